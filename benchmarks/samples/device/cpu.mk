@@ -1,0 +1,7 @@
+SAMPLE_LINK = $(SAMPLE_HOST_LINK)
+SAMPLE_LIBS = -lm
+
+$(SAMPLE_DEVICE_OBJECTS): $(SAMPLE_BIN)/%-device.o: $(SAMPLE_SOURCE)/device/cpu.c \
+		$(SAMPLE_DEPENDS) | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	$(SAMPLE_COMPILE) $(SAMPLE_KERNEL) -o $@ $<
