@@ -1,0 +1,19 @@
+/* Many small allocations with one lifetime. Zero-initialise; one thread at a time. */
+#ifndef COMPARE_ARENA_H
+#define COMPARE_ARENA_H
+
+#include "compare/status.h"
+
+struct arena {
+    struct arena_page *pages;
+};
+
+/* Each returns NULL when memory runs out. New memory is zeroed. */
+void *arena_alloc(struct arena *arena, size_t size);
+void *arena_copy(struct arena *arena, const void *data, size_t size); /* Adds a NUL after it. */
+char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
+
+/* Frees everything. The arena can be used again. */
+void arena_clear(struct arena *arena);
+
+#endif

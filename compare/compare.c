@@ -1,0 +1,221 @@
+#include "compare/compare.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "compare/match.h"
+#include "compare/survey.h"
+
+const char *const verdict_names[3] = {"pass", "fail", "error"};
+
+struct session {
+    struct source *golden, *actual;
+    const struct policy *policy;
+    const struct engine *engine;
+    const struct observer *observer;
+    struct comparison *comparison;
+    struct matches matches;
+    long double group_peaks[UINT8_MAX + 1];
+    bool has_group_peak[UINT8_MAX + 1];
+};
+
+/* Keeps the first reason of the highest verdict. */
+static void condemn(struct comparison *comparison, enum verdict verdict, const char *path,
+                    const char *reason)
+{
+    if (verdict <= comparison->verdict)
+        return;
+    comparison->verdict = verdict;
+    comparison->reason[0] = '\0';
+    append(comparison->reason, MESSAGE_SIZE, "%s%s%s", path ? path : "", path ? ": " : "", reason);
+}
+
+static enum status finish(struct source *source, struct error *error)
+{
+    enum status status = source->ops->finish ? source->ops->finish(source, error) : STATUS_OK;
+
+    error->source = source;
+    return status;
+}
+
+/* A count of zero and an empty array are no evidence that anything was computed. */
+static enum status check_has_values(const struct source *source, const struct policy *policy,
+                                    struct error *error)
+{
+    for (size_t i = 0; i < source->field_count; i++) {
+        const struct field *field = &source->fields[i];
+
+        if (field->shape.count && !field->is_dimension &&
+            (source->field_count == 1 || policy_selects(policy, field->name)))
+            return STATUS_OK;
+    }
+    return BAD_DATA(error, "%s: there is no value to compare%s", source->path,
+                    policy->include.count || policy->exclude.count ? " in the selected fields"
+                                                                   : "");
+}
+
+enum status compare_check_source(struct source *source, const struct policy *policy,
+                                 const struct engine *engine, struct error *error)
+{
+    TRY(check_has_values(source, policy, error));
+    for (size_t i = 0; i < source->field_count; i++)
+        if (policy_selects(policy, source->fields[i].name))
+            TRY(survey_readable((struct view){source, &source->fields[i]}, engine, error));
+    return finish(source, error);
+}
+
+void compare_without_output(struct source *golden, const char *output_problem,
+                            const struct policy *policy, const struct engine *engine,
+                            struct comparison *comparison)
+{
+    struct error error;
+
+    *comparison = (struct comparison){0};
+    condemn(comparison, VERDICT_FAIL, NULL, output_problem);
+    if (policy_check(policy, golden, NULL, &error) != STATUS_OK ||
+        compare_check_source(golden, policy, engine, &error) != STATUS_OK)
+        condemn(comparison, VERDICT_ERROR, NULL, error.message);
+}
+
+static uint8_t peak_group(const struct match *match)
+{
+    if (!match->golden || match->excluded)
+        return 0;
+    return match->golden->peak_group || !match->actual ? match->golden->peak_group
+                                                       : match->actual->peak_group;
+}
+
+static enum status survey_group(struct session *session, uint8_t group, struct error *error)
+{
+    for (size_t i = 0; !session->has_group_peak[group] && i < session->matches.count; i++) {
+        const struct match *match = &session->matches.items[i];
+        struct field_scale scale;
+
+        if (peak_group(match) != group)
+            continue;
+        TRY(survey_scale((struct view){session->golden, match->golden}, session->engine, &scale,
+                         error));
+        session->group_peaks[group] = fmaxl(session->group_peaks[group], scale.peak);
+    }
+    session->has_group_peak[group] = true;
+    return STATUS_OK;
+}
+
+static enum status survey(struct session *session, const struct match *match, struct pair *pair,
+                          struct error *error)
+{
+    struct tolerance widest = rule_widest(&pair->rule);
+    uint8_t group = widest.peak > 0 ? peak_group(match) : 0;
+
+    if (!group || widest.digits > 0)
+        TRY(pair_survey(pair, session->engine, error));
+    if (group) {
+        TRY(survey_group(session, group, error));
+        pair->scale.peak = session->group_peaks[group];
+    }
+    return STATUS_OK;
+}
+
+static enum status record(struct session *session, const struct outcome *outcome,
+                          struct error *error)
+{
+    struct comparison *comparison = session->comparison;
+
+    comparison->compared += outcome->tally.compared;
+    comparison->mismatches += outcome->tally.mismatches - outcome->outliers;
+    comparison->outliers += outcome->outliers;
+    if (outcome->pair)
+        comparison->tolerance_used =
+            fmaxl(comparison->tolerance_used, outcome_tolerance_used(outcome));
+    if (outcome->failed) {
+        comparison->failed_fields++;
+        condemn(comparison, VERDICT_FAIL, session->actual->path, outcome->reason);
+    }
+    return session->observer ? session->observer->field(session->observer->context, outcome, error)
+                             : STATUS_OK;
+}
+
+static enum status compare_field(struct session *session, const struct match *match,
+                                 struct arena *arena, struct error *error)
+{
+    struct pair pair = {.golden = {session->golden, match->golden},
+                        .actual = {session->actual, match->actual}};
+    struct outcome outcome = {.name = (match->golden ? match->golden : match->actual)->name,
+                              .excluded = match->excluded};
+
+    if (match->excluded)
+        return record(session, &outcome, error);
+
+    pair.shape = match_shape(match, session->policy, outcome.reason);
+    if (pair.shape) {
+        TRY(policy_rule(session->policy, match->golden, match->actual, arena, &pair.rule, error));
+        TRY(survey(session, match, &pair, error));
+
+        enum status status = outcome_judge(&pair, session->engine, &outcome, error);
+        if (status == STATUS_OK)
+            return record(session, &outcome, error);
+        if (status != STATUS_BAD_DATA || error->source != session->actual)
+            return status;
+        condemn(session->comparison, VERDICT_FAIL, NULL, error->message);
+        outcome = (struct outcome){.name = outcome.name};
+        snprintf(outcome.reason, MESSAGE_SIZE, "%s", error->message);
+    }
+    /* The golden's values went unread, and a bad golden outranks a bad output. */
+    if (match->golden)
+        TRY(survey_readable(pair.golden, session->engine, error));
+    outcome.failed = true;
+    return record(session, &outcome, error);
+}
+
+static enum status compare_fields(struct session *session, struct error *error)
+{
+    struct source *golden = session->golden, *actual = session->actual;
+
+    TRY(policy_check(session->policy, golden, actual, error));
+    if (golden->ops == actual->ops && golden->ops->align)
+        TRY(golden->ops->align(golden, actual, error));
+
+    enum status status = match_fields(golden, actual, session->policy, &session->matches, error);
+    for (size_t i = 0; status == STATUS_OK && i < session->matches.count; i++) {
+        struct arena zones = {0};
+
+        status = compare_field(session, &session->matches.items[i], &zones, error);
+        arena_clear(&zones);
+    }
+    free(session->matches.items);
+    return status;
+}
+
+static void condemn_for(struct session *session, enum status status, const struct error *error)
+{
+    bool output_at_fault = status == STATUS_BAD_DATA && error->source == session->actual;
+
+    if (status != STATUS_OK)
+        condemn(session->comparison, output_at_fault ? VERDICT_FAIL : VERDICT_ERROR, NULL,
+                error->message);
+}
+
+void compare_sources(struct source *golden, struct source *actual, const struct policy *policy,
+                     const struct engine *engine, const struct observer *observer,
+                     struct comparison *comparison)
+{
+    struct session session = {golden, actual, policy, engine, observer, .comparison = comparison};
+    struct error error = {0};
+
+    *comparison = (struct comparison){0};
+    condemn_for(&session, compare_fields(&session, &error), &error);
+    if (comparison->failed_fields > 1 && comparison->verdict == VERDICT_FAIL)
+        append(comparison->reason, MESSAGE_SIZE, "; %zu more field%s failed",
+               comparison->failed_fields - 1, PLURAL(comparison->failed_fields - 1));
+
+    /* A file that changed explains any mismatch better than the mismatch does. */
+    enum status status = finish(actual, &error);
+    if (status != STATUS_OK && comparison->verdict == VERDICT_FAIL)
+        comparison->verdict = VERDICT_PASS;
+    condemn_for(&session, status, &error);
+    condemn_for(&session, finish(golden, &error), &error);
+    condemn_for(&session, check_has_values(golden, policy, &error), &error);
+    if (comparison->verdict == VERDICT_PASS && comparison->compared == 0)
+        condemn(comparison, VERDICT_ERROR, NULL, "no value was compared");
+}

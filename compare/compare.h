@@ -1,0 +1,47 @@
+/* Compares two sources, field by field, and gives the verdict. */
+#ifndef COMPARE_COMPARE_H
+#define COMPARE_COMPARE_H
+
+#include "compare/outcome.h"
+#include "compare/policy.h"
+
+/* Each is its own exit code, and outranks those before it. */
+enum verdict {
+    VERDICT_PASS,
+    VERDICT_FAIL,
+    VERDICT_ERROR
+};
+
+extern const char *const verdict_names[3];
+
+/* Sees each field once, in order. The outcome is valid during the call only. */
+struct observer {
+    enum status (*field)(void *context, const struct outcome *outcome, struct error *error);
+    void *context;
+};
+
+struct comparison {
+    enum verdict verdict;
+    char reason[MESSAGE_SIZE]; /* Unless it passed. */
+    uint64_t compared;
+    uint64_t mismatches; /* Without the excused outliers. */
+    uint64_t outliers;
+    size_t failed_fields;
+    long double tolerance_used;
+};
+
+/* `observer` may be NULL. */
+void compare_sources(struct source *golden, struct source *actual, const struct policy *policy,
+                     const struct engine *engine, const struct observer *observer,
+                     struct comparison *comparison);
+
+/* The verdict when the output could not be opened: "fail", unless the golden is bad as well. */
+void compare_without_output(struct source *golden, const char *output_problem,
+                            const struct policy *policy, const struct engine *engine,
+                            struct comparison *comparison);
+
+/* Reads every selected value once: BAD_DATA unless the source is whole and holds a value. */
+enum status compare_check_source(struct source *source, const struct policy *policy,
+                                 const struct engine *engine, struct error *error);
+
+#endif

@@ -1,0 +1,133 @@
+/*
+ * Instantiates the kernels for every type. The including file names the instruction set with
+ * KERNELS, KERNELS_NAME, VECTOR_BYTES and TARGET, and on x86 its INTRINSIC prefix.
+ */
+#include "compare/kernels/vectors.h"
+
+#define NAME i8
+#define STORED int8_t
+#define WIDTH 32
+#define INTEGER
+#include "compare/kernels/screen.h"
+
+#define NAME i16
+#define STORED int16_t
+#define WIDTH 32
+#define INTEGER
+#include "compare/kernels/screen.h"
+
+#define NAME i32
+#define STORED int32_t
+#define WIDTH 32
+#define INTEGER
+#include "compare/kernels/screen.h"
+
+#define NAME i64
+#define STORED int64_t
+#define WIDTH 64
+#define INTEGER
+#include "compare/kernels/screen.h"
+
+#define NAME u8
+#define STORED uint8_t
+#define WIDTH 32
+#define INTEGER
+#include "compare/kernels/screen.h"
+
+#define NAME u16
+#define STORED uint16_t
+#define WIDTH 32
+#define INTEGER
+#include "compare/kernels/screen.h"
+
+#define NAME u32
+#define STORED uint32_t
+#define WIDTH 32
+#define INTEGER
+#include "compare/kernels/screen.h"
+
+#define NAME u64
+#define STORED uint64_t
+#define WIDTH 64
+#define INTEGER
+#include "compare/kernels/screen.h"
+
+#define NAME e4m3fn
+#define STORED int8_t
+#define WIDTH 32
+#define SMALL_FLOAT 3, 7, 0x7F
+#include "compare/kernels/screen.h"
+
+#define NAME e5m2
+#define STORED int8_t
+#define WIDTH 32
+#define SMALL_FLOAT 2, 15, 0x7C
+#include "compare/kernels/screen.h"
+
+#define NAME f16
+#define STORED int16_t
+#define WIDTH 32
+#define SMALL_FLOAT 10, 15, 0x7C00
+#include "compare/kernels/screen.h"
+
+#define NAME bf16
+#define STORED int16_t
+#define WIDTH 32
+#define SMALL_FLOAT 7, 127, 0x7F80
+#include "compare/kernels/screen.h"
+
+#define NAME f32
+#define STORED int32_t
+#define WIDTH 32
+#define NATIVE_FLOAT
+#include "compare/kernels/screen.h"
+
+#define NAME f64
+#define STORED int64_t
+#define WIDTH 64
+#define NATIVE_FLOAT
+#include "compare/kernels/screen.h"
+
+#define NAME widened
+#define STORED int64_t
+#define WIDTH 64
+#define WIDENED_FLOAT
+#include "compare/kernels/screen.h"
+
+#define SWAP_EACH(bits)                                                                            \
+    _Pragma("omp simd") for (size_t at = 0; at < count; at++)((uint##bits##_t *)values)[at] =      \
+        __builtin_bswap##bits(((uint##bits##_t *)values)[at])
+
+static TARGET void swap_each(void *values, size_t count, size_t size)
+{
+    if (size == 2) {
+        SWAP_EACH(16);
+    } else if (size == 4) {
+        SWAP_EACH(32);
+    } else if (size == 8) {
+        SWAP_EACH(64);
+    }
+}
+
+const struct kernels KERNELS = {
+    .name = KERNELS_NAME,
+    .types =
+        {
+            [DTYPE_I8] = &kernels_i8,
+            [DTYPE_I16] = &kernels_i16,
+            [DTYPE_I32] = &kernels_i32,
+            [DTYPE_I64] = &kernels_i64,
+            [DTYPE_U8] = &kernels_u8,
+            [DTYPE_U16] = &kernels_u16,
+            [DTYPE_U32] = &kernels_u32,
+            [DTYPE_U64] = &kernels_u64,
+            [DTYPE_E4M3FN] = &kernels_e4m3fn,
+            [DTYPE_E5M2] = &kernels_e5m2,
+            [DTYPE_F16] = &kernels_f16,
+            [DTYPE_BF16] = &kernels_bf16,
+            [DTYPE_F32] = &kernels_f32,
+            [DTYPE_F64] = &kernels_f64,
+        },
+    .widened = &kernels_widened,
+    .swap_bytes = swap_each,
+};

@@ -1,0 +1,195 @@
+#include "compare/match.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The output's fields, sorted by name. */
+struct candidate {
+    const char *name;
+    const struct field *field;
+};
+
+/* The HDF5 dataset "/x" is the field "x" of other formats. */
+static const char *plain(const char *name)
+{
+    return name + (name[0] == '/');
+}
+
+static int by_name(const void *left, const void *right)
+{
+    return strcmp(((const struct candidate *)left)->name, ((const struct candidate *)right)->name);
+}
+
+static const char *wanted_name(const struct policy *policy, const char *name)
+{
+    for (size_t i = 0; i < policy->renaming_count; i++)
+        if (strcmp(plain(policy->renamings[i].golden), plain(name)) == 0)
+            return plain(policy->renamings[i].actual);
+    return plain(name);
+}
+
+static const struct field *either(const struct match *match)
+{
+    return match->golden ? match->golden : match->actual;
+}
+
+/* Groups and counts belong to a format. A count is still judged, as part of a shape. */
+static void drop_format_details(struct matches *matches)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < matches->count; i++) {
+        const struct match *match = &matches->items[i];
+
+        if ((match->golden && match->actual) ||
+            !(either(match)->is_container || either(match)->is_dimension))
+            matches->items[kept++] = *match;
+    }
+    matches->count = kept;
+}
+
+/* Two files of one array each need not agree on its name. */
+static void join_lone_fields(struct matches *matches)
+{
+    struct match *lone[2] = {NULL, NULL};
+    size_t count = 0;
+
+    for (size_t i = 0; i < matches->count; i++)
+        if (!matches->items[i].excluded && count++ < 2)
+            lone[count - 1] = &matches->items[i];
+    if (count != 2 || lone[0]->actual || lone[1]->golden)
+        return;
+    lone[0]->actual = lone[1]->actual;
+    matches->count--;
+    memmove(lone[1], lone[1] + 1,
+            (size_t)(matches->items + matches->count - lone[1]) * sizeof **lone);
+}
+
+static void match_by_name(const struct source *golden, const struct source *actual,
+                          const struct policy *policy, struct candidate *candidates, bool *taken,
+                          struct matches *matches)
+{
+    for (size_t i = 0; i < actual->field_count; i++)
+        candidates[i] = (struct candidate){plain(actual->fields[i].name), &actual->fields[i]};
+    qsort(candidates, actual->field_count, sizeof *candidates, by_name);
+
+    for (size_t i = 0; i < golden->field_count; i++) {
+        const struct field *field = &golden->fields[i];
+        struct candidate key = {.name = wanted_name(policy, field->name)};
+        const struct candidate *found =
+            bsearch(&key, candidates, actual->field_count, sizeof key, by_name);
+
+        if (found)
+            taken[found->field - actual->fields] = true;
+        matches->items[matches->count++] = (struct match){field, found ? found->field : NULL,
+                                                          !policy_selects(policy, field->name)};
+    }
+    for (size_t i = 0; i < actual->field_count; i++)
+        if (!taken[i])
+            matches->items[matches->count++] = (struct match){
+                NULL, &actual->fields[i], !policy_selects(policy, actual->fields[i].name)};
+}
+
+/* An `include` of the golden's name for the one array should not shut out a nameless output. */
+static void keep_nameless(const struct source *source, const struct policy *policy,
+                          struct matches *matches)
+{
+    struct policy without_includes = {.exclude = policy->exclude};
+
+    for (size_t i = 0; source->field_count == 1 && i < matches->count; i++)
+        if (either(&matches->items[i]) == source->fields)
+            matches->items[i].excluded = !policy_selects(&without_includes, source->fields->name);
+}
+
+enum status match_fields(const struct source *golden, const struct source *actual,
+                         const struct policy *policy, struct matches *matches, struct error *error)
+{
+    struct candidate *candidates = calloc(actual->field_count + 1, sizeof *candidates);
+    bool *taken = calloc(actual->field_count + 1, sizeof *taken);
+
+    matches->count = 0;
+    matches->items = calloc(golden->field_count + actual->field_count + 1, sizeof *matches->items);
+
+    bool allocated = candidates && taken && matches->items;
+    if (allocated)
+        match_by_name(golden, actual, policy, candidates, taken, matches);
+    free(candidates);
+    free(taken);
+    if (!allocated)
+        return NO_MEMORY(error);
+
+    if (strcmp(golden->reader, actual->reader) != 0) {
+        keep_nameless(golden, policy, matches);
+        keep_nameless(actual, policy, matches);
+        drop_format_details(matches);
+        if (policy->renaming_count == 0)
+            join_lone_fields(matches);
+    }
+    return STATUS_OK;
+}
+
+static const char *class_name(const struct field *field)
+{
+    enum dtype type = field_leaf_type(field);
+
+    if (type == DTYPE_BYTES)
+        return field->kind;
+    return dtype_is_integer(type) ? "integer" : type == DTYPE_DECIMAL ? "number" : "float";
+}
+
+static bool same_class(const struct field *golden, const struct field *actual)
+{
+    if ((golden->type == DTYPE_SEQUENCE) != (actual->type == DTYPE_SEQUENCE))
+        return false;
+    if (golden->type == DTYPE_DECIMAL || actual->type == DTYPE_DECIMAL)
+        return dtype_is_number(golden->type) && dtype_is_number(actual->type);
+    if (golden->is_complex != actual->is_complex && !(golden->is_complex ? actual : golden)->flat)
+        return false;
+    return strcmp(class_name(golden), class_name(actual)) == 0;
+}
+
+static const char *class_prefix(const struct field *field)
+{
+    return field->type == DTYPE_SEQUENCE ? "sequence of " : field->is_complex ? "complex " : "";
+}
+
+const struct shape *match_shape(const struct match *match, const struct policy *policy,
+                                char reason[MESSAGE_SIZE])
+{
+    const struct field *golden = match->golden, *actual = match->actual;
+    const char *name = either(match)->name;
+
+    if (!golden || !actual) {
+        snprintf(reason, MESSAGE_SIZE, "\"%s\" is %s", name,
+                 golden ? "in the golden but missing from the output"
+                        : "in the output but not in the golden");
+    } else if (!same_class(golden, actual)) {
+        snprintf(reason, MESSAGE_SIZE, "\"%s\" has type class %s%s, but the golden's is %s%s", name,
+                 class_prefix(actual), class_name(actual), class_prefix(golden),
+                 class_name(golden));
+    } else if (golden->flat || actual->flat) {
+        uint64_t count = golden->shape.count;
+
+        if (count == actual->shape.count && golden->flat && actual->flat && policy->shape.rank &&
+            count == policy->shape.count)
+            return &policy->shape;
+        if (count == actual->shape.count)
+            return golden->flat && !actual->flat ? &actual->shape : &golden->shape;
+        snprintf(reason, MESSAGE_SIZE,
+                 "\"%s\" is too %s: it has %" PRIu64 " value%s, but the golden has %" PRIu64, name,
+                 actual->shape.count < count ? "short" : "long", actual->shape.count,
+                 PLURAL(actual->shape.count), count);
+    } else {
+        char expected[SHAPE_TEXT_SIZE], found[SHAPE_TEXT_SIZE];
+
+        if (shape_equal(&golden->shape, &actual->shape))
+            return &golden->shape;
+        shape_format(&golden->shape, expected);
+        shape_format(&actual->shape, found);
+        snprintf(reason, MESSAGE_SIZE, "\"%s\" has shape %s, but the golden's is %s", name, found,
+                 expected);
+    }
+    return NULL;
+}

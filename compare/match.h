@@ -1,0 +1,26 @@
+/* Finds each golden field's counterpart, and whether the two have the same structure. */
+#ifndef COMPARE_MATCH_H
+#define COMPARE_MATCH_H
+
+#include "compare/policy.h"
+
+/* One of the two is NULL for a field on one side only. */
+struct match {
+    const struct field *golden, *actual;
+    bool excluded;
+};
+
+/* In the golden's order, then the output's extra fields. The caller frees `items`. */
+struct matches {
+    struct match *items;
+    size_t count;
+};
+
+enum status match_fields(const struct source *golden, const struct source *actual,
+                         const struct policy *policy, struct matches *matches, struct error *error);
+
+/* The shape in which to compare the two, or NULL and a `reason` if they cannot be compared. */
+const struct shape *match_shape(const struct match *match, const struct policy *policy,
+                                char reason[MESSAGE_SIZE]);
+
+#endif
