@@ -1,0 +1,110 @@
+#include "readers/reader.h"
+
+#include <strings.h>
+#include <unistd.h>
+
+#include "readers/layout.h"
+#include "readers/text/format.h"
+
+void *file_source_new(size_t size, const struct source_ops *ops, struct file *file)
+{
+    struct file_source *opened = source_new(size, ops, file->path);
+
+    if (opened) {
+        opened->file = *file;
+        opened->file.path = opened->source.path;
+        file->descriptor = -1;
+    }
+    return opened;
+}
+
+enum status file_source_finish(struct source *source, struct error *error)
+{
+    return file_check_unchanged(&((struct file_source *)source)->file, error);
+}
+
+void file_source_close(struct source *source)
+{
+    file_close(&((struct file_source *)source)->file);
+}
+
+const struct reader *reader_find(const char *name)
+{
+    const struct reader *reader;
+
+    for (size_t i = 0; (reader = reader_at(i)); i++)
+        if (strcasecmp(reader->name, name) == 0)
+            break;
+    return reader;
+}
+
+static const struct reader *choose(const struct file *file, const struct read_options *options)
+{
+    const struct reader *reader;
+
+    for (size_t i = 0; !options->overrules_signature && (reader = reader_at(i)); i++)
+        if (reader->has_signature && reader->has_signature(file))
+            return reader;
+    if (!options->reader && (options->type || options->layout))
+        return reader_find("raw");
+    return options->reader;
+}
+
+static void give_defaults(const struct reader *reader, struct source *source)
+{
+    bool is_benchmark = !reader->open;
+
+    source->reader = reader->name;
+    source->note = reader->note;
+    for (size_t i = 0; is_benchmark && i < source->field_count; i++) {
+        struct field *field = &source->fields[i];
+
+        if (field_is_data(field) && !field->rule) {
+            field->rule = &reader->rule;
+            field->peak_group = reader->shares_peak;
+        }
+    }
+}
+
+static enum status open_file(struct file *file, const struct read_options *options,
+                             struct source **source, struct error *error)
+{
+    if (file->size == 0)
+        return BAD_DATA(error, "%s: the file is empty", file->path);
+
+    const struct reader *reader = choose(file, options);
+    if (!reader)
+        return BAD_DATA(error,
+                        "%s: the file has no HDF5, .npy or safetensors signature; name its format "
+                        "with --reader (text, or a benchmark), --type or --layout",
+                        file->path);
+    if (reader->open)
+        TRY(reader->open(file, options, source, error));
+    else if (reader->text)
+        TRY(text_open(file, reader->text, options, source, error));
+    else
+        TRY(layout_open(file, reader->describe, reader, source, error));
+    give_defaults(reader, *source);
+    return STATUS_OK;
+}
+
+enum status reader_open(const char *path, const struct read_options *options,
+                        struct source **source, struct error *error)
+{
+    const char *hint =
+        options->reader && !options->is_golden ? options->reader->missing_hint : NULL;
+    struct file file;
+    enum status status = file_open(&file, path, error);
+
+    *source = NULL;
+    if (status == STATUS_OK)
+        status = open_file(&file, options, source, error);
+    else if (hint && access(path, F_OK) != 0)
+        append(error->message, MESSAGE_SIZE, "; %s", hint);
+    file_close(&file);
+    if (status != STATUS_OK) {
+        source_close(*source);
+        *source = NULL;
+    }
+    return status;
+}

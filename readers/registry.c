@@ -1,0 +1,36 @@
+#include "readers/reader.h"
+
+/* One line a reader. `simverify readers` lists them in this order. */
+#define READERS(X)                                                                                 \
+    X(raw_reader)                                                                                  \
+    X(text_reader)                                                                                 \
+    X(npy_reader)                                                                                  \
+    X(hdf5_reader)                                                                                 \
+    X(parboil_bfs)                                                                                 \
+    X(parboil_cp)                                                                                  \
+    X(parboil_cutcp)                                                                               \
+    X(parboil_fft)                                                                                 \
+    X(parboil_histo)                                                                               \
+    X(parboil_lbm)                                                                                 \
+    X(parboil_mri_fhd)                                                                             \
+    X(parboil_mri_gridding)                                                                        \
+    X(parboil_mri_q)                                                                               \
+    X(parboil_pns)                                                                                 \
+    X(parboil_rpes)                                                                                \
+    X(parboil_sad)                                                                                 \
+    X(parboil_sgemm)                                                                               \
+    X(parboil_spmv)                                                                                \
+    X(parboil_stencil)                                                                             \
+    X(parboil_tpacf)
+
+#define DECLARE(name) extern const struct reader name;
+#define ADDRESS(name) &(name),
+
+READERS(DECLARE)
+
+const struct reader *reader_at(size_t position)
+{
+    static const struct reader *const readers[] = {READERS(ADDRESS) NULL};
+
+    return position < COUNT_OF(readers) ? readers[position] : NULL;
+}

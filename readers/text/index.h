@@ -1,0 +1,76 @@
+/*
+ * A text file's fields are measured in one pass, which leaves checkpoints behind. Reads start from
+ * the nearest one, so text can be read in any order, on many threads, in bounded memory.
+ */
+#ifndef READERS_TEXT_INDEX_H
+#define READERS_TEXT_INDEX_H
+
+#include "readers/text/format.h"
+#include "readers/text/lexer.h"
+
+/* Every token goes to a slot: the header's, the record's, the user's columns, or the words. */
+enum {
+    WORD_SLOT = 2 * MAX_FORMAT_COLUMNS + MAX_TEXT_COLUMNS,
+    SLOT_COUNT
+};
+
+struct checkpoint {
+    struct lexer_mark mark;
+    struct text_place next; /* `row` counts the rows begun. */
+    uint64_t counts[SLOT_COUNT];
+};
+
+/* Equal digests mean that two files need no walk side by side. */
+struct text_digests {
+    uint64_t order;    /* Of numbers and words. */
+    uint64_t breaks;   /* Where lines begin. */
+    uint64_t spelling; /* Words, and what a decimal comma would hide. */
+};
+
+struct text_source {
+    struct file_source opened;
+    const struct text_format *format;
+    struct text_options options;
+    struct line_filter filter;
+    size_t header_count, record_count;
+
+    struct checkpoint *checkpoints;
+    size_t checkpoint_count;
+    uint64_t interval; /* Tokens between checkpoints. */
+    struct checkpoint end;
+    struct text_digests digests;
+    uint64_t row_width; /* Numbers a row, if every row that has numbers has as many; else 0. */
+};
+
+/* One thread's position in a text source. */
+struct walker {
+    const struct text_source *text;
+    struct text_place next;
+    uint64_t counts[SLOT_COUNT];
+    struct token token;
+    size_t slot; /* The token's. */
+    struct lexer lexer;
+};
+
+/* Starts at the top. NULL if memory runs out; free() it. */
+struct walker *walker_new(const struct text_source *text);
+enum status walker_next(struct walker *walker, struct error *error);
+
+/* Makes the slot's token number `index` the current one. */
+enum status walker_find(struct walker *walker, size_t slot, uint64_t index, struct error *error);
+
+/* The leading zeros of a number after a comma: all that tells "1,05" from "1,5". */
+unsigned token_comma_zeros(const struct token *token);
+
+/* "-0", whose sign is all that tells "-0,5" from "0,5". */
+static inline bool token_is_minus_zero(const struct token *token)
+{
+    return token->length == 2 && token->text[0] == '-' && token->text[1] == '0';
+}
+
+enum status text_index(struct text_source *text, struct error *error);
+
+/* The `align` operation: explains the first place where two texts differ in structure. */
+enum status text_align(struct source *golden, struct source *actual, struct error *error);
+
+#endif

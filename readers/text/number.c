@@ -1,0 +1,191 @@
+#include "readers/text/number.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    EXACT_IN_DOUBLE = 22, /* The largest powers of ten that these types hold exactly. */
+    EXACT_IN_LONG_DOUBLE = 27,
+    ALWAYS_FITS = 19,  /* Digits in 64 bits. */
+    SAFE_PLACES = 300, /* Within ten to this power, a double neither overflows nor vanishes. */
+    MAX_EXPONENT = 9999,
+};
+
+static const long double powers[EXACT_IN_LONG_DOUBLE + 1] = {
+    1e0L,  1e1L,  1e2L,  1e3L,  1e4L,  1e5L,  1e6L,  1e7L,  1e8L,  1e9L,
+    1e10L, 1e11L, 1e12L, 1e13L, 1e14L, 1e15L, 1e16L, 1e17L, 1e18L, 1e19L,
+    1e20L, 1e21L, 1e22L, 1e23L, 1e24L, 1e25L, 1e26L, 1e27L};
+
+struct mantissa {
+    uint64_t digits;
+    uint32_t tail;
+    int significant, dropped;
+};
+
+static bool is_digit(char symbol)
+{
+    return (unsigned)(symbol - '0') < 10;
+}
+
+/* Takes the digits beyond the nineteenth. Trailing zeros leave the hash as it is. */
+static const char *scan_overflow(const char *at, struct mantissa *mantissa)
+{
+    for (; is_digit(*at); at++) {
+        unsigned digit = (unsigned)(*at - '0');
+
+        if (!mantissa->dropped && mantissa->digits <= (UINT64_MAX - digit) / 10) {
+            mantissa->digits = mantissa->digits * 10 + digit;
+            mantissa->significant++;
+            continue;
+        }
+        mantissa->dropped++;
+        if (digit) {
+            uint64_t mixed =
+                ((uint64_t)mantissa->tail << 32 | (unsigned)mantissa->dropped << 4 | digit) *
+                UINT64_C(0x9E3779B97F4A7C15);
+
+            mantissa->tail =
+                (uint32_t)((mixed ^ mixed >> 29) * UINT64_C(0xBF58476D1CE4E5B9) >> 32) | 1;
+        }
+    }
+    return at;
+}
+
+static inline const char *scan_digits(const char *at, struct mantissa *mantissa)
+{
+    uint64_t digits = mantissa->digits;
+
+    while (digits == 0 && *at == '0')
+        at++;
+
+    const char *first = at;
+    for (int room = ALWAYS_FITS - mantissa->significant; room > 0 && is_digit(*at); room--)
+        digits = digits * 10 + (unsigned)(*at++ - '0');
+    mantissa->digits = digits;
+    mantissa->significant += (int)(at - first);
+    return is_digit(*at) ? scan_overflow(at, mantissa) : at;
+}
+
+/* Fortran writes D where C writes E. */
+static const char *scan_exponent(const char *at, int *exponent)
+{
+    if ((*at | 0x20) != 'e' && (*at | 0x20) != 'd')
+        return at;
+
+    const char *digit = at + 1 + (at[1] == '-' || at[1] == '+');
+    int size = 0;
+    if (!is_digit(*digit))
+        return at;
+    for (; is_digit(*digit); digit++)
+        size = size > MAX_EXPONENT / 10 ? MAX_EXPONENT : size * 10 + (*digit - '0');
+    *exponent += at[1] == '-' ? -size : size;
+    return digit;
+}
+
+/* "nan" may have a payload, as in glibc's "nan(0x1)" and Microsoft's "-nan(ind)". */
+static size_t scan_non_finite(const char *text, struct decimal *number)
+{
+    if (strncasecmp(text, "inf", 3) == 0) {
+        number->value *= INFINITY;
+        return strncasecmp(text, "infinity", 8) == 0 ? 8 : 3;
+    }
+    if (strncasecmp(text, "nan", 3) != 0)
+        return 0;
+    number->value = copysign(NAN, number->value);
+    if (text[3] != '(')
+        return 3;
+
+    size_t payload = strspn(text + 4, "0123456789abcdefinsxABCDEFINSX");
+    return payload <= 18 && text[4 + payload] == ')' ? payload + 5 : 3;
+}
+
+/* 1e400 and 2e400 would both read as infinity, so neither is a number. */
+static bool fits_double(const char *text, size_t length, const struct decimal *number)
+{
+    struct decimal converted = *number;
+
+    if (number->digits == 0 || abs(number->exponent + number->significant) < SAFE_PLACES)
+        return true;
+    number_convert(text, length, &converted);
+    return converted.value != 0 && isfinite(converted.value);
+}
+
+size_t number_scan(const char *text, char point, struct decimal *number)
+{
+    const char *first = text + (*text == '-' || *text == '+');
+    struct mantissa mantissa = {0};
+    const char *at = scan_digits(first, &mantissa);
+    int exponent = 0;
+
+    *number = (struct decimal){.value = *text == '-' ? -1 : 1};
+    if (*at == '.' ? at > first || is_digit(at[1])
+                   : *at == point && at > first && is_digit(at[1])) {
+        const char *fraction = at + 1;
+
+        at = scan_digits(fraction, &mantissa);
+        exponent = (int)(fraction - at);
+    }
+    if (at == first) {
+        size_t length = scan_non_finite(first, number);
+
+        return length ? length + (size_t)(first - text) : 0;
+    }
+
+    const char *end = scan_exponent(at, &exponent);
+    size_t length = (size_t)(end - text);
+    if (length > MAX_NUMBER_LENGTH)
+        return 0;
+    number->digits = mantissa.digits;
+    number->tail = mantissa.tail;
+    number->exponent = (int16_t)(exponent + mantissa.dropped);
+    number->significant = (uint8_t)mantissa.significant;
+    number->has_exponent = end != at;
+    return fits_double(text, length, number) ? length : 0;
+}
+
+/* Without a decimal point, strtod reads the same in every locale. */
+static double convert_slowly(const char *text, size_t length, const struct decimal *number)
+{
+    char plain[MAX_NUMBER_LENGTH + 16];
+    int used = 0;
+
+    for (size_t at = 0; at < length && (text[at] | 0x20) < 'a'; at++)
+        if (is_digit(text[at]) && (used || text[at] != '0'))
+            plain[used++] = text[at];
+    snprintf(plain + used, 16, "e%d", number->exponent + number->significant - used);
+    return strtod(plain, NULL);
+}
+
+static double magnitude_of(const char *text, size_t length, const struct decimal *number)
+{
+    int places = abs(number->exponent);
+
+    if (number->digits == 0)
+        return 0;
+    /* One operation on two exact operands rounds correctly. */
+    if (number->digits >> DBL_MANT_DIG == 0 && places <= EXACT_IN_DOUBLE) {
+        double digits = (double)(int64_t)number->digits, power = (double)powers[places];
+
+        return number->exponent < 0 ? digits / power : digits * power;
+    }
+    if (!number->tail && places <= EXACT_IN_LONG_DOUBLE) {
+        long double digits = (long double)number->digits;
+        long double wide = number->exponent < 0 ? digits / powers[places] : digits * powers[places];
+        long double mirrored = wide + (wide - (double)wide);
+
+        /* Rounding twice errs only from exactly halfway, where the mirror is a double too. */
+        if (mirrored == wide || mirrored != (double)mirrored)
+            return (double)wide;
+    }
+    return convert_slowly(text, length, number);
+}
+
+void number_convert(const char *text, size_t length, struct decimal *number)
+{
+    if (isfinite(number->value))
+        number->value *= magnitude_of(text, length, number);
+}

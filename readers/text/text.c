@@ -1,0 +1,274 @@
+/* The source over a text file: its fields, and reads from them. */
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "readers/text/index.h"
+#include "readers/text/number.h"
+
+static size_t slot_of(const struct field *field)
+{
+    return *(const size_t *)field->detail;
+}
+
+static enum status copy_word(const struct walker *walker, struct arena *arena, struct bytes *word,
+                             struct error *error)
+{
+    char *copy = arena_copy(arena, walker->token.text, walker->token.length);
+
+    if (!copy)
+        return NO_MEMORY(error);
+    for (char *at = copy; walker->text->options.ignore_case && *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    *word = (struct bytes){copy, walker->token.length};
+    return STATUS_OK;
+}
+
+static enum status read_range(struct source *source, const struct field *field, uint64_t first,
+                              size_t count, void *values, struct cursor *cursor,
+                              struct error *error)
+{
+    if (!cursor->state) {
+        cursor->state = walker_new((struct text_source *)source);
+        cursor->release = free;
+    }
+
+    struct walker *walker = cursor->state;
+    if (!walker)
+        return NO_MEMORY(error);
+    for (size_t at = 0; at < count; at++) {
+        TRY(walker_find(walker, slot_of(field), first + at, error));
+        if (field->type == DTYPE_BYTES) {
+            TRY(copy_word(walker, &cursor->contents, (struct bytes *)values + at, error));
+        } else {
+            number_convert(walker->token.text, walker->token.length, &walker->token.number);
+            ((struct decimal *)values)[at] = walker->token.number;
+        }
+    }
+    return STATUS_OK;
+}
+
+static void locate(struct source *source, const struct field *field, uint64_t index,
+                   char place[PLACE_SIZE])
+{
+    struct walker *walker = walker_new((struct text_source *)source);
+    struct error ignored;
+
+    if (walker && walker_find(walker, slot_of(field), index, &ignored) == STATUS_OK) {
+        if (!field->axes)
+            place[0] = '\0';
+        append(place, PLACE_SIZE, "%s", field->axes ? " (" : "");
+        lexer_append_place(&walker->lexer, &walker->token, place, PLACE_SIZE);
+        append(place, PLACE_SIZE, "%s", field->axes ? ")" : "");
+    }
+    free(walker);
+}
+
+static void close_text(struct source *source)
+{
+    struct text_source *text = (struct text_source *)source;
+
+    free(text->checkpoints);
+    line_filter_free(&text->filter);
+    file_source_close(source);
+}
+
+static const struct source_ops text_ops = {
+    .read_range = read_range,
+    .locate = locate,
+    .align = text_align,
+    .finish = file_source_finish,
+    .close = close_text,
+};
+
+static enum status add_slot(struct text_source *text, size_t slot, struct field field,
+                            struct error *error)
+{
+    struct source *source = &text->opened.source;
+
+    field.type = slot == WORD_SLOT ? DTYPE_BYTES : DTYPE_DECIMAL;
+    field.detail = arena_copy(&source->arena, &slot, sizeof slot);
+    /* A read wastes up to one interval on the way to its first value. */
+    field.stream_run = (uint32_t)min_u64(8 * text->interval, UINT32_MAX);
+    if (field.flat && field.shape.rank == 0)
+        shape_init(&field.shape, 1, &text->end.counts[slot]);
+    return field.detail ? source_add_field(source, &field, error) : NO_MEMORY(error);
+}
+
+static struct field column_field(const struct text_column *column)
+{
+    return (struct field){.name = column->name,
+                          .rule = column->rule,
+                          .exact = column->role != TEXT_DATA,
+                          .is_dimension = column->role == TEXT_COUNT};
+}
+
+static enum status add_header(struct text_source *text, struct error *error)
+{
+    for (size_t slot = 0; slot < text->header_count; slot++) {
+        struct field field = column_field(&text->format->header[slot]);
+
+        if (text->end.counts[slot] == 0)
+            return BAD_DATA(error, "%s: the file ends before \"%s\"", text->opened.file.path,
+                            field.name);
+        shape_init(&field.shape, 0, NULL);
+        TRY(add_slot(text, slot, field, error));
+    }
+    return STATUS_OK;
+}
+
+/* `name` is a constant, or a header field. */
+static enum status read_dimension(struct text_source *text, const char *name, uint64_t *size,
+                                  struct error *error)
+{
+    struct source *source = &text->opened.source;
+    struct decimal number = {.value = (double)strtoull(name, NULL, 10)};
+    struct cursor cursor = {0};
+    enum status status = STATUS_OK;
+
+    for (size_t slot = 0; slot < text->header_count; slot++)
+        if (strcmp(source->fields[slot].name, name) == 0)
+            status = read_range(source, &source->fields[slot], 0, 1, &number, &cursor, error);
+    cursor_release(&cursor);
+    TRY(status);
+    if (!(number.value >= 0 && number.value < 0x1p53 && number.value == floor(number.value)))
+        return BAD_DATA(error, "%s: expected a count for \"%s\", found %g", source->path, name,
+                        number.value);
+    *size = (uint64_t)number.value;
+    return STATUS_OK;
+}
+
+/* The records' shape: as the format states it, else as the lines suggest. */
+static enum status shape_records(struct text_source *text, uint64_t dims[2], struct shape *shape,
+                                 struct error *error)
+{
+    const struct text_format *format = text->format;
+    uint64_t numbers = text->end.next.number - text->header_count, width = text->row_width;
+    int rank = 0;
+
+    for (; rank < 2 && format->shape[rank]; rank++)
+        TRY(read_dimension(text, format->shape[rank], &dims[rank], error));
+    if (rank > 0) {
+        if (shape_init(shape, rank, dims) && numbers / text->record_count == shape->count &&
+            numbers % text->record_count == 0)
+            return STATUS_OK;
+
+        char stated[SHAPE_TEXT_SIZE];
+        shape_format(shape, stated);
+        return BAD_DATA(error,
+                        "%s: expected %s records of %zu number%s%s, but found %" PRIu64
+                        " numbers in %" PRIu64 " line%s",
+                        text->opened.file.path, stated, text->record_count,
+                        PLURAL(text->record_count), text->header_count ? " after the header" : "",
+                        numbers, text->end.next.row, PLURAL(text->end.next.row));
+    }
+    if (!format->column_of && numbers % text->record_count)
+        return BAD_DATA(error,
+                        "%s: expected records of %zu numbers, but the last has only %" PRIu64,
+                        text->opened.file.path, text->record_count, numbers % text->record_count);
+    if (width > 1 && width < numbers && text->end.counts[0] == text->end.next.number) {
+        dims[0] = numbers / width;
+        dims[1] = width;
+        shape_init(shape, 2, dims);
+    }
+    return STATUS_OK;
+}
+
+static enum status add_fields(struct text_source *text, struct error *error)
+{
+    const struct text_format *format = text->format;
+    size_t slot = text->header_count;
+    struct shape shape = {0};
+    uint64_t dims[2];
+
+    TRY(add_header(text, error));
+    TRY(shape_records(text, dims, &shape, error));
+    for (size_t i = 0; i < text->record_count; i++, slot++) {
+        struct field field = column_field(&format->record[i]);
+
+        field.shape = shape;
+        field.flat = !format->shape[1];
+        field.axes = format->axes[0] ? format->axes : NULL;
+        if (text->end.counts[slot])
+            TRY(add_slot(text, slot, field, error));
+    }
+    for (size_t i = 0; i < text->options.column_count; i++, slot++) {
+        char name[32];
+
+        snprintf(name, sizeof name, "column %u", text->options.columns[i]);
+        if (text->end.counts[slot])
+            TRY(add_slot(text, slot, (struct field){.name = name, .flat = true}, error));
+    }
+    if (text->end.counts[WORD_SLOT])
+        TRY(add_slot(text, WORD_SLOT,
+                     (struct field){.name = "words", .kind = "string", .flat = true}, error));
+    return STATUS_OK;
+}
+
+static size_t count_columns(const struct text_column columns[MAX_FORMAT_COLUMNS])
+{
+    size_t count = 0;
+
+    while (count < MAX_FORMAT_COLUMNS && columns[count].name)
+        count++;
+    return count;
+}
+
+static enum status index_results(struct text_source *text, bool is_golden, struct error *error)
+{
+    const struct line_state *ended = &text->end.mark.lines;
+
+    TRY(text_index(text, error));
+    /* A golden is often the bare result, already cut out of its log. */
+    if (is_golden && line_filter_missing(&text->filter, ended) && !ended->saw_start) {
+        text->filter.start = text->filter.end = NULL;
+        TRY(text_index(text, error));
+    }
+
+    const char *marker = line_filter_missing(&text->filter, ended);
+    if (marker)
+        return BAD_DATA(error, "%s: the marker \"%s\" was never found%s", text->opened.file.path,
+                        marker, ended->saw_start ? " after the start marker" : "");
+    if (text->end.next.row == 0)
+        return BAD_DATA(error, "%s: %s", text->opened.file.path,
+                        line_filter_is_active(&text->filter) ? "no line holds a result"
+                                                             : "the file is empty but for spacing");
+    return STATUS_OK;
+}
+
+enum status text_open(struct file *file, const struct text_format *format,
+                      const struct read_options *options, struct source **source,
+                      struct error *error)
+{
+    struct text_source *text = file_source_new(sizeof *text, &text_ops, file);
+
+    if (!text)
+        return NO_MEMORY(error);
+    *source = &text->opened.source;
+    text->format = format;
+    text->options = options->text;
+    text->header_count = count_columns(format->header);
+    text->record_count = count_columns(format->record);
+    if (format->shape[0]) /* Its columns have names, and must all keep the stated shape. */
+        text->options.column_count = 0;
+    TRY(line_filter_init(&text->filter, &options->text, error));
+    TRY(index_results(text, options->is_golden, error));
+    return add_fields(text, error);
+}
+
+static enum status open_any_text(struct file *file, const struct read_options *options,
+                                 struct source **source, struct error *error)
+{
+    static const struct text_format any_text = {.record = {{.name = "numbers"}}, .has_words = true};
+
+    return text_open(file, &any_text, options, source, error);
+}
+
+const struct reader text_reader = {
+    .name = "text",
+    .summary = "any text: numbers by value, other words exactly",
+    .open = open_any_text,
+};
