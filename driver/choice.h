@@ -1,0 +1,20 @@
+/* The settings of a tolerance: the same names as flags, in --field, and in a manifest. */
+#ifndef DRIVER_CHOICE_H
+#define DRIVER_CHOICE_H
+
+#include "driver/support/settings.h"
+
+extern const struct setting choice_settings[]; /* For a struct choice. */
+
+/* Fails on settings that do not go together. */
+enum status choice_check(const struct choice *choice, struct error *error);
+
+/* Applies one of choice_settings, or "range". */
+enum status override_set(struct override *override, const char *key, const char *text,
+                         struct error *error);
+enum status override_check(const struct override *override, struct error *error);
+
+/* Parses "PATTERN:key=value,key=value". */
+enum status override_parse(const char *text, struct override *override, struct error *error);
+
+#endif

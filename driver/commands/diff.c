@@ -1,0 +1,134 @@
+#include <string.h>
+
+#include "driver/check.h"
+#include "driver/choice.h"
+#include "driver/commands/command.h"
+#include "driver/report/explain.h"
+#include "driver/support/arguments.h"
+#include "driver/support/files.h"
+#include "driver/support/keep.h"
+#include "driver/support/pool.h"
+#include "driver/support/progress.h"
+#include "driver/support/text.h"
+
+struct diff {
+    struct request request;
+    const char *json;
+    struct engine engine;
+};
+
+static const struct setting report_settings[] = {
+    {"json", "FILE", "write the result as JSON; - for standard output", to_text,
+     offsetof(struct diff, json)},
+    {0},
+};
+
+static void show_progress(void *context, const char *field, double done)
+{
+    (void)context;
+    progress_show(field, done);
+}
+
+static json_t *work(void *context, size_t job)
+{
+    struct diff *diff = context;
+
+    (void)job;
+    diff->engine.progress = show_progress;
+
+    json_t *result = check_run(&diff->request, &diff->engine);
+    progress_clear();
+    return result;
+}
+
+/* In a process of its own, so that even a crash in a library ends as a verdict. */
+static json_t *run_check(struct diff *diff)
+{
+    json_t *results =
+        pool_run(&(struct pool){.job_count = 1, .at_once = 1, .context = diff, .work = work});
+    json_t *result = json_array_get(results, 0);
+
+    result = json_object_get(result, "fields")
+                 ? json_incref(result)
+                 : check_error(&diff->request, get_text(result, "reason"));
+    json_decref(results);
+    return result;
+}
+
+static enum status parse(struct diff *diff, int argc, char **argv, struct patterns *paths,
+                         struct error *error)
+{
+    struct request *request = &diff->request;
+    const struct usage usage = {
+        "diff [OPTIONS] GOLDEN OUTPUT",
+        "Compares an output with its golden. Exits 0 for pass, 1 for fail (the output is at "
+        "fault)\n"
+        "and 2 for error (nothing can be said). HDF5, .npy and safetensors need no reader.",
+        "  simverify diff --reader parboil/mri-q golden.out run.out\n"
+        "  simverify diff --type f32 --rel 1e-5 --abs 1e-7 golden.bin run.bin\n"
+        "  simverify diff --layout 'u32 n; f32 x[n]' --ulp 4 golden.bin run.bin\n"
+        "  simverify diff --reader text --digits 1 golden.txt run.txt\n"
+        "  simverify diff --type f32 --preset torch gpu.npy simulator.bin",
+        2,
+        2,
+        {{"Formats", format_settings, request},
+         {NULL, side_settings, request},
+         {"Tolerance (a value passes if it meets any bound; these replace a reader's defaults)",
+          choice_settings, &request->policy.general},
+         {"Fields", override_settings, request},
+         {NULL, field_settings, request},
+         {"Text", text_settings, request},
+         {"Reports", report_settings, diff}},
+    };
+
+    TRY(arguments_parse(&usage, argc, argv, paths, error));
+    request->golden = paths->items[0];
+    request->output = paths->items[1];
+    for (int i = 1; i < argc; i++)
+        if (argv[i] != request->golden && argv[i] != request->output)
+            *KEEP_PUSH(request->arguments.items, request->arguments.count) = argv[i];
+    TRY(request_check(request, error));
+    return check_engine(1, &diff->engine, error);
+}
+
+static bool replaces_input(const char *report, const struct patterns *paths)
+{
+    for (size_t i = 0; report && i < paths->count; i++) {
+        if (strcmp(report, paths->items[i]) == 0 || same_file(report, paths->items[i])) {
+            complain("the report would replace %s, which is being compared", paths->items[i]);
+            return true;
+        }
+    }
+    return false;
+}
+
+static int run(int argc, char **argv)
+{
+    struct diff diff = {0};
+    struct patterns paths;
+    struct error error;
+    enum status status = parse(&diff, argc, argv, &paths, &error);
+
+    if (status != STATUS_OK)
+        complain("%s", error.message);
+    /* With an operand missing, the name meant for the report may be the golden's. */
+    if (replaces_input(diff.json, &paths) ||
+        (paths.count < 2 && (!diff.json || strcmp(diff.json, "-") != 0)))
+        return VERDICT_ERROR;
+
+    json_t *result = json_document(status == STATUS_OK ? run_check(&diff)
+                                                       : check_error(&diff.request, error.message));
+    bool prints = status == STATUS_OK && (!diff.json || strcmp(diff.json, "-") != 0);
+    enum verdict verdict = get_verdict(result);
+
+    if (diff.json && json_save(result, diff.json, &error) != STATUS_OK) {
+        complain("%s", error.message);
+        verdict = VERDICT_ERROR;
+    } else if (prints) {
+        explain_check(verdict == VERDICT_ERROR ? stderr : stdout, result);
+    }
+    json_decref(result);
+    return (int)verdict;
+}
+
+const struct command diff_command = {"diff", "compare one output with its golden", run};

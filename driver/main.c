@@ -1,0 +1,89 @@
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+#include "compare/kernels/kernels.h"
+#include "driver/check.h"
+#include "driver/commands/command.h"
+#include "driver/support/keep.h"
+#include "driver/support/text.h"
+
+#define COMMANDS(X) X(verify_command) X(diff_command) X(readers_command)
+
+#define DECLARE(name) extern const struct command name;
+#define ADDRESS(name) &(name),
+
+COMMANDS(DECLARE)
+
+static const struct command *const commands[] = {COMMANDS(ADDRESS)};
+
+static void print_help(FILE *out)
+{
+    fputs("Usage: simverify COMMAND [OPTIONS]\n\n"
+          "Checks GPU benchmark outputs against golden references.\n"
+          "Exits 0 for pass, 1 for fail and 2 for error.\n\nCommands:\n",
+          out);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(out, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
+    fputs(
+        "\n`simverify COMMAND --help` has options and examples; `simverify --version` the build.\n",
+        out);
+}
+
+static int print_version(void)
+{
+    struct engine engine;
+    struct error error;
+
+    if (check_engine(1, &engine, &error) != STATUS_OK) {
+        complain("%s", error.message);
+        return VERDICT_ERROR;
+    }
+    printf("simverify %s\ninstruction set: %s\n", SIMVERIFY_VERSION, engine.kernels->name);
+    return VERDICT_PASS;
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_help(stderr);
+        return VERDICT_ERROR;
+    }
+    if (strcmp(argv[1], "--version") == 0)
+        return print_version();
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
+        strcmp(argv[1], "help") == 0) {
+        print_help(stdout);
+        return VERDICT_PASS;
+    }
+
+    struct suggestion nearest = {.word = argv[1]};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(argv[1], commands[i]->name) == 0)
+            return commands[i]->run(argc - 1, argv + 1);
+        suggestion_offer(&nearest, commands[i]->name);
+    }
+    complain("unknown command \"%s\"; did you mean \"%s\"?", argv[1], nearest.best);
+    return VERDICT_ERROR;
+}
+
+static void *allocate(size_t size)
+{
+    return must(malloc(size));
+}
+
+int main(int argc, char **argv)
+{
+    /* A write that fails should end as an "error" with a message, not as a signal. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL); /* If it came ignored, the children's exit codes would be lost. */
+    json_set_alloc_funcs(allocate, free);
+
+    int code = dispatch(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        complain("cannot write to standard output: %s", strerror(errno));
+        return VERDICT_ERROR;
+    }
+    return code;
+}

@@ -1,0 +1,145 @@
+#include "driver/report/explain.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "driver/report/terminal.h"
+#include "driver/support/text.h"
+
+enum {
+    MAX_TABLE_FIELDS = 24,
+    MAX_EXPLAINED_FIELDS = 5,
+    MAX_NAMED_EXCLUSIONS = 8
+};
+
+static void put_line(FILE *out, int indent, const char *label, const char *text)
+{
+    fprintf(out, "%*s%s", indent, "", label);
+    put_text(out, text);
+    fputc('\n', out);
+}
+
+json_t *explain_caveats(const json_t *check)
+{
+    const json_t *excluded = json_object_get(check, "excluded");
+    uint64_t outliers = get_count(check, "outliers"), hidden = get_count(check, "excluded_count");
+    json_t *caveats = json_array();
+
+    json_array_extend(caveats, json_object_get(check, "notes"));
+    if (outliers)
+        json_array_append_new(
+            caveats, json_sprintf("%" PRIu64 " outlier%s excused", outliers, PLURAL(outliers)));
+    if (hidden) {
+        char text[MESSAGE_SIZE] = "excluded: ";
+
+        for (size_t i = 0; i < json_array_size(excluded) && i < MAX_NAMED_EXCLUSIONS; i++, hidden--)
+            append(text, sizeof text, "%s%s", i ? ", " : "",
+                   json_string_value(json_array_get(excluded, i)));
+        if (hidden)
+            append(text, sizeof text, " and %" PRIu64 " more", hidden);
+        json_array_append_new(caveats, json_text(text));
+    }
+    return caveats;
+}
+
+static void add_example(json_t *rows, const char *label, const json_t *example)
+{
+    TABLE_ROW(rows, label, get_text(example, "position"), get_text(example, "golden"),
+              get_text(example, "output"), REAL_CELL(example, "error"),
+              REAL_CELL(example, "limit"));
+}
+
+static void explain_field(FILE *out, int indent, const json_t *field, const char *already_said)
+{
+    const json_t *first = json_object_get(field, "first"), *example;
+    size_t position;
+
+    if (!strstr(already_said, get_text(field, "reason")))
+        put_line(out, indent, "", get_text(field, "reason"));
+    if (json_array_size(first) < 2)
+        return;
+
+    json_t *rows = json_array();
+    TABLE_ROW(rows, "", "position", "golden", "output", "error", "limit");
+    json_array_foreach (first, position, example)
+        add_example(rows, position ? "" : "first", example);
+    add_example(rows, "worst", json_object_get(field, "worst"));
+    put_table(out, indent + 2, "llrrrr", rows);
+}
+
+static void explain_fields(FILE *out, int indent, const json_t *check)
+{
+    size_t position, failed = 0;
+    const json_t *field;
+
+    json_array_foreach (json_object_get(check, "fields"), position, field)
+        if (get_verdict(field) != VERDICT_PASS && failed++ < MAX_EXPLAINED_FIELDS)
+            explain_field(out, indent, field, get_text(check, "reason"));
+    if (failed > MAX_EXPLAINED_FIELDS)
+        put_line(out, indent, "", "The JSON report lists more fields that failed.");
+}
+
+static void put_field_table(FILE *out, const json_t *check)
+{
+    const json_t *fields = json_object_get(check, "fields"), *field;
+    bool only_failures =
+        json_array_size(fields) > MAX_TABLE_FIELDS && get_verdict(check) != VERDICT_PASS;
+    uint64_t hidden = get_count(check, "fields_omitted");
+    json_t *rows = json_array();
+    size_t position;
+
+    TABLE_ROW(rows, "field", "verdict", "values", "wrong", "max abs", "max rel", "max ulp", "rms",
+              "used", "tolerance");
+    json_array_foreach (fields, position, field) {
+        if (json_array_size(rows) > MAX_TABLE_FIELDS ||
+            (only_failures && get_verdict(field) == VERDICT_PASS))
+            hidden++;
+        else
+            TABLE_ROW(rows, get_text(field, "name"), get_text(field, "verdict"),
+                      COUNT_CELL(field, "compared"), COUNT_CELL(field, "mismatches"),
+                      REAL_CELL(field, "max_abs_error"), REAL_CELL(field, "max_rel_error"),
+                      REAL_CELL(field, "max_ulp_error"), REAL_CELL(field, "rms_error"),
+                      SHARE_CELL(field, "tolerance_used"), get_text(field, "tolerance"));
+    }
+    put_table(out, 0, "lvrrrrrrrl", rows);
+    if (hidden)
+        fprintf(out, "and %" PRIu64 " more field%s\n", hidden, PLURAL(hidden));
+    fputc('\n', out);
+}
+
+void explain_check(FILE *out, const json_t *check)
+{
+    json_t *caveats = explain_caveats(check), *caveat;
+    enum verdict verdict = get_verdict(check);
+    size_t position;
+
+    if (json_array_size(json_object_get(check, "fields")))
+        put_field_table(out, check);
+    put_coloured(out, verdict, verdict_names[verdict]);
+    if (verdict == VERDICT_PASS)
+        fprintf(out, ": %s value%s compared\n", COUNT_CELL(check, "compared"),
+                PLURAL(get_count(check, "compared")));
+    else
+        put_line(out, 0, ": ", get_text(check, "reason"));
+    explain_fields(out, 2, check);
+    json_array_foreach (caveats, position, caveat)
+        put_line(out, 0, "note: ", json_string_value(caveat));
+    json_decref(caveats);
+}
+
+void explain_benchmark(FILE *out, const json_t *benchmark)
+{
+    const char *reason = get_text(benchmark, "reason");
+    const json_t *check;
+    size_t position;
+
+    put_line(out, 2, "", reason);
+    json_array_foreach (json_object_get(benchmark, "outputs"), position, check) {
+        if (get_verdict(check) == VERDICT_PASS)
+            continue;
+        if (!strstr(reason, get_text(check, "reason")))
+            put_line(out, 2, "", get_text(check, "reason"));
+        explain_fields(out, 2, check);
+        put_line(out, 2, "repeat: ", get_text(check, "command"));
+    }
+}

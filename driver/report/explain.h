@@ -1,0 +1,18 @@
+/* A check's result in words. */
+#ifndef DRIVER_REPORT_EXPLAIN_H
+#define DRIVER_REPORT_EXPLAIN_H
+
+#include <stdio.h>
+
+#include "driver/support/json.h"
+
+/* All that `simverify diff` prints. */
+void explain_check(FILE *out, const json_t *check);
+
+/* Why a benchmark did not pass, indented for the place under its name. */
+void explain_benchmark(FILE *out, const json_t *benchmark);
+
+/* What a reader must know even of a pass: notes, excused outliers and exclusions. A new array. */
+json_t *explain_caveats(const json_t *check);
+
+#endif

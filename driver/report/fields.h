@@ -1,0 +1,21 @@
+/* Turns each field's outcome into JSON, in bounded space however many fields there are. */
+#ifndef DRIVER_REPORT_FIELDS_H
+#define DRIVER_REPORT_FIELDS_H
+
+#include "driver/request.h"
+#include "driver/support/json.h"
+
+struct field_report {
+    const struct request *request;
+    const struct engine *engine;
+    json_t *result; /* Gets "fields", and what else the fields have to say. */
+    size_t passed, failed, excluded;
+    bool noted_outliers;
+};
+
+/* An observer's callback, for a struct field_report. */
+enum status field_report_add(void *report, const struct outcome *outcome, struct error *error);
+
+json_t *shape_json(const struct shape *shape);
+
+#endif

@@ -1,0 +1,16 @@
+/* A suite's report: its benchmarks' results, and the one verdict over them. */
+#ifndef DRIVER_REPORT_SUMMARY_H
+#define DRIVER_REPORT_SUMMARY_H
+
+#include "driver/support/json.h"
+
+/* The document saved as report.json. Takes `benchmarks`. `problem`, if not NULL, is an error. */
+json_t *summary_report(const char *manifest, json_t *benchmarks, const char *problem);
+
+/* For example "5 passed, 1 failed, 0 errors". */
+void summary_line(const json_t *report, char line[MESSAGE_SIZE]);
+
+/* What every report shows beside a benchmark's verdict, joined by "; ". May be empty. */
+void summary_caveats(const json_t *benchmark, char text[MESSAGE_SIZE]);
+
+#endif

@@ -1,0 +1,177 @@
+#include "driver/support/pool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "driver/support/keep.h"
+#include "driver/support/progress.h"
+
+enum {
+    POLL_MILLISECONDS = 100,
+    MAX_AT_ONCE = 256
+};
+
+/* Results stay text until the end: a small parent forks faster. */
+struct job {
+    char *text;
+    size_t length, capacity;
+    char *problem;
+};
+
+struct child {
+    size_t job;
+    pid_t pid;
+    double deadline;
+};
+
+struct state {
+    const struct pool *pool;
+    struct job *jobs;
+    struct child children[MAX_AT_ONCE];
+    struct pollfd pipes[MAX_AT_ONCE];
+    size_t running, finished;
+};
+
+static _Noreturn void run_child(const struct pool *pool, size_t job, int descriptor)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+
+    json_t *result = pool->work(pool->context, job);
+    FILE *out = must(fdopen(descriptor, "w"));
+    bool written = json_dumpf(result, out, JSON_COMPACT) == 0 && fclose(out) == 0;
+
+    json_decref(result);
+#if defined __SANITIZE_ADDRESS__ || defined FULL_EXIT
+    exit(!written); /* Leak checks and coverage counts happen in exit handlers. */
+#else
+    _exit(!written);
+#endif
+}
+
+static void start(struct state *state, size_t job)
+{
+    const struct pool *pool = state->pool;
+    int ends[2] = {-1, -1};
+
+    fflush(NULL);
+
+    pid_t pid = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    if (pid == 0) {
+        close(ends[0]);
+        run_child(pool, job, ends[1]);
+    }
+    if (pid < 0) {
+        state->jobs[job].problem = keep_printf("cannot start a process: %s", strerror(errno));
+        state->finished++;
+        close(ends[0]);
+    } else {
+        double limit = pool->time_limit ? pool->time_limit(pool->context, job) : INFINITY;
+
+        state->children[state->running] = (struct child){job, pid, seconds_now() + limit};
+        state->pipes[state->running++] = (struct pollfd){.fd = ends[0], .events = POLLIN};
+    }
+    close(ends[1]);
+}
+
+/* Returns false at the end of the child's result. */
+static bool receive(struct job *job, int descriptor)
+{
+    char bytes[1 << 16];
+    ssize_t got = read(descriptor, bytes, sizeof bytes);
+
+    if (got <= 0)
+        return got < 0 && errno == EINTR;
+    if (job->length + (size_t)got > job->capacity) {
+        job->capacity = 2 * job->capacity + (size_t)got;
+        job->text = must(realloc(job->text, job->capacity));
+    }
+    memcpy(job->text + job->length, bytes, (size_t)got);
+    job->length += (size_t)got;
+    return true;
+}
+
+static void reap(struct state *state, size_t slot, bool is_late)
+{
+    const struct pool *pool = state->pool;
+    const struct child *child = &state->children[slot];
+    struct job *job = &state->jobs[child->job];
+    int status = -1;
+
+    close(state->pipes[slot].fd);
+    if (is_late) {
+        /* Not waited for: it may be stuck on a file server, beyond the reach of signals. */
+        kill(child->pid, SIGKILL);
+        job->problem = keep_printf("the check did not finish within its time limit of %g s",
+                                   pool->time_limit(pool->context, child->job));
+    } else if (waitpid(child->pid, &status, 0) > 0 && WIFSIGNALED(status)) {
+        job->problem = keep_printf("the check was ended by signal %d (%s)", WTERMSIG(status),
+                                   strsignal(WTERMSIG(status)));
+    } else if (status != 0) {
+        job->problem = keep_printf("the check ended with exit code %d", WEXITSTATUS(status));
+    }
+    state->finished++;
+    state->running--;
+    state->children[slot] = state->children[state->running];
+    state->pipes[slot] = state->pipes[state->running];
+}
+
+static void wait_for_news(struct state *state)
+{
+    const struct pool *pool = state->pool;
+
+    if (poll(state->pipes, state->running, POLL_MILLISECONDS) < 0)
+        return;
+    for (size_t slot = state->running; slot-- > 0;) {
+        const struct child *child = &state->children[slot];
+
+        if (state->pipes[slot].revents) {
+            if (!receive(&state->jobs[child->job], state->pipes[slot].fd))
+                reap(state, slot, false);
+        } else if (seconds_now() > child->deadline) {
+            reap(state, slot, true);
+        }
+    }
+    if (pool->name && state->running)
+        progress_show(pool->name(pool->context, state->children[0].job),
+                      (double)state->finished / (double)pool->job_count);
+}
+
+static json_t *result_of(const struct job *job)
+{
+    json_t *result = job->problem ? NULL : json_loadb(job->text, job->length, 0, NULL);
+
+    if (!result) {
+        result = json_object();
+        set_verdict(result, VERDICT_ERROR,
+                    job->problem ? job->problem : "the check gave no result");
+    }
+    return result;
+}
+
+json_t *pool_run(const struct pool *pool)
+{
+    struct state state = {.pool = pool, .jobs = keep(pool->job_count * sizeof *state.jobs)};
+    size_t at_once = min_u64((size_t)pool->at_once, MAX_AT_ONCE), next = 0;
+
+    while (state.finished < pool->job_count) {
+        if (next < pool->job_count && state.running < at_once)
+            start(&state, next++);
+        else
+            wait_for_news(&state);
+    }
+    progress_clear();
+
+    json_t *results = json_array();
+    for (size_t job = 0; job < pool->job_count; job++) {
+        json_array_append_new(results, result_of(&state.jobs[job]));
+        free(state.jobs[job].text);
+    }
+    return results;
+}
