@@ -8,9 +8,13 @@
 #include "driver/support/keep.h"
 #include "driver/support/text.h"
 
-#define COMMANDS(X) X(verify_command) X(diff_command) X(readers_command)
+#define COMMANDS(X)                                                                                \
+    X(verify_command)                                                                              \
+    X(diff_command) X(run_command) X(log_command) X(bless_command) X(init_command)                 \
+        X(merge_command) X(calibrate_command) X(audit_command) X(inspect_command)                  \
+            X(readers_command) X(h5diff_command)
 
-#define DECLARE(name) extern const struct command name;
+#define DECLARE(name) extern const struct command name __attribute__((weak));
 #define ADDRESS(name) &(name),
 
 COMMANDS(DECLARE)
@@ -24,7 +28,8 @@ static void print_help(FILE *out)
           "Exits 0 for pass, 1 for fail and 2 for error.\n\nCommands:\n",
           out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(out, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
+        if (commands[i])
+            fprintf(out, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
     fputs(
         "\n`simverify COMMAND --help` has options and examples; `simverify --version` the build.\n",
         out);
@@ -45,6 +50,8 @@ static int print_version(void)
 
 static int dispatch(int argc, char **argv)
 {
+    if (&h5diff_command && strcmp(program_invocation_short_name, "h5diff") == 0)
+        return h5diff_command.run(argc, argv);
     if (argc < 2) {
         print_help(stderr);
         return VERDICT_ERROR;
@@ -59,6 +66,8 @@ static int dispatch(int argc, char **argv)
 
     struct suggestion nearest = {.word = argv[1]};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (!commands[i])
+            continue;
         if (strcmp(argv[1], commands[i]->name) == 0)
             return commands[i]->run(argc - 1, argv + 1);
         suggestion_offer(&nearest, commands[i]->name);

@@ -151,6 +151,10 @@ const struct setting field_settings[] = {
      LIST_REPEATS},
     {"shape", "ROWSxCOLUMNS", "the shape of an array whose file states none", to_shape,
      AT(policy.shape), LIST_OF_SIZES},
+    {"block", "XxY", "the kernel's thread block, to name the thread at fault", to_shape,
+     AT(thread_block), LIST_OF_SIZES},
+    {"no_diagnosis", NULL, "do not look for a pattern in the wrong values", to_switch,
+     AT(no_diagnosis)},
     {0},
 };
 

@@ -16,6 +16,8 @@ struct request {
     struct format_choice both, golden_only, output_only;
     struct text_options text;
     struct policy policy;
+    struct shape thread_block; /* For diagnosis, x first. Its rank is 0 if it is not given. */
+    bool no_diagnosis;
     struct patterns arguments; /* The options of `simverify diff` that ask for the same. */
 };
 
