@@ -15,7 +15,7 @@ KERNEL run_thread(GLOBAL const struct sad_input *in, GLOBAL struct sad_output *o
 
             if (bug == BUG_WRAP)
                 difference &= 0xff;
-            sum += difference < 0 ? -difference : difference;
+            sum += ABS(difference);
         }
     }
     out->sums[BLOCK_Y * SAD_PATCHES_X + BLOCK_X][THREAD_Y][THREAD_X] = (unsigned short)sum;
