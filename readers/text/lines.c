@@ -32,14 +32,13 @@ static uint64_t expanded_size(const char *pattern)
     return size * factor;
 }
 
-static enum status compile(regex_t *compiled, const char *pattern, bool any_case,
-                           struct error *error)
+enum status line_pattern_compile(regex_t *compiled, const char *pattern, int flags,
+                                 struct error *error)
 {
     char reason[200] = "with its repetitions written out it is over the limit of 4096 symbols";
 
     if (expanded_size(pattern) <= MAX_PATTERN_SIZE) {
-        int problem =
-            regcomp(compiled, pattern, REG_EXTENDED | REG_NOSUB | (any_case ? REG_ICASE : 0));
+        int problem = regcomp(compiled, pattern, REG_EXTENDED | flags);
 
         if (!problem)
             return STATUS_OK;
@@ -52,7 +51,7 @@ enum status line_pattern_check(const char *pattern, struct error *error)
 {
     regex_t compiled;
 
-    TRY(compile(&compiled, pattern, false, error));
+    TRY(line_pattern_compile(&compiled, pattern, REG_NOSUB, error));
     regfree(&compiled);
     return STATUS_OK;
 }
@@ -70,7 +69,8 @@ enum status line_filter_init(struct line_filter *filter, const struct text_optio
         const char *pattern = i < keep_count ? options->keep_lines.items[i]
                                              : options->ignore_lines.items[i - keep_count];
 
-        TRY(compile(&filter->patterns[i], pattern, options->ignore_case, error));
+        TRY(line_pattern_compile(&filter->patterns[i], pattern,
+                                 REG_NOSUB | (options->ignore_case ? REG_ICASE : 0), error));
         filter->pattern_count++;
     }
     return STATUS_OK;

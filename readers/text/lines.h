@@ -22,6 +22,9 @@ struct line_state {
     bool saw_start, saw_end; /* Of the latest section. */
 };
 
+/* regcomp for a user's extended expression, with a limit on its size. */
+enum status line_pattern_compile(regex_t *compiled, const char *pattern, int flags,
+                                 struct error *error);
 enum status line_pattern_check(const char *pattern, struct error *error);
 
 enum status line_filter_init(struct line_filter *filter, const struct text_options *options,

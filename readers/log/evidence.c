@@ -1,0 +1,212 @@
+#include "readers/log/evidence.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Where a clue was found. A program may leave a line unfinished, so it can be anywhere in one. */
+struct sighting {
+    const char *passage, *at, *after;
+};
+
+static bool begins(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool comes_after(const struct sighting *seen, const char *at, const char *before)
+{
+    size_t length = strlen(before);
+
+    return length <= (size_t)(at - seen->passage) + 1 && memcmp(at - length, before, length) == 0;
+}
+
+static const char *before_blanks(const struct sighting *seen, const char *at)
+{
+    while (at > seen->passage && isblank((unsigned char)at[-1]))
+        at--;
+    return at;
+}
+
+static bool starts_line(const struct sighting *seen, const char *at)
+{
+    return before_blanks(seen, at)[-1] == '\n';
+}
+
+static bool ends_line(const char *at)
+{
+    at += strspn(at, ".! \t");
+    return *at == '\n' || *at == '\0';
+}
+
+static void quote_first(char quote[QUOTE_SIZE], const struct sighting *seen)
+{
+    const char *from = seen->at;
+
+    if (quote[0])
+        return;
+    while (from > seen->passage && from[-1] != '\n' && seen->at - from < QUOTE_SIZE / 4)
+        from--;
+    snprintf(quote, QUOTE_SIZE, "%.*s", (int)strcspn(from, "\n"), from);
+}
+
+/* A log may hold several runs, and only the last one's exit marker shows that it is whole. */
+static void on_launch(struct evidence *evidence)
+{
+    evidence->summary->is_simulator = true;
+    evidence->summary->kernels++;
+    evidence->saw_exit = false;
+}
+
+static void on_simulator(struct evidence *evidence, const struct sighting *seen)
+{
+    static const char *const voices[] = {":", " PTX", " uArch", " API", " **", " Simulator"};
+    const char *rest = seen->after;
+
+    for (size_t i = 0; i < COUNT_OF(voices); i++)
+        evidence->summary->is_simulator |= begins(rest, voices[i]);
+    if (begins(rest, " PTX: pushing kernel"))
+        on_launch(evidence);
+    else if (begins(rest, " Simulator Version"))
+        evidence->saw_exit = false;
+    else if (begins(rest, ": *** exit detected ***"))
+        evidence->saw_exit = true;
+    else if (begins(rest, ": ** break due to reaching the maximum cycles"))
+        quote_first(evidence->limit, seen);
+    else if (begins(rest, " uArch: ERROR ** deadlock detected"))
+        quote_first(evidence->deadlock, seen);
+}
+
+static void on_trace_launch(struct evidence *evidence, const struct sighting *seen)
+{
+    (void)seen;
+    evidence->summary->is_trace_mode = true;
+    on_launch(evidence);
+}
+
+/* The value after "NAME =", or NULL. One that the end of the log cuts short is not a value. */
+static const char *total_value(const char *text, const char *name)
+{
+    if (!begins(text, name))
+        return NULL;
+    text += strlen(name);
+    text += strspn(text, " \t");
+    return *text == '=' && strchr(text, '\n') ? text + 1 : NULL;
+}
+
+static void on_total(struct evidence *evidence, const struct sighting *seen)
+{
+    struct log_summary *summary = evidence->summary;
+    const char *cycles = total_value(seen->after, "sim_cycle");
+    const char *instructions = total_value(seen->after, "sim_insn");
+    const char *ipc = total_value(seen->after, "ipc");
+
+    if (cycles)
+        summary->cycles = strtoull(cycles, NULL, 10);
+    if (instructions)
+        summary->instructions = strtoull(instructions, NULL, 10);
+    if (ipc)
+        summary->ipc = strtod(ipc, NULL);
+    summary->has_statistics |= cycles || instructions || ipc;
+}
+
+/* "PASSED", "Test PASSED" or "Checking result...PASSED.", but not "NOT PASSED" or "0 PASSED". */
+static void on_passed(struct evidence *evidence, const struct sighting *seen)
+{
+    const char *lead = before_blanks(seen, seen->at);
+
+    if (ends_line(seen->after) &&
+        (lead[-1] == '\n' || comes_after(seen, lead, "...") ||
+         (comes_after(seen, lead, "Test") && starts_line(seen, lead - 4))))
+        evidence->saw_success = true;
+}
+
+/* Wider than on_passed, since a missed failure is worse. Still not a name, a path or "0 FAILED". */
+static void on_failed(struct evidence *evidence, const struct sighting *seen)
+{
+    const char *lead = before_blanks(seen, seen->at);
+    bool is_count_of_none = comes_after(seen, lead, " 0") || comes_after(seen, lead, "\n0");
+
+    if (strchr("\n \t.:", seen->at[-1]) && !is_count_of_none && ends_line(seen->after))
+        quote_first(evidence->mismatch, seen);
+}
+
+/* lud spells it "dismatch" in Rodinia 3.1. */
+static void on_mismatch_at(struct evidence *evidence, const struct sighting *seen)
+{
+    if (strchr("md", seen->at[-1]) &&
+        (*seen->after == '(' || (seen->at > seen->passage && starts_line(seen, seen->at - 1))))
+        quote_first(evidence->mismatch, seen);
+}
+
+static void on_polybench(struct evidence *evidence, const struct sighting *seen)
+{
+    const char *count = seen->after + strcspn(seen->after, ":\n");
+
+    if (*count != ':')
+        return;
+    count += 1 + strspn(count + 1, " \t");
+    if (*count == '0' && ends_line(count + 1))
+        evidence->saw_success = true;
+    else if (!ends_line(count))
+        quote_first(evidence->mismatch, seen);
+}
+
+static void on_success(struct evidence *evidence, const struct sighting *seen)
+{
+    (void)seen;
+    evidence->saw_success = true;
+}
+
+static void on_failure(struct evidence *evidence, const struct sighting *seen)
+{
+    quote_first(evidence->mismatch, seen);
+}
+
+static const struct clue {
+    const char *text;
+    void (*examine)(struct evidence *evidence, const struct sighting *seen);
+} clues[] = {
+    /* Before the simulator's other lines, so that it does not cancel a later exit marker. */
+    {"launching kernel name:", on_trace_launch},
+    {"GPGPU-Sim", on_simulator},
+    {"gpu_tot_", on_total},
+    {"PASSED", on_passed}, /* Rodinia 2.0-ft, hybridsort, ISPASS STO */
+    {"FAILED", on_failed},
+    {"ismatch at ", on_mismatch_at}, /* lud, Pannotia fw */
+    {"Non-Matching CPU-GPU Outputs", on_polybench},
+    {"PASS! vectors are matching", on_success}, /* huffman */
+    {"FAIL! vectors are NOT matching", on_failure},
+    {"Results are correct!", on_success}, /* Pannotia fw */
+    {"WARNING: Produced incorrect results", on_failure},
+};
+
+/* Where the pattern first matches, or NULL. */
+static const char *first_match(const regex_t *pattern, const struct passage *passage)
+{
+    int flags = (passage->text[-1] == '\n' ? 0 : REG_NOTBOL) | (*passage->limit ? REG_NOTEOL : 0);
+    regmatch_t match;
+
+    return regexec(pattern, passage->text, 1, &match, flags) == 0 ? passage->text + match.rm_so
+                                                                  : NULL;
+}
+
+void evidence_gather(struct evidence *evidence, const struct passage *passage)
+{
+    struct sighting seen = {.passage = passage->text};
+    bool had_success = evidence->saw_success;
+
+    for (const struct clue *clue = clues; clue < clues + COUNT_OF(clues); clue++) {
+        seen.after = passage->text;
+        while ((seen.at = strstr(seen.after, clue->text)) && seen.at < passage->limit) {
+            seen.after = seen.at + strlen(clue->text);
+            clue->examine(evidence, &seen);
+        }
+    }
+    if (evidence->success)
+        evidence->saw_success = had_success || first_match(evidence->success, passage);
+    if (evidence->failure && !evidence->mismatch[0] &&
+        (seen.at = first_match(evidence->failure, passage)))
+        quote_first(evidence->mismatch, &seen);
+}

@@ -1,0 +1,31 @@
+/* The lines of simulators and self-checks that tell how a run went. */
+#ifndef READERS_LOG_EVIDENCE_H
+#define READERS_LOG_EVIDENCE_H
+
+#include <regex.h>
+
+#include "readers/log/log.h"
+
+enum {
+    QUOTE_SIZE = 160,
+    CLUE_REACH = 512 /* No clue needs more than this after its first byte. */
+};
+
+/* Some of a log, as a string whose lines end in '\n'. `text[-1]` is the byte before it. */
+struct passage {
+    const char *text;
+    const char *limit; /* Clues that begin here or later belong to the next passage. */
+};
+
+/* Zero-initialise, then set `summary` and the patterns. */
+struct evidence {
+    struct log_summary *summary; /* Gets the kind of log and its statistics. */
+    regex_t *success, *failure;  /* The user's, compiled with REG_NEWLINE; or NULL. */
+    bool saw_exit, saw_success;
+    char deadlock[QUOTE_SIZE], limit[QUOTE_SIZE], mismatch[QUOTE_SIZE]; /* The first of each. */
+};
+
+/* Call for each passage in order. */
+void evidence_gather(struct evidence *evidence, const struct passage *passage);
+
+#endif
