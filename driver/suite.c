@@ -57,9 +57,9 @@ enum status suite_open(struct suite *suite, const char *manifest, struct error *
     TRY(manifest_read(manifest, &suite->manifest, error));
     TRY(select_benchmarks(suite, error));
     if (!suite->outputs)
-        suite->outputs = path_folder(manifest);
+        suite->outputs = suite->manifest.outputs;
     if (!suite->golden)
-        suite->golden = path_folder(manifest);
+        suite->golden = suite->manifest.golden;
     suite->jobs = (int)min_u64((size_t)(suite->jobs ? suite->jobs : engine_default().threads),
                                suite->manifest.count);
 

@@ -141,7 +141,11 @@ enum status comparison_read(const struct layers *layers, struct request *request
         TRY(node_expect(fields, NODE_LIST, "fields", error));
     for (size_t i = 0; fields && i < fields->count; i++)
         TRY(read_override(fields->items[i], request, error));
-    if (request_check(request, error) != STATUS_OK)
-        return NODE_ERROR(layers->maps[0], error, "%s", error->message);
-    return STATUS_OK;
+    if (request_check(request, error) == STATUS_OK)
+        return STATUS_OK;
+
+    size_t first = 0;
+    while (!layers->maps[first])
+        first++;
+    return NODE_ERROR(layers->maps[first], error, "%s", error->message);
 }

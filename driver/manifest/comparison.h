@@ -6,7 +6,7 @@
 #include "driver/request.h"
 
 enum {
-    MAX_LAYERS = 6
+    MAX_LAYERS = 5
 };
 
 /* Maps that a key is looked up in, the most specific first. NULL entries are skipped. */
@@ -24,7 +24,7 @@ const struct node *layers_get(const struct layers *layers, const char *key);
 enum status layers_apply(const struct layers *layers, const struct setting *table, void *target,
                          struct error *error);
 
-/* Fills in all of the request but its paths. The first layer takes the blame for a conflict. */
+/* Fills in all of the request but its paths. The first map takes the blame for a conflict. */
 enum status comparison_read(const struct layers *layers, struct request *request,
                             struct error *error);
 

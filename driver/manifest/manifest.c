@@ -2,69 +2,194 @@
 
 #include <string.h>
 
-#include "driver/manifest/comparison.h"
+#include "driver/manifest/entry.h"
+#include "driver/support/files.h"
 #include "driver/support/json.h"
 #include "driver/support/keep.h"
+#include "driver/support/text.h"
 
-static const struct setting benchmark_settings[] = {
-    {"name", "NAME", "", to_text, offsetof(struct benchmark, name)},
-    {"time_limit", "TIME", "", to_seconds, offsetof(struct benchmark, time_limit)},
-    {0},
+/* Counted once configurations and data sets are written out. */
+enum {
+    MAX_CHECKS = 200000,
+    MAX_VARIANTS = 1024
 };
 
-static const struct setting path_settings[] = {
-    {"output", "PATH", "", to_text, offsetof(struct request, output)},
-    {"golden", "PATH", "", to_text, offsetof(struct request, golden)},
-    {0},
+/* A configuration or a data set. */
+struct variant {
+    const char *name;
+    const struct node *node;
 };
 
-/* `item` is the entry itself, or one of its "outputs": a map, or only a path. */
-static enum status read_output(const struct node *item, const struct node *entry,
-                               struct benchmark *benchmark, struct error *error)
+struct variants {
+    struct variant *items;
+    size_t count;
+};
+
+struct reading {
+    struct manifest *manifest;
+    const char *folder; /* The manifest's, absolute. */
+    const struct node *defaults;
+    struct variants configs;
+    size_t checks;
+    struct error *error;
+};
+
+/* Each item is a name, or a map with one. `list` may be NULL. */
+static enum status read_variants(const struct node *list, const char *key, enum layer layer,
+                                 struct variants *variants, struct error *error)
 {
-    static const char *const keys[] = {COMPARISON_KEYS, NULL};
-    static const struct setting *const tables[] = {path_settings, COMPARISON_TABLES, NULL};
-    struct request *request = KEEP_PUSH(benchmark->requests, benchmark->request_count);
+    if (!list)
+        return STATUS_OK;
+    TRY(node_expect(list, NODE_LIST, key, error));
+    if (list->count == 0 || list->count > MAX_VARIANTS)
+        return NODE_ERROR(list, error, "%s: expected from 1 to %d items", key, MAX_VARIANTS);
+    for (size_t i = 0; i < list->count; i++) {
+        const struct node *item = list->items[i];
+        const struct node *name = item->kind == NODE_MAP ? node_get(item, "name") : item;
 
-    if (item->kind == NODE_SCALAR) {
-        request->output = item->text[0] ? item->text : NULL;
-    } else if (item != entry) {
-        TRY(node_expect(item, NODE_MAP, "an item of outputs", error));
-        TRY(node_check_keys(item, keys, tables, error));
+        if (item->kind == NODE_MAP)
+            TRY(entry_check_keys(item, layer, error));
+        if (!name)
+            return NODE_ERROR(item, error, "an item of %s needs a \"name\"", key);
+        TRY(node_expect_text(name, key, error));
+        *KEEP_PUSH(variants->items, variants->count) = (struct variant){name->text, item};
     }
-    TRY(layers_apply(&(struct layers){{item}}, path_settings, request, error));
-    if (!request->output)
-        return NODE_ERROR(item, error, "\"%s\" needs an \"output\"", benchmark->name);
-    if (!request->golden)
-        request->golden = request->output;
-    return comparison_read(&(struct layers){{item, entry}}, request, error);
+    return STATUS_OK;
 }
 
-static enum status read_benchmark(const struct node *entry, struct benchmark *benchmark,
-                                  struct error *error)
+static enum status choose_config(const struct reading *reading, const struct node *name,
+                                 struct variants *chosen)
 {
-    static const char *const keys[] = {"outputs", COMPARISON_KEYS, NULL};
-    static const struct setting *const tables[] = {benchmark_settings, path_settings,
-                                                   COMPARISON_TABLES, NULL};
-    const struct node *outputs = node_get(entry, "outputs");
+    struct suggestion nearest = {.word = name->text};
+
+    TRY(node_expect_text(name, "config", reading->error));
+    for (size_t i = 0; i < reading->configs.count; i++) {
+        if (strcmp(reading->configs.items[i].name, name->text) == 0) {
+            *KEEP_PUSH(chosen->items, chosen->count) = reading->configs.items[i];
+            return STATUS_OK;
+        }
+        suggestion_offer(&nearest, reading->configs.items[i].name);
+    }
+    return NODE_ERROR(name, reading->error, "\"%s\" is not in \"configs\"; did you mean \"%s\"?",
+                      name->text, nearest.best);
+}
+
+/* Without "configs", `config` is only a label, and its variant has no node. */
+static enum status choose_configs(const struct reading *reading, const struct node *config,
+                                  struct variants *chosen)
+{
+    if (!config) {
+        *chosen = reading->configs;
+    } else if (reading->configs.count == 0) {
+        TRY(node_expect_text(config, "config", reading->error));
+        KEEP_PUSH(chosen->items, chosen->count)->name = config->text;
+    } else if (config->kind == NODE_LIST && config->count) {
+        for (size_t i = 0; i < config->count; i++)
+            TRY(choose_config(reading, config->items[i], chosen));
+    } else {
+        TRY(choose_config(reading, config, chosen));
+    }
+    return STATUS_OK;
+}
+
+/* "bfs/QV100" with the label "QV100" is in the row "bfs". */
+static const char *without_label(const char *name, const char *label)
+{
+    size_t length = strlen(name), tail = strlen(label) + 1;
+
+    if (length > tail && strchr("/-_.:@ ", name[length - tail]) &&
+        strcmp(name + length - tail + 1, label) == 0)
+        return keep_printf("%.*s", (int)(length - tail), name);
+    return name;
+}
+
+static enum status add_benchmark(struct reading *reading, const struct node *entry,
+                                 struct variant dataset, struct variant config)
+{
+    struct benchmark *benchmark =
+        KEEP_PUSH(reading->manifest->benchmarks, reading->manifest->count);
+    struct placeholders *placeholders = &benchmark->placeholders;
+    const char *name = node_get(entry, "name")->text;
+    const char *row = dataset.name ? keep_printf("%s/%s", name, dataset.name) : name;
+
+    *benchmark = (struct benchmark){
+        .name = config.node ? keep_printf("%s/%s", row, config.name) : row,
+        .row = config.name && !config.node ? without_label(row, config.name) : row,
+        .entry = name,
+        .config = config.name,
+        .line = entry->line,
+        .layers = {{[LAYER_DATASET] = dataset.node,
+                    [LAYER_ENTRY] = entry,
+                    [LAYER_CONFIG] = config.node,
+                    [LAYER_DEFAULTS] = reading->defaults}},
+        .placeholders = {.is_strict = dataset.node || config.node},
+    };
+    placeholders_add(placeholders, "name", benchmark->name);
+    placeholders_add(placeholders, "benchmark", benchmark->row);
+    placeholders_add(placeholders, "manifest", reading->folder);
+    if (config.name)
+        placeholders_add(placeholders, "config", config.name);
+    if (dataset.name)
+        placeholders_add(placeholders, "dataset", dataset.name);
+    TRY(entry_read(benchmark, reading->error));
+
+    reading->checks += benchmark->request_count ? benchmark->request_count : 1;
+    if (reading->checks > MAX_CHECKS)
+        return NODE_ERROR(entry, reading->error, "there are more than the limit of %d outputs",
+                          MAX_CHECKS);
+    return STATUS_OK;
+}
+
+/* Otherwise one configuration's file would pass for all of them. */
+static enum status check_own_files(const struct reading *reading, const struct node *entry,
+                                   size_t first)
+{
+    json_t *owners = json_object();
+    enum status status = STATUS_OK;
+
+    for (size_t i = first; i < reading->manifest->count && status == STATUS_OK; i++) {
+        const struct benchmark *benchmark = &reading->manifest->benchmarks[i];
+
+        for (size_t file = 0; file <= benchmark->request_count && status == STATUS_OK; file++) {
+            const char *path =
+                file < benchmark->request_count ? benchmark->paths[file].output : benchmark->log;
+            const char *owner = path ? get_text(owners, path) : "";
+
+            if (owner[0] && strcmp(owner, benchmark->name) != 0)
+                status = NODE_ERROR(entry, reading->error,
+                                    "\"%s\" and \"%s\" would both be judged by %s; put {name} in "
+                                    "the path",
+                                    owner, benchmark->name, path);
+            if (path)
+                set_text(owners, path, benchmark->name);
+        }
+    }
+    json_decref(owners);
+    return status;
+}
+
+static enum status read_entry(struct reading *reading, const struct node *entry)
+{
+    const struct layers layers = {{entry, reading->defaults}};
+    struct variants datasets = {0}, configs = {0};
+    struct error *error = reading->error;
+    size_t first = reading->manifest->count;
 
     TRY(node_expect(entry, NODE_MAP, "a benchmark", error));
-    TRY(node_check_keys(entry, keys, tables, error));
-    TRY(layers_apply(&(struct layers){{entry}}, benchmark_settings, benchmark, error));
-    benchmark->line = entry->line;
-    if (!benchmark->name)
+    TRY(entry_check_keys(entry, LAYER_ENTRY, error));
+    if (!node_get(entry, "name"))
         return NODE_ERROR(entry, error, "a benchmark needs a \"name\"");
-    if (!outputs)
-        return read_output(entry, entry, benchmark, error);
+    TRY(node_expect_text(node_get(entry, "name"), "name", error));
+    TRY(read_variants(layers_get(&layers, "datasets"), "datasets", LAYER_DATASET, &datasets,
+                      error));
+    TRY(choose_configs(reading, layers_get(&layers, "config"), &configs));
 
-    TRY(node_expect(outputs, NODE_LIST, "outputs", error));
-    if (outputs->count == 0 || node_get(entry, "output") || node_get(entry, "golden"))
-        return NODE_ERROR(outputs, error,
-                          "\"outputs\" needs at least one item, and takes the place of \"output\" "
-                          "and \"golden\"");
-    for (size_t i = 0; i < outputs->count; i++)
-        TRY(read_output(outputs->items[i], entry, benchmark, error));
-    return STATUS_OK;
+    for (size_t dataset = 0; dataset == 0 || dataset < datasets.count; dataset++)
+        for (size_t config = 0; config == 0 || config < configs.count; config++)
+            TRY(add_benchmark(reading, entry,
+                              datasets.count ? datasets.items[dataset] : (struct variant){0},
+                              configs.count ? configs.items[config] : (struct variant){0}));
+    return check_own_files(reading, entry, first);
 }
 
 static enum status check_names(const struct manifest *manifest, struct error *error)
@@ -85,17 +210,27 @@ static enum status check_names(const struct manifest *manifest, struct error *er
     return status;
 }
 
-enum status manifest_read(const char *path, struct manifest *manifest, struct error *error)
+static enum status read_folder(const struct node *root, const char *key, const char **folder,
+                               struct error *error)
 {
-    static const char *const keys[] = {"version", "benchmarks", NULL};
-    const struct node *root;
+    const struct node *given = node_get(root, key);
+
+    *folder = path_folder(root->path);
+    if (given) {
+        TRY(node_expect_text(given, key, error));
+        *folder = path_join(*folder, given->text);
+    }
+    return STATUS_OK;
+}
+
+static enum status check_root(const struct node *root, struct error *error)
+{
+    static const char *const keys[] = {"version", "benchmarks", "defaults", "configs",
+                                       "outputs", "golden",     NULL};
+    const struct node *version = node_get(root, "version"), *entries = node_get(root, "benchmarks");
     double number;
 
-    *manifest = (struct manifest){.path = path};
-    TRY(yaml_read(path, &root, error));
     TRY(node_expect(root, NODE_MAP, "the manifest", error));
-
-    const struct node *version = node_get(root, "version"), *entries = node_get(root, "benchmarks");
     if (version && (parse_whole(version->text, &number, error) != STATUS_OK || number != 1))
         return NODE_ERROR(version, error, "this simverify reads manifests of version 1, not \"%s\"",
                           version->text);
@@ -104,9 +239,28 @@ enum status manifest_read(const char *path, struct manifest *manifest, struct er
         return NODE_ERROR(root, error, "the manifest needs \"version: 1\"");
     if (!entries || (entries->count == 0 && !entries->text[0]))
         return NODE_ERROR(entries ? entries : root, error, "the manifest holds no benchmarks");
-    TRY(node_expect(entries, NODE_LIST, "benchmarks", error));
+    return node_expect(entries, NODE_LIST, "benchmarks", error);
+}
+
+enum status manifest_read(const char *path, struct manifest *manifest, struct error *error)
+{
+    struct reading reading = {manifest, path_absolute(path_folder(path)), .error = error};
+    const struct node *root;
+
+    *manifest = (struct manifest){.path = path};
+    TRY(yaml_read(path, &root, error));
+    TRY(check_root(root, error));
+    TRY(read_folder(root, "outputs", &manifest->outputs, error));
+    TRY(read_folder(root, "golden", &manifest->golden, error));
+    reading.defaults = node_get(root, "defaults");
+    if (reading.defaults && !node_is_null(reading.defaults)) {
+        TRY(node_expect(reading.defaults, NODE_MAP, "defaults", error));
+        TRY(entry_check_keys(reading.defaults, LAYER_DEFAULTS, error));
+    }
+    TRY(read_variants(node_get(root, "configs"), "configs", LAYER_CONFIG, &reading.configs, error));
+
+    const struct node *entries = node_get(root, "benchmarks");
     for (size_t i = 0; i < entries->count; i++)
-        TRY(read_benchmark(entries->items[i], KEEP_PUSH(manifest->benchmarks, manifest->count),
-                           error));
+        TRY(read_entry(&reading, entries->items[i]));
     return check_names(manifest, error);
 }

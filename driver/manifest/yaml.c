@@ -15,6 +15,8 @@ enum {
     MAX_ANCHORS = 4096,
 };
 
+#define BRACE_HINT "; put a value with a {placeholder} in quotes"
+
 struct anchor {
     const char *name;
     const struct node *node;
@@ -61,8 +63,21 @@ enum status node_expect(const struct node *node, enum node_kind kind, const char
     if (node->kind == NODE_SCALAR)
         return NODE_ERROR(node, error, "%s: expected %s, found \"%.60s\"", what, kinds[kind],
                           node->text);
-    return NODE_ERROR(node, error, "%s: expected %s, found %s", what, kinds[kind],
-                      kinds[node->kind]);
+    return NODE_ERROR(node, error, "%s: expected %s, found %s%s", what, kinds[kind],
+                      kinds[node->kind],
+                      kind == NODE_SCALAR && node->kind == NODE_MAP ? BRACE_HINT : "");
+}
+
+enum status node_expect_text(const struct node *node, const char *what, struct error *error)
+{
+    TRY(node_expect(node, NODE_SCALAR, what, error));
+    return node->text[0] ? STATUS_OK : NODE_ERROR(node, error, "%s: the value is empty", what);
+}
+
+bool node_is_null(const struct node *node)
+{
+    return node->kind == NODE_SCALAR &&
+           (!node->text[0] || strcmp(node->text, "~") == 0 || strcasecmp(node->text, "null") == 0);
 }
 
 /* Offers each known key to `nearest`, if that is given. */
@@ -125,6 +140,7 @@ static enum status syntax_error(const struct reading *reading)
                    is_encoding ? "; save the file as UTF-8"
                    : at[strspn(at, " -")] == '\t'
                        ? "; YAML is indented with spaces, and this line has a tab"
+                   : memmem(at, strcspn(at, "\n"), "}/", 2) ? BRACE_HINT
                    : line < 3 && at > reading->bytes ? "; a title line must begin with \"#\""
                                                      : "");
 }

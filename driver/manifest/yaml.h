@@ -35,6 +35,12 @@ void node_blame(const struct node *node, struct error *error);
 enum status node_expect(const struct node *node, enum node_kind kind, const char *what,
                         struct error *error);
 
+/* The same for a single value that is not empty. */
+enum status node_expect_text(const struct node *node, const char *what, struct error *error);
+
+/* Whether it is one of YAML's ways to write no value. */
+bool node_is_null(const struct node *node);
+
 /* Fails unless the map's keys are all in `keys` or `tables`. Both lists end with NULL. */
 enum status node_check_keys(const struct node *map, const char *const keys[],
                             const struct setting *const tables[], struct error *error);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -23,6 +24,26 @@ const char *path_join(const char *folder, const char *path)
 const char *path_folder(const char *path)
 {
     return dirname(keep_printf("%s", path));
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+
+    return slash ? slash + 1 : path;
+}
+
+const char *path_absolute(const char *path)
+{
+    char resolved[PATH_MAX];
+
+    if (realpath(path, resolved))
+        return keep_printf("%s", resolved);
+
+    const char *folder = path_folder(path), *name = basename(keep_printf("%s", path));
+    if (strcmp(folder, path) == 0)
+        return path;
+    return strcmp(name, ".") == 0 ? path_absolute(folder) : path_join(path_absolute(folder), name);
 }
 
 bool same_file(const char *path, const char *other)

@@ -10,6 +10,8 @@
 /* Kept strings. An absolute `path` stands alone. */
 const char *path_join(const char *folder, const char *path);
 const char *path_folder(const char *path);
+const char *path_name(const char *path);     /* Its last part. */
+const char *path_absolute(const char *path); /* With links resolved, as far as it exists. */
 
 /* Whether both exist and are one file, by any names. */
 bool same_file(const char *path, const char *other);

@@ -1,0 +1,22 @@
+/* The keys of one benchmark, which may come from several maps of the manifest. */
+#ifndef DRIVER_MANIFEST_ENTRY_H
+#define DRIVER_MANIFEST_ENTRY_H
+
+#include "driver/manifest/manifest.h"
+
+/* The places in a benchmark's `layers`. The first that has a key gives its value. */
+enum layer {
+    LAYER_OUTPUT,
+    LAYER_DATASET,
+    LAYER_ENTRY,
+    LAYER_CONFIG,
+    LAYER_DEFAULTS
+};
+
+/* Checks the spelling and the form of the keys in one layer's map. */
+enum status entry_check_keys(const struct node *map, enum layer layer, struct error *error);
+
+/* Fills in a benchmark that has its names, layers and built-in placeholders. */
+enum status entry_read(struct benchmark *benchmark, struct error *error);
+
+#endif
