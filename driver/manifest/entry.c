@@ -54,8 +54,8 @@ static enum status check_variables(const struct node *map, const char *what, str
     for (size_t i = 0; map && i < map->count; i += 2) {
         if (!is_identifier(map->items[i]->text))
             return NODE_ERROR(map->items[i], error,
-                              "%s: expected a name of letters, digits and \"_\", found \"%s\"", what,
-                              map->items[i]->text);
+                              "%s: expected a name of letters, digits and \"_\", found \"%s\"",
+                              what, map->items[i]->text);
         TRY(node_expect(map->items[i + 1], NODE_SCALAR, map->items[i]->text, error));
     }
     return STATUS_OK;
@@ -112,7 +112,8 @@ static enum status add_output(struct benchmark *benchmark, const struct node *it
 
     if (!output)
         return NODE_ERROR(item, error, "\"%s\" needs an \"output\"%s", benchmark->name,
-                          benchmark->log ? ", or else \"check: log\" or \"check: completion\"" : "");
+                          benchmark->log ? ", or else \"check: log\" or \"check: completion\""
+                                         : "");
     TRY(read_path(benchmark, output, "output", &paths->output, error));
     TRY(read_path(benchmark, golden ? golden : output, "golden", &paths->golden, error));
     request->output = paths->output;

@@ -56,9 +56,10 @@ static enum status unknown(const struct placeholders *placeholders, const struct
 
     for (size_t i = 0; i < placeholders->count; i++)
         suggestion_offer(&nearest, placeholders->items[i].key);
-    return NODE_ERROR(scalar, error,
-                      "{%s} has no value here; did you mean {%s}? For the text itself, write {{%s}}",
-                      word, nearest.best, word);
+    return NODE_ERROR(
+        scalar, error,
+        "{%s} has no value here; did you mean {%s}? For the text itself, write {{%s}}", word,
+        nearest.best, word);
 }
 
 static enum status write_filled(FILE *out, const struct placeholders *placeholders,

@@ -141,8 +141,8 @@ static enum status syntax_error(const struct reading *reading)
                    : at[strspn(at, " -")] == '\t'
                        ? "; YAML is indented with spaces, and this line has a tab"
                    : memmem(at, strcspn(at, "\n"), "}/", 2) ? BRACE_HINT
-                   : line < 3 && at > reading->bytes ? "; a title line must begin with \"#\""
-                                                     : "");
+                   : line < 3 && at > reading->bytes        ? "; a title line must begin with \"#\""
+                                                            : "");
 }
 
 static enum status next_event(struct reading *reading, struct event *event)

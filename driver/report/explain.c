@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "driver/report/pictures.h"
 #include "driver/report/terminal.h"
 #include "driver/support/text.h"
 
@@ -56,6 +57,10 @@ static void explain_field(FILE *out, int indent, const json_t *field, const char
 
     if (!strstr(already_said, get_text(field, "reason")))
         put_line(out, indent, "", get_text(field, "reason"));
+    if (json_object_get(field, "pattern")) {
+        fprintf(out, "%*s%s", indent, "", get_text(field, "pattern"));
+        put_line(out, 0, ": ", get_text(field, "evidence"));
+    }
     if (json_array_size(first) < 2)
         return;
 
@@ -67,16 +72,38 @@ static void explain_field(FILE *out, int indent, const json_t *field, const char
     put_table(out, indent + 2, "llrrrr", rows);
 }
 
-static void explain_fields(FILE *out, int indent, const json_t *check)
+static void explain_fields(FILE *out, int indent, const json_t *check, bool with_map)
 {
+    const json_t *details = json_object_get(check, "diagnosis"), *field;
     size_t position, failed = 0;
-    const json_t *field;
 
-    json_array_foreach (json_object_get(check, "fields"), position, field)
-        if (get_verdict(field) != VERDICT_PASS && failed++ < MAX_EXPLAINED_FIELDS)
+    json_array_foreach (json_object_get(check, "fields"), position, field) {
+        bool leads = details && strcmp(get_text(field, "name"), get_text(details, "field")) == 0;
+
+        if (get_verdict(field) != VERDICT_PASS && (failed++ < MAX_EXPLAINED_FIELDS || leads))
             explain_field(out, indent, field, get_text(check, "reason"));
+        if (leads && json_object_get(details, "owner"))
+            put_line(out, indent, "the worst value belongs to ", get_text(details, "owner"));
+        if (leads && with_map)
+            map_print(out, indent, json_object_get(details, "map"));
+    }
     if (failed > MAX_EXPLAINED_FIELDS)
         put_line(out, indent, "", "The JSON report lists more fields that failed.");
+}
+
+/* Printing has rounded text, and between integers a step is the absolute error again. */
+static bool counts_ulps(const json_t *field)
+{
+    static const char *const keys[] = {"golden_type", "output_type"};
+
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        enum dtype type;
+        bool is_complex;
+
+        if (!dtype_find(get_text(field, keys[i]), &type, &is_complex) || !dtype_is_float(type))
+            return strstr(get_text(field, "tolerance"), "ulp");
+    }
+    return true;
 }
 
 static void put_field_table(FILE *out, const json_t *check)
@@ -87,9 +114,12 @@ static void put_field_table(FILE *out, const json_t *check)
     uint64_t hidden = get_count(check, "fields_omitted");
     json_t *rows = json_array();
     size_t position;
+    bool any_ulps = false;
 
-    TABLE_ROW(rows, "field", "verdict", "values", "wrong", "max abs", "max rel", "max ulp", "rms",
-              "used", "tolerance");
+    json_array_foreach (fields, position, field)
+        any_ulps |= counts_ulps(field);
+    TABLE_ROW(rows, "field", "verdict", "values", "wrong", "max abs", "max rel",
+              any_ulps ? "max ulp" : NULL, "rms", "used", "tolerance");
     json_array_foreach (fields, position, field) {
         if (json_array_size(rows) > MAX_TABLE_FIELDS ||
             (only_failures && get_verdict(field) == VERDICT_PASS))
@@ -98,10 +128,13 @@ static void put_field_table(FILE *out, const json_t *check)
             TABLE_ROW(rows, get_text(field, "name"), get_text(field, "verdict"),
                       COUNT_CELL(field, "compared"), COUNT_CELL(field, "mismatches"),
                       REAL_CELL(field, "max_abs_error"), REAL_CELL(field, "max_rel_error"),
-                      REAL_CELL(field, "max_ulp_error"), REAL_CELL(field, "rms_error"),
-                      SHARE_CELL(field, "tolerance_used"), get_text(field, "tolerance"));
+                      counts_ulps(field) ? REAL_CELL(field, "max_ulp_error")
+                      : any_ulps         ? "-"
+                                         : NULL,
+                      REAL_CELL(field, "rms_error"), SHARE_CELL(field, "tolerance_used"),
+                      get_text(field, "tolerance"));
     }
-    put_table(out, 0, "lvrrrrrrrl", rows);
+    put_table(out, 0, any_ulps ? "lvrrrrrrrl" : "lvrrrrrrl", rows);
     if (hidden)
         fprintf(out, "and %" PRIu64 " more field%s\n", hidden, PLURAL(hidden));
     fputc('\n', out);
@@ -121,7 +154,7 @@ void explain_check(FILE *out, const json_t *check)
                 PLURAL(get_count(check, "compared")));
     else
         put_line(out, 0, ": ", get_text(check, "reason"));
-    explain_fields(out, 2, check);
+    explain_fields(out, 2, check, true);
     json_array_foreach (caveats, position, caveat)
         put_line(out, 0, "note: ", json_string_value(caveat));
     json_decref(caveats);
@@ -139,7 +172,7 @@ void explain_benchmark(FILE *out, const json_t *benchmark)
             continue;
         if (!strstr(reason, get_text(check, "reason")))
             put_line(out, 2, "", get_text(check, "reason"));
-        explain_fields(out, 2, check);
+        explain_fields(out, 2, check, false);
         put_line(out, 2, "repeat: ", get_text(check, "command"));
     }
 }

@@ -1,12 +1,15 @@
 #include "driver/report/fields.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "compare/diagnosis/diagnosis.h"
 #include "compare/example.h"
+#include "driver/report/pictures.h"
 
-/* Of passing, of failing and of excluded fields. The rest are only counted. */
 enum {
-    MAX_LISTED = 500
+    MAX_LISTED = 500,  /* Of passing, of failing and of excluded fields. The rest are counted. */
+    MAX_DIAGNOSED = 16 /* After these, only a field with far more wrong values is. */
 };
 
 json_t *shape_json(const struct shape *shape)
@@ -36,6 +39,18 @@ static enum status fill_example(json_t *json, const struct pair *pair, uint64_t 
     return STATUS_OK;
 }
 
+static enum status list_examples(json_t *object, const char *key, const struct pair *pair,
+                                 const uint64_t *indices, size_t count, struct error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        json_t *list = list_at(object, key);
+
+        json_array_append_new(list, json_object());
+        TRY(fill_example(json_array_get(list, i), pair, indices[i], error));
+    }
+    return STATUS_OK;
+}
+
 static enum status add_examples(json_t *field, const struct outcome *outcome, struct error *error)
 {
     uint64_t worst;
@@ -44,13 +59,8 @@ static enum status add_examples(json_t *field, const struct outcome *outcome, st
         json_object_set_new(field, "worst", json_object());
         TRY(fill_example(json_object_get(field, "worst"), outcome->pair, worst, error));
     }
-    for (size_t i = 0; i < outcome->tally.first_count; i++) {
-        json_t *first = list_at(field, "first");
-
-        json_array_append_new(first, json_object());
-        TRY(fill_example(json_array_get(first, i), outcome->pair, outcome->tally.first[i], error));
-    }
-    return STATUS_OK;
+    return list_examples(field, "first", outcome->pair, outcome->tally.first,
+                         outcome->tally.first_count, error);
 }
 
 static void add_errors(json_t *field, const struct outcome *outcome)
@@ -110,6 +120,51 @@ static void note_outliers(struct field_report *report, const struct rule *rule)
     json_array_append_new(list_at(report->result, "notes"), json_text(note));
 }
 
+static void set_pattern(json_t *object, const struct diagnosis *diagnosis)
+{
+    set_text(object, "pattern", diagnosis->pattern);
+    set_text(object, "evidence", diagnosis->evidence);
+}
+
+/* The field with the most wrong values speaks for the whole check, and only it has pictures. */
+static enum status lead_with(struct field_report *report, const struct outcome *outcome,
+                             const struct diagnosis *diagnosis, struct error *error)
+{
+    json_t *details = json_object();
+
+    report->most_wrong = outcome->tally.mismatches;
+    set_pattern(report->result, diagnosis);
+    json_object_set_new(report->result, "diagnosis", details);
+    set_text(details, "field", outcome->name);
+    if (diagnosis->owner[0])
+        set_text(details, "owner", diagnosis->owner);
+    pictures_add(details, diagnosis);
+    return list_examples(details, "worst", outcome->pair, diagnosis->worst, diagnosis->worst_count,
+                         error);
+}
+
+/* `field` is NULL if it is not listed. */
+static enum status add_diagnosis(struct field_report *report, json_t *field,
+                                 const struct outcome *outcome, struct error *error)
+{
+    uint64_t wrong = outcome->tally.mismatches;
+    struct diagnosis diagnosis;
+
+    if (!outcome->failed || !outcome->pair || report->request->no_diagnosis ||
+        (report->diagnosed >= MAX_DIAGNOSED && wrong / 2 <= report->most_wrong))
+        return STATUS_OK;
+    TRY(diagnose(outcome, &report->request->thread_block, report->engine, &diagnosis, error));
+    if (field)
+        set_pattern(field, &diagnosis);
+
+    bool names_first = strcmp(get_text(report->result, "pattern"), "scattered") == 0 &&
+                       strcmp(diagnosis.pattern, "scattered") != 0;
+    if (report->diagnosed++ == 0 || wrong > report->most_wrong ||
+        (wrong == report->most_wrong && names_first))
+        return lead_with(report, outcome, &diagnosis, error);
+    return STATUS_OK;
+}
+
 enum status field_report_add(void *context, const struct outcome *outcome, struct error *error)
 {
     struct field_report *report = context;
@@ -125,7 +180,7 @@ enum status field_report_add(void *context, const struct outcome *outcome, struc
     if (++*(outcome->failed ? &report->failed : &report->passed) > MAX_LISTED) {
         set_count(report->result, "fields_omitted",
                   get_count(report->result, "fields_omitted") + 1);
-        return STATUS_OK;
+        return add_diagnosis(report, NULL, outcome, error);
     }
 
     json_t *field = json_object();
@@ -134,5 +189,7 @@ enum status field_report_add(void *context, const struct outcome *outcome, struc
     set_verdict(field, outcome->failed ? VERDICT_FAIL : VERDICT_PASS, outcome->reason);
     set_count(field, "compared", outcome->tally.compared);
     set_count(field, "mismatches", outcome->tally.mismatches - outcome->outliers);
-    return outcome->pair ? add_values(field, outcome, error) : STATUS_OK;
+    if (outcome->pair)
+        TRY(add_values(field, outcome, error));
+    return add_diagnosis(report, field, outcome, error);
 }

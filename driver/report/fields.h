@@ -9,7 +9,8 @@ struct field_report {
     const struct request *request;
     const struct engine *engine;
     json_t *result; /* Gets "fields", and what else the fields have to say. */
-    size_t passed, failed, excluded;
+    size_t passed, failed, excluded, diagnosed;
+    uint64_t most_wrong; /* In a diagnosed field. */
     bool noted_outliers;
 };
 

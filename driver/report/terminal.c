@@ -27,10 +27,11 @@ void table_add(json_t *rows, size_t count, const char *const cells[])
 {
     json_t *row = json_array();
 
-    while (count > 0 && !cells[count - 1][0]) /* Lines end without spaces. */
+    while (count > 0 && (!cells[count - 1] || !cells[count - 1][0])) /* Lines end without spaces. */
         count--;
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(row, json_text(cells[i]));
+        if (cells[i])
+            json_array_append_new(row, json_text(cells[i]));
     json_array_append_new(rows, row);
 }
 
@@ -84,7 +85,11 @@ const char *count_cell(const json_t *object, const char *key, char text[FIGURE_S
 
 const char *real_cell(const json_t *object, const char *key, char text[FIGURE_SIZE])
 {
-    snprintf(text, FIGURE_SIZE, "%.3g", get_real(object, key));
+    double value = get_real(object, key);
+    bool is_plain =
+        fabs(value) < 1e6 ? fabs(value) >= 999.5 : fabs(value) < 1e10 && value == floor(value);
+
+    snprintf(text, FIGURE_SIZE, is_plain ? "%.0f" : "%.3g", value);
     return json_object_get(object, key) ? text : "-";
 }
 

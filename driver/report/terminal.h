@@ -19,7 +19,7 @@ void put_coloured(FILE *out, enum verdict verdict, const char *text);
  */
 void put_table(FILE *out, int indent, const char *alignment, json_t *rows);
 
-/* Adds a row of `count` cells. */
+/* Adds a row of `count` cells, leaving out those that are NULL. */
 void table_add(json_t *rows, size_t count, const char *const cells[]);
 
 #define TABLE_ROW(rows, ...)                                                                       \

@@ -1,0 +1,312 @@
+#include "compare/diagnosis/clues.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compare/diagnosis/map.h"
+#include "compare/mix.h"
+#include "compare/store.h"
+#include "compare/value.h"
+
+enum {
+    WRONG_SAMPLES = 8192,
+    ANY_SAMPLES = 2048,
+    PIECE = 8192, /* Values marked at a time. */
+    FLOAT_DIGITS = 9
+};
+
+union number {
+    long double binary;
+    struct decimal decimal;
+};
+
+/* One thread's share. */
+struct reach {
+    struct extent range, box[AXES];
+    struct map_counts counts;
+};
+
+struct sampler {
+    struct samples *samples;
+    size_t capacity;
+    _Atomic size_t count;
+};
+
+struct gathering {
+    const struct clues *clues;
+    const struct error_map *map;
+    struct reach *reaches;
+    struct sampler wrong, any;
+};
+
+static long double load(enum dtype type, const void *value, double *unit)
+{
+    if (type != DTYPE_DECIMAL)
+        return value_load(type, value);
+    *unit = pow(10, ((const struct decimal *)value)->exponent);
+    return decimal_wide(value);
+}
+
+/* `actual` may be NULL. */
+static struct sample sample_of(const struct clues *clues, uint64_t index, const void *golden,
+                               const void *actual)
+{
+    const struct pair *pair = clues->pair;
+    enum dtype actual_type = pair->actual.field->type;
+    struct sample sample = {.index = index};
+    struct judge judge;
+    struct ruling ruling;
+    size_t item;
+
+    grid_locate(&clues->grid, index / clues->grid.parts, sample.at);
+    pair_judge_at(pair, index, &judge);
+    if (actual) {
+        pair_judge_value(pair, &judge, golden, actual, &ruling, &item);
+        sample.wrong = ruling.wrong;
+    }
+    if (!dtype_is_number(actual_type))
+        return sample;
+    sample.golden = load(pair->golden.field->type, golden, &sample.golden_unit);
+    sample.limit = isfinite(sample.golden) ? (double)judge_limit(&judge, golden) : 0;
+    if (actual)
+        sample.actual = load(actual_type, actual, &sample.actual_unit);
+    if (actual && actual_type < DTYPE_BINARY_COUNT)
+        memcpy(&sample.bits, actual, dtypes[actual_type].size);
+    return sample;
+}
+
+/* Takes the chosen positions among `count` consecutive ones. With `marks`, only the wrong. */
+static void take_samples(const struct clues *clues, struct sampler *sampler,
+                         const struct block *block, size_t offset, size_t count,
+                         const uint8_t *marks)
+{
+    uint64_t first = block_index(block, offset), stride = sampler->samples->stride;
+
+    for (uint64_t stratum = first / stride; stratum * stride < first + count; stratum++) {
+        uint64_t index = stratum * stride + (stride > 1 ? mix_bits(stratum) % stride : 0);
+        uint64_t at = index - first;
+
+        if (at >= count || (marks && !marks[at]))
+            continue;
+
+        size_t slot = sampler->count++;
+        if (slot < sampler->capacity)
+            sampler->samples->items[slot] = sample_of(
+                clues, index, dtype_at(clues->pair->golden.field->type, block->golden, offset + at),
+                dtype_at(clues->pair->actual.field->type, block->actual, offset + at));
+    }
+}
+
+static void add_segment(const struct grid *grid, const struct segment *segment,
+                        const uint8_t *marks, struct reach *reach)
+{
+    size_t first = 0, last = segment->count - 1;
+    unsigned shift = grid->parts - 1;
+
+    while (first <= last && !marks[first])
+        first++;
+    if (first > last)
+        return;
+    while (!marks[last])
+        last--;
+
+    uint64_t start = segment->index >> shift;
+    uint64_t low = (segment->index + first) >> shift, high = (segment->index + last) >> shift;
+    extent_add(&reach->range, low, high);
+    extent_add(&reach->box[LAYER], segment->at[LAYER], segment->at[LAYER]);
+    extent_add(&reach->box[ROW], segment->at[ROW], segment->at[ROW]);
+    extent_add(&reach->box[COLUMN], segment->at[COLUMN] + low - start,
+               segment->at[COLUMN] + high - start);
+}
+
+static bool gather_block(void *context, const struct block *block)
+{
+    struct gathering *gathering = context;
+    const struct clues *clues = gathering->clues;
+    struct reach *reach = &gathering->reaches[block->worker];
+    uint64_t run = box_run_length(block->shape, block->box);
+    uint8_t marks[PIECE];
+
+    for (size_t offset = 0, count; offset < block->count; offset += count) {
+        struct segment segment = {.offset = offset};
+
+        count = min_u64(PIECE, run - offset % run);
+        take_samples(clues, &gathering->any, block, offset, count, NULL);
+        pair_mark(clues->pair, clues->engine, block, offset, count, marks);
+        if (!count_marks(marks, count))
+            continue;
+        take_samples(clues, &gathering->wrong, block, offset, count, marks);
+        while (grid_next_segment(&clues->grid, block, offset + count, &segment)) {
+            const uint8_t *own = marks + (segment.offset - offset);
+
+            add_segment(&clues->grid, &segment, own, reach);
+            map_count(gathering->map, &clues->grid, &segment, own, &reach->counts);
+        }
+    }
+    return true;
+}
+
+static bool sampler_init(struct sampler *sampler, struct samples *samples, uint64_t population,
+                         size_t wanted)
+{
+    sampler->samples = samples;
+    sampler->capacity = 2 * min_u64(wanted, population); /* Chance varies the count a little. */
+    samples->stride = (population + wanted - 1) / wanted;
+    samples->items = calloc(sampler->capacity, sizeof *samples->items);
+    return samples->items;
+}
+
+static int by_index(const void *left, const void *right)
+{
+    uint64_t first = ((const struct sample *)left)->index;
+    uint64_t second = ((const struct sample *)right)->index;
+
+    return (first > second) - (first < second);
+}
+
+static void sampler_finish(const struct sampler *sampler)
+{
+    struct samples *samples = sampler->samples;
+
+    samples->count = min_u64(sampler->count, sampler->capacity);
+    qsort(samples->items, samples->count, sizeof *samples->items, by_index);
+}
+
+/* Text does not say what type it was printed from, but its digits do. */
+static enum dtype guess_native(const struct samples *samples)
+{
+    bool whole = true, wide = false, negative = false, long_digits = false;
+
+    for (size_t i = 0; i < samples->count; i++) {
+        const struct sample *sample = &samples->items[i];
+
+        if (!isfinite(sample->golden) || !isfinite(sample->actual))
+            continue;
+        whole &= sample->golden_unit <= 1 && sample->golden == truncl(sample->golden) &&
+                 sample->actual_unit == 1;
+        wide |= fmaxl(fabsl(sample->golden), fabsl(sample->actual)) >= 0x1p32L;
+        negative |= sample->golden < 0 || sample->actual < 0;
+        long_digits |= sample->golden_unit > 0 &&
+                       fabsl(sample->golden) / sample->golden_unit >= pow(10, FLOAT_DIGITS + 1);
+    }
+    if (!whole)
+        return long_digits ? DTYPE_F64 : DTYPE_F32;
+    if (negative)
+        return wide ? DTYPE_I64 : DTYPE_I32;
+    return wide ? DTYPE_U64 : DTYPE_U32;
+}
+
+static void find_native(struct clues *clues)
+{
+    clues->native = clues->pair->actual.field->type;
+    if (clues->native != DTYPE_DECIMAL && clues->native != DTYPE_LONG_DOUBLE)
+        return;
+    clues->native = clues->native == DTYPE_DECIMAL ? guess_native(&clues->wrong) : DTYPE_F64;
+    for (size_t i = 0; i < clues->wrong.count; i++)
+        store_number(clues->native, clues->wrong.items[i].actual, &clues->wrong.items[i].bits);
+}
+
+/* A complex element is one position, whether one of its parts is wrong or both are. */
+static double count_elements(const struct clues *clues)
+{
+    bool seen[2] = {false, false};
+
+    for (size_t i = 0; i < clues->wrong.count; i++)
+        seen[clues->wrong.items[i].index % clues->grid.parts] = true;
+    return (double)clues->mismatches / (seen[0] && seen[1] ? 2 : 1);
+}
+
+static void reach_merge(struct reach *into, const struct reach *from)
+{
+    extent_add(&into->range, from->range.low, from->range.high);
+    for (int axis = 0; axis < AXES; axis++)
+        extent_add(&into->box[axis], from->box[axis].low, from->box[axis].high);
+    map_merge(&into->counts, &from->counts);
+}
+
+enum status clues_gather(struct clues *clues, struct error_map *map)
+{
+    size_t threads = (size_t)clues->engine->threads;
+    struct reach *reaches = calloc(threads, sizeof *reaches);
+    struct gathering gathering = {.clues = clues, .map = map, .reaches = reaches};
+    struct scan scan = pair_scan(clues->pair, gather_block, &gathering);
+
+    if (!reaches ||
+        !sampler_init(&gathering.wrong, &clues->wrong, clues->mismatches, WRONG_SAMPLES) ||
+        !sampler_init(&gathering.any, &clues->any, clues->pair->shape->count, ANY_SAMPLES)) {
+        free(reaches);
+        return NO_MEMORY(clues->error);
+    }
+    clues->grid = grid_of(clues->pair);
+    map_plan(&clues->grid, map);
+    for (size_t i = 0; i < threads; i++)
+        reaches[i].range = reaches[i].box[LAYER] = reaches[i].box[ROW] = reaches[i].box[COLUMN] =
+            NO_EXTENT;
+
+    enum status status = scan_run(&scan, clues->engine, clues->error);
+    for (size_t i = 1; i < threads; i++)
+        reach_merge(reaches, &reaches[i]);
+    clues->range = reaches->range;
+    memcpy(clues->box, reaches->box, sizeof clues->box);
+    map_finish(&clues->grid, &reaches->counts, map);
+    free(reaches);
+    sampler_finish(&gathering.wrong);
+    sampler_finish(&gathering.any);
+    find_native(clues);
+    clues->wrong_elements = count_elements(clues);
+    return status;
+}
+
+void clues_release(struct clues *clues)
+{
+    free(clues->wrong.items);
+    free(clues->any.items);
+    cursor_release(&clues->golden_cursor);
+    cursor_release(&clues->actual_cursor);
+}
+
+static bool read_side(struct clues *clues, bool golden, uint64_t first, size_t count, void *values)
+{
+    if (clues->status == STATUS_OK)
+        clues->status = view_read_range(
+            golden ? clues->pair->golden : clues->pair->actual, first, count, values,
+            golden ? &clues->golden_cursor : &clues->actual_cursor, clues->error);
+    return clues->status == STATUS_OK;
+}
+
+bool clues_read(struct clues *clues, uint64_t index, struct sample *sample)
+{
+    union number golden, actual;
+
+    if (!read_side(clues, true, index, 1, &golden) || !read_side(clues, false, index, 1, &actual))
+        return false;
+    *sample = sample_of(clues, index, &golden, &actual);
+    return true;
+}
+
+bool clues_read_golden(struct clues *clues, uint64_t index, struct sample *sample)
+{
+    union number golden;
+
+    if (!read_side(clues, true, index, 1, &golden))
+        return false;
+    *sample = sample_of(clues, index, &golden, NULL);
+    return true;
+}
+
+bool clues_read_goldens(struct clues *clues, uint64_t first, size_t count, double *numbers)
+{
+    enum dtype type = clues->pair->golden.field->type;
+    void *values = calloc(count, dtypes[type].size);
+
+    if (!values)
+        clues->status = NO_MEMORY(clues->error);
+
+    bool read = values && read_side(clues, true, first, count, values);
+    for (size_t i = 0; read && i < count; i++)
+        numbers[i] = (double)value_load(type, dtype_at(type, values, i));
+    free(values);
+    return read;
+}

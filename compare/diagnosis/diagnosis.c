@@ -1,0 +1,173 @@
+#include "compare/diagnosis/diagnosis.h"
+
+#include <inttypes.h>
+
+#include "compare/diagnosis/patterns.h"
+#include "compare/diagnosis/sizes.h"
+
+#define STATE(diagnosis, ...) append((diagnosis)->evidence, EVIDENCE_SIZE, __VA_ARGS__)
+
+struct pattern {
+    const char *name;
+    finder *find;
+    enum {
+        SAYS_WHAT,
+        SAYS_WHERE,
+        SAYS_BOTH
+    } says;
+};
+
+/* In order of preference. Small integers with their bytes swapped are also scaled. */
+static const struct pattern patterns[] = {
+    {"nan", find_nan},
+    {"unwritten", find_unwritten, SAYS_BOTH},
+    {"transposed", find_transposed, SAYS_BOTH},
+    {"shifted", find_shifted},
+    {"byte-swapped", find_byte_swapped},
+    {"scaled", find_scaled},
+    {"precision", find_precision},
+    {"bit-flip", find_bit_flip},
+    {"border", find_border, SAYS_WHERE},
+    {"lane", find_lane, SAYS_WHERE},
+    {"tile-edge", find_tile_edge, SAYS_WHERE},
+    {"block", find_block, SAYS_WHERE},
+    {"nan", find_mostly_nan, SAYS_BOTH},
+    {"unwritten", find_unwritten_stretches, SAYS_BOTH},
+    {"precision", find_accumulated_rounding, SAYS_BOTH},
+};
+
+static const struct pattern *first_fitting(struct clues *clues, bool only_where,
+                                           struct finding *finding)
+{
+    for (size_t i = 0; i < COUNT_OF(patterns) && clues->status == STATUS_OK; i++) {
+        *finding = (struct finding){clues->wrong.count, clues->wrong.count};
+        if ((!only_where || patterns[i].says == SAYS_WHERE) && patterns[i].find(clues, finding))
+            return &patterns[i];
+    }
+    return NULL;
+}
+
+/* Claims "all" only of values that were all looked at. */
+static void state_finding(const struct clues *clues, const struct finding *finding,
+                          struct diagnosis *diagnosis)
+{
+    uint64_t count = clues->mismatches;
+
+    if (count == 1)
+        STATE(diagnosis, "the one wrong value is ");
+    else if (finding->fitting < finding->tried)
+        STATE(diagnosis, "%s%zu%% of the %" PRIu64 " wrong values are ",
+              finding->tried < count ? "about " : "", 100 * finding->fitting / finding->tried,
+              count);
+    else if (finding->tried < count)
+        STATE(diagnosis, "the %" PRIu64 " wrong values (%zu sampled) are ", count, finding->tried);
+    else
+        STATE(diagnosis, "all %" PRIu64 " wrong values are ", count);
+    STATE(diagnosis, "%s", finding->text);
+}
+
+/* What holds of the wrong values even if it names no pattern. */
+static void state_direction(const struct clues *clues, struct diagnosis *diagnosis)
+{
+    const struct sample *first = clues->wrong.items;
+    long double offset = first->actual - first->golden;
+    size_t count = clues->wrong.count, same = 0, offset_alike = 0, higher = 0, lower = 0;
+
+    samples_foreach (sample, clues->wrong) {
+        same += sample->actual == first->actual;
+        offset_alike += is_within(sample->golden + offset, sample->actual, fabsl(offset) / 100);
+        higher += sample->actual > sample->golden;
+        lower += sample->actual < sample->golden;
+    }
+    if (count <= A_FEW / 2)
+        return;
+    if (same == count)
+        STATE(diagnosis, "; the output there is %Lg", first->actual);
+    else if (offset_alike == count && isfinite(offset))
+        STATE(diagnosis, "; they are off by %+.3Lg", offset);
+    else if (higher == count || lower == count)
+        STATE(diagnosis, "; they are too %s", higher ? "high" : "low");
+}
+
+static void state_scattered(const struct clues *clues, const struct tally *tally,
+                            struct diagnosis *diagnosis)
+{
+    long double relative = tally->largest[MEASURE_REL].error;
+
+    STATE(diagnosis, "%" PRIu64 " of %" PRIu64 " value%s %s wrong, in no pattern that is known",
+          tally->mismatches, tally->compared, PLURAL(tally->compared),
+          tally->mismatches == 1 ? "is" : "are");
+    if (!tally->unmeasured && relative > 0 && relative < 0.01L)
+        STATE(diagnosis, "; the largest relative error is only %.2Lg", relative);
+    if (tally->unmeasured && dtype_is_number(clues->native))
+        STATE(diagnosis, "; %" PRIu64 " of them with a NaN, an infinity or a signed zero",
+              tally->unmeasured);
+}
+
+static void explain(struct clues *clues, const struct tally *tally, struct diagnosis *diagnosis)
+{
+    struct finding finding;
+    const struct pattern *pattern = first_fitting(clues, false, &finding);
+
+    if (pattern) {
+        diagnosis->pattern = pattern->name;
+        state_finding(clues, &finding, diagnosis);
+    } else {
+        state_scattered(clues, tally, diagnosis);
+    }
+    if (!pattern || pattern->says == SAYS_WHERE)
+        state_direction(clues, diagnosis);
+    else if (pattern->says == SAYS_WHAT && first_fitting(clues, true, &finding))
+        STATE(diagnosis, "; they are %s", finding.text);
+}
+
+static void append_x_first(char text[PLACE_SIZE], const char *label, const uint64_t at[AXES],
+                           int rank)
+{
+    append(text, PLACE_SIZE, "%s%s", label, rank > 1 ? "(" : "");
+    for (int axis = COLUMN; axis >= AXES - rank; axis--)
+        append(text, PLACE_SIZE, "%s%" PRIu64, axis < COLUMN ? ", " : "", at[axis]);
+    append(text, PLACE_SIZE, "%s", rank > 1 ? ")" : "");
+}
+
+static void name_owner(const struct clues *clues, struct diagnosis *diagnosis)
+{
+    struct owner owner =
+        grid_owner(&clues->grid, clues->thread_block, diagnosis->worst[0] / clues->grid.parts);
+
+    append_x_first(diagnosis->owner, "block ", owner.block, owner.rank);
+    append_x_first(diagnosis->owner, ", thread ", owner.thread, owner.rank);
+    append(diagnosis->owner, PLACE_SIZE, ", warp %" PRIu64 ", lane %" PRIu64, owner.number / WARP,
+           owner.number % WARP);
+}
+
+enum status diagnose(const struct outcome *outcome, const struct shape *thread_block,
+                     const struct engine *engine, struct diagnosis *diagnosis, struct error *error)
+{
+    struct clues clues = {.pair = outcome->pair,
+                          .engine = engine,
+                          .thread_block = thread_block && thread_block->rank ? thread_block : NULL,
+                          .mismatches = outcome->tally.mismatches,
+                          .error = error};
+
+    *diagnosis = (struct diagnosis){0};
+    if (!outcome->failed || !outcome->pair)
+        return STATUS_OK;
+    diagnosis->pattern = "scattered";
+    if (!clues.mismatches) {
+        STATE(diagnosis, "each value is within its own limit, but their errors add up");
+        return STATUS_OK;
+    }
+    diagnosis->worst_count = outcome_worst(outcome, &diagnosis->worst[0]);
+    clues.status = clues_gather(&clues, &diagnosis->map);
+    if (clues.status == STATUS_OK && clues.thread_block)
+        name_owner(&clues, diagnosis);
+    if (clues.status == STATUS_OK && clues.wrong.count && dtype_is_number(clues.native)) {
+        sizes_describe(&clues, diagnosis);
+        explain(&clues, &outcome->tally, diagnosis);
+    } else {
+        state_scattered(&clues, &outcome->tally, diagnosis);
+    }
+    clues_release(&clues);
+    return clues.status;
+}

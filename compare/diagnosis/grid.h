@@ -1,0 +1,72 @@
+/* A field's elements as layers of rows of columns, which is how kernels see them. */
+#ifndef COMPARE_DIAGNOSIS_GRID_H
+#define COMPARE_DIAGNOSIS_GRID_H
+
+#include "compare/pair.h"
+
+enum {
+    WARP = 32
+};
+
+enum axis {
+    LAYER,
+    ROW,
+    COLUMN,
+    AXES
+};
+
+/* Axes of length 1 are dropped, those before the third-last merged, and missing ones are 1. */
+struct grid {
+    uint64_t dims[AXES], count;
+    int rank;
+    unsigned parts; /* Values in an element: 2 if it is complex. */
+};
+
+/* From `low` to `high`, inclusive. */
+struct extent {
+    uint64_t low, high;
+};
+
+#define NO_EXTENT ((struct extent){UINT64_MAX, 0})
+
+/* Which thread of which thread block has an element, if each thread has one. */
+struct owner {
+    uint64_t block[AXES], thread[AXES];
+    uint64_t number; /* Of the thread within its block. */
+    int rank;
+};
+
+struct grid grid_of(const struct pair *pair);
+void grid_locate(const struct grid *grid, uint64_t element, uint64_t at[AXES]);
+struct owner grid_owner(const struct grid *grid, const struct shape *thread_block,
+                        uint64_t element);
+
+/* "layer", "row", "column", or "element" in a flat field. */
+const char *grid_axis_name(const struct grid *grid, int axis);
+
+static inline uint64_t grid_element(const uint64_t dims[AXES], const uint64_t at[AXES])
+{
+    return (at[LAYER] * dims[ROW] + at[ROW]) * dims[COLUMN] + at[COLUMN];
+}
+
+static inline void extent_add(struct extent *extent, uint64_t low, uint64_t high)
+{
+    *extent = (struct extent){min_u64(extent->low, low), max_u64(extent->high, high)};
+}
+
+static inline uint64_t extent_length(struct extent extent)
+{
+    return extent.high - extent.low + 1;
+}
+
+/* Part of one row of a block. */
+struct segment {
+    uint64_t index, at[AXES]; /* Of its first value. */
+    size_t offset, count;     /* Within the block. */
+};
+
+/* Moves to the next segment that begins before offset `end`. Start from a zeroed one. */
+bool grid_next_segment(const struct grid *grid, const struct block *block, size_t end,
+                       struct segment *segment);
+
+#endif

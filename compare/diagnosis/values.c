@@ -1,0 +1,196 @@
+/* Patterns in which each wrong value follows from its own golden. */
+#include <stdlib.h>
+
+#include "compare/diagnosis/patterns.h"
+#include "compare/value.h"
+
+enum {
+    MAX_BIT_FLIPS = 64,
+    RATIOS = 255
+};
+
+static void count_non_finite(const struct clues *clues, struct finding *finding)
+{
+    size_t nans = 0;
+
+    finding->fitting = 0;
+    samples_foreach (sample, clues->wrong) {
+        finding->fitting += isfinite(sample->actual) == 0;
+        nans += isnan(sample->actual) != 0;
+    }
+    SAY(finding, "%s", nans == finding->fitting ? "NaN" : nans ? "NaN or infinite" : "infinite");
+}
+
+bool find_nan(struct clues *clues, struct finding *finding)
+{
+    count_non_finite(clues, finding);
+    return 10 * finding->fitting >= 9 * finding->tried;
+}
+
+bool find_mostly_nan(struct clues *clues, struct finding *finding)
+{
+    count_non_finite(clues, finding);
+    return 2 * finding->fitting > finding->tried;
+}
+
+/* What printing may have moved the two apart by. */
+static double print_slack(const struct clues *clues, const struct sample *sample)
+{
+    return dtype_is_integer(clues->native) ? 0 : (sample->golden_unit + sample->actual_unit) / 2;
+}
+
+static long double from_bits(enum dtype type, uint64_t bits)
+{
+    union {
+        uint64_t bits;
+        float single;
+        double twice;
+    } value = {bits};
+
+    return value_load(type, &value);
+}
+
+bool find_byte_swapped(struct clues *clues, struct finding *finding)
+{
+    int size = (int)dtypes[clues->native].size;
+
+    finding->fitting = 0;
+    samples_foreach (sample, clues->wrong) {
+        uint64_t swapped = __builtin_bswap64(sample->bits) >> (64 - 8 * size);
+
+        finding->fitting += is_within(sample->golden, from_bits(clues->native, swapped),
+                                      sample->limit + sample->golden_unit / 2);
+    }
+    SAY(finding, "the golden's with their %d bytes in reverse order", size);
+    return size > 1 && more_than_a_few(clues) && nearly_all(finding);
+}
+
+/* The step between the native type's values near a number. */
+static long double native_step(const struct clues *clues, long double number)
+{
+    const struct dtype_info *type = &dtypes[clues->native];
+
+    if (dtype_is_integer(clues->native))
+        return 0.999L; /* Truncation loses less than 1. */
+    return fmaxl(ldexpl(fabsl(number), -type->fraction_bits),
+                 ldexpl(1, type->min_exponent - type->fraction_bits));
+}
+
+struct ratio {
+    long double value, weight;
+};
+
+static int by_value(const void *left, const void *right)
+{
+    long double first = ((const struct ratio *)left)->value;
+    long double second = ((const struct ratio *)right)->value;
+
+    return (first > second) - (first < second);
+}
+
+/* A median, in which the values that rounding disturbs least count most. */
+static long double typical_ratio(const struct clues *clues)
+{
+    struct ratio ratios[RATIOS];
+    size_t count = 0, tried = min_u64(RATIOS, clues->wrong.count), at = 0;
+    long double weight = 0;
+
+    for (size_t i = 0; i < tried; i++) {
+        const struct sample *sample = &clues->wrong.items[i * clues->wrong.count / tried];
+
+        if (!is_measured(sample) || sample->golden == 0)
+            continue;
+        ratios[count].value = sample->actual / sample->golden;
+        ratios[count].weight = fabsl(sample->golden) / (sample->limit + print_slack(clues, sample) +
+                                                        native_step(clues, sample->golden));
+        weight += ratios[count++].weight;
+    }
+    qsort(ratios, count, sizeof *ratios, by_value);
+    for (weight /= 2; at + 1 < count && weight > ratios[at].weight; at++)
+        weight -= ratios[at].weight;
+    return count ? ratios[at].value : 0;
+}
+
+bool find_scaled(struct clues *clues, struct finding *finding)
+{
+    long double factor = typical_ratio(clues), growth = fmaxl(1, fabsl(factor));
+    struct finding rounded = *finding;
+    struct fit fit = {0};
+
+    if (!more_than_a_few(clues) || factor == 0)
+        return false;
+    finding->fitting = 0;
+    samples_foreach (sample, clues->wrong) {
+        /* The factor is itself an estimate, so the noise gets a little more room. */
+        long double limit = growth * (1.25L * sample->limit + 2 * print_slack(clues, sample)) +
+                            2 * native_step(clues, sample->actual);
+
+        if (is_within(factor * sample->golden, sample->actual, limit)) {
+            finding->fitting++;
+            fit_add(&fit, sample, factor * sample->golden);
+        }
+    }
+    if (fabsl(factor - 1) < 1e-3L)
+        SAY(finding, "the golden's times 1 %c %.3Lg", factor < 1 ? '-' : '+', fabsl(factor - 1));
+    else
+        SAY(finding, "the golden's times %.5Lg", factor);
+    /* Cutting off low bits also shrinks every value by about the same small share. */
+    return nearly_all(finding) && fit_convinces(&fit, clues) && !find_precision(clues, &rounded);
+}
+
+/* The largest share of its limit that a value which passed was seen to use. */
+static long double noise_level(const struct clues *clues)
+{
+    long double level = 0;
+
+    samples_foreach (sample, clues->any)
+        if (!sample->wrong && is_measured(sample) && sample->limit > 0)
+            level = fmaxl(level, sample_error(sample) / sample->limit);
+    return level;
+}
+
+/* The bit that, flipped back, brings the output nearest to the golden. */
+static int nearest_flip(const struct clues *clues, const struct sample *sample, long double *gap)
+{
+    int nearest = 0;
+
+    *gap = INFINITY;
+    for (int bit = 0; bit < 8 * (int)dtypes[clues->native].size; bit++) {
+        long double restored = from_bits(clues->native, sample->bits ^ UINT64_C(1) << bit);
+
+        if (fabsl(restored - sample->golden) < *gap) {
+            *gap = fabsl(restored - sample->golden);
+            nearest = bit;
+        }
+    }
+    return nearest;
+}
+
+bool find_bit_flip(struct clues *clues, struct finding *finding)
+{
+    uint64_t count = clues->pair->shape->count, flipped = 0;
+    long double noise = fminl(1, 2 * noise_level(clues)), chance = 1;
+
+    if (clues->mismatches > max_u64(A_FEW, min_u64(count / 100, MAX_BIT_FLIPS)) ||
+        most_are_wrong(clues))
+        return false;
+    samples_foreach (sample, clues->wrong) {
+        long double gap, window = noise * sample->limit;
+
+        if (print_slack(clues, sample) > 0)
+            window += sample->golden_unit +
+                      sample->actual_unit * fminl(1, fabsl(sample->golden / sample->actual)) +
+                      native_step(clues, sample->golden);
+        flipped |= UINT64_C(1) << nearest_flip(clues, sample, &gap);
+        if (gap > window)
+            return false;
+        /* Amid noise, some flip comes close to any small error. */
+        if (gap == 0 && (dtype_is_integer(clues->native) || sample->actual_unit == 0))
+            chance = 0;
+        chance *= fminl(1, 3 * window / sample_error(sample));
+    }
+    SAY(finding, "one bit from the golden (bit%s", PLURAL(__builtin_popcountll(flipped)));
+    for (; flipped; flipped &= flipped - 1)
+        SAY(finding, " %d%s", __builtin_ctzll(flipped), flipped & (flipped - 1) ? "," : ")");
+    return chance < 1e-3L;
+}

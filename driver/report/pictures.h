@@ -1,0 +1,33 @@
+/* A diagnosis's map and histogram: as JSON, and from that for terminals. svg.h draws them too. */
+#ifndef DRIVER_REPORT_PICTURES_H
+#define DRIVER_REPORT_PICTURES_H
+
+#include <stdio.h>
+
+#include "compare/diagnosis/diagnosis.h"
+#include "driver/support/json.h"
+
+/* A map's cell is 0 if none of its values is wrong, and the last level if all are. */
+enum {
+    MAP_LEVELS = 5
+};
+
+extern const char *const map_level_names[MAP_LEVELS];
+
+/* Sets "map" and "histogram", if there is something to show. */
+void pictures_add(json_t *details, const struct diagnosis *diagnosis);
+
+/* A map read back. It is empty if the JSON holds none. */
+struct map_cells {
+    size_t rows, columns;
+    uint8_t levels[MAP_SIDE][MAP_SIDE];
+};
+
+void map_read(const json_t *map, struct map_cells *cells);
+
+/* For example "512 rows of 512". */
+void map_caption(const json_t *map, char text[PLACE_SIZE]);
+
+void map_print(FILE *out, int indent, const json_t *map);
+
+#endif
