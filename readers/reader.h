@@ -50,6 +50,12 @@ struct reader {
     bool (*has_signature)(const struct file *file); /* Optional. */
 };
 
+/* A suite's readers, where each is only a few lines. */
+struct reader_table {
+    const struct reader *readers;
+    size_t count;
+};
+
 struct file_source {
     struct source source;
     struct file file;

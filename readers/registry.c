@@ -28,9 +28,19 @@
 
 READERS(DECLARE)
 
+extern const struct reader_table rodinia_readers, pannotia_readers, ispass_readers;
+
 const struct reader *reader_at(size_t position)
 {
-    static const struct reader *const readers[] = {READERS(ADDRESS) NULL};
+    static const struct reader *const readers[] = {READERS(ADDRESS)};
+    static const struct reader_table *const tables[] = {&rodinia_readers, &pannotia_readers,
+                                                        &ispass_readers};
 
-    return position < COUNT_OF(readers) ? readers[position] : NULL;
+    if (position < COUNT_OF(readers))
+        return readers[position];
+    position -= COUNT_OF(readers);
+    for (size_t i = 0; i < COUNT_OF(tables); position -= tables[i++]->count)
+        if (position < tables[i]->count)
+            return &tables[i]->readers[position];
+    return NULL;
 }

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "readers/text/number.h"
+
 enum {
     MAX_CHECKPOINTS = 2048,
     FIRST_INTERVAL = 256
@@ -16,45 +18,65 @@ struct walker *walker_new(const struct text_source *text)
     if (walker) {
         memset(walker, 0, offsetof(struct walker, lexer));
         walker->text = text;
-        lexer_init(&walker->lexer, &text->opened.file, &text->filter, text->options.decimal_comma);
+        lexer_init(&walker->lexer, &text->opened.file, &text->filter, text->excerpt,
+                   (struct spelling){text->options.decimal_comma ? ',' : '.',
+                                     text->format->is_hexadecimal});
     }
     return walker;
 }
 
-static size_t slot_of(const struct text_source *text, struct text_place place)
+static size_t choose_slot(const struct walker *walker)
 {
-    size_t described = text->header_count + text->record_count;
+    const struct text_source *text = walker->text;
+    struct text_place place = walker->next;
 
     if (place.number < text->header_count)
         return place.number;
     for (size_t i = 0; i < text->options.column_count; i++)
         if (text->options.columns[i] == place.column + 1)
-            return described + i;
-    if (text->record_count == 1)
-        return text->header_count;
+            return text->header_count + text->record_count + i;
+    if (!text->format->column_of)
+        return text->header_count + (place.number - text->header_count) % text->record_count;
     place.row--;
-    return text->header_count + (text->format->column_of
-                                     ? text->format->column_of(&place)
-                                     : (place.number - text->header_count) % text->record_count);
+    place.is_whole = walker->token.number.exponent == 0;
+    return text->header_count + text->format->column_of(&place);
+}
+
+/* Inlined into the loops that every token passes through. */
+__attribute__((always_inline)) static inline enum status step(struct walker *walker,
+                                                              struct error *error)
+{
+    const struct text_source *text = walker->text;
+    const struct token *token = &walker->token;
+
+    if (!lexer_next_plain(&walker->lexer, &walker->token)) {
+        TRY(lexer_next(&walker->lexer, &walker->token, error));
+        if (token->kind == TOKEN_END)
+            return STATUS_OK;
+    }
+    if (token->starts_line) {
+        walker->next.row++;
+        walker->next.column = 0;
+        walker->next.lead = 0;
+    }
+    if (token->kind == TOKEN_NUMBER) {
+        bool has_one_slot =
+            text->header_count + text->record_count + text->options.column_count == 1;
+
+        walker->slot = has_one_slot ? 0 : choose_slot(walker);
+        walker->next.number++;
+        walker->next.column++;
+    } else {
+        walker->slot = WORD_SLOT;
+        walker->next.lead = token->text[token->length - 1];
+    }
+    walker->counts[walker->slot]++;
+    return STATUS_OK;
 }
 
 enum status walker_next(struct walker *walker, struct error *error)
 {
-    TRY(lexer_next(&walker->lexer, &walker->token, error));
-    if (walker->token.kind == TOKEN_END)
-        return STATUS_OK;
-    if (walker->token.starts_line) {
-        walker->next.row++;
-        walker->next.column = 0;
-    }
-    walker->slot = WORD_SLOT;
-    if (walker->token.kind == TOKEN_NUMBER) {
-        walker->slot = slot_of(walker->text, walker->next);
-        walker->next.number++;
-        walker->next.column++;
-    }
-    walker->counts[walker->slot]++;
-    return STATUS_OK;
+    return step(walker, error);
 }
 
 static void seek(struct walker *walker, size_t slot, uint64_t index)
@@ -74,17 +96,40 @@ static void seek(struct walker *walker, size_t slot, uint64_t index)
     }
 }
 
+static enum status ended_early(const struct walker *walker, struct error *error)
+{
+    return BAD_DATA(error, "%s: the file changed while it was read", walker->lexer.file->path);
+}
+
 enum status walker_find(struct walker *walker, size_t slot, uint64_t index, struct error *error)
 {
     if (walker->counts[slot] != index)
         seek(walker, slot, index);
     while (walker->counts[slot] <= index) {
-        TRY(walker_next(walker, error));
+        TRY(step(walker, error));
         if (walker->token.kind == TOKEN_END)
-            return BAD_DATA(error, "%s: the file changed while it was read",
-                            walker->lexer.file->path);
+            return ended_early(walker, error);
     }
     return STATUS_OK;
+}
+
+enum status walker_read(struct walker *walker, size_t slot, uint64_t first, size_t count,
+                        struct decimal *numbers, struct error *error)
+{
+    const struct token *token = &walker->token;
+
+    TRY(walker_find(walker, slot, first, error));
+    for (struct decimal *number = numbers;;) {
+        if (token->kind == TOKEN_END)
+            return ended_early(walker, error);
+        if (walker->slot == slot) {
+            *number = token->number;
+            number_convert(token->text, token->length, number);
+            if (++number == numbers + count)
+                return STATUS_OK;
+        }
+        TRY(step(walker, error));
+    }
 }
 
 unsigned token_comma_zeros(const struct token *token)
@@ -152,7 +197,7 @@ static enum status walk_all(struct text_source *text, struct walker *walker, str
 
         if ((tokens & (text->interval - 1)) == 0)
             add_checkpoint(text, walker);
-        TRY(walker_next(walker, error));
+        TRY(step(walker, error));
         if (walker->token.kind == TOKEN_WORD && !text->format->has_words)
             return reject_word(walker, error);
         if (walker->token.starts_line && width) {

@@ -5,8 +5,7 @@
 #ifndef READERS_TEXT_INDEX_H
 #define READERS_TEXT_INDEX_H
 
-#include "readers/text/format.h"
-#include "readers/text/lexer.h"
+#include "readers/text/pick.h"
 
 /* Every token goes to a slot: the header's, the record's, the user's columns, or the words. */
 enum {
@@ -33,6 +32,9 @@ struct text_source {
     struct text_options options;
     struct line_filter filter;
     size_t header_count, record_count;
+    bool is_golden;
+    struct picks picks;
+    const struct excerpt *excerpt; /* One of the picks, or NULL for the whole file. */
 
     struct checkpoint *checkpoints;
     size_t checkpoint_count;
@@ -59,6 +61,10 @@ enum status walker_next(struct walker *walker, struct error *error);
 /* Makes the slot's token number `index` the current one. */
 enum status walker_find(struct walker *walker, size_t slot, uint64_t index, struct error *error);
 
+/* Converts `count` of the slot's numbers, from number `first` on. */
+enum status walker_read(struct walker *walker, size_t slot, uint64_t first, size_t count,
+                        struct decimal *numbers, struct error *error);
+
 /* The leading zeros of a number after a comma: all that tells "1,05" from "1,5". */
 unsigned token_comma_zeros(const struct token *token);
 
@@ -70,7 +76,7 @@ static inline bool token_is_minus_zero(const struct token *token)
 
 enum status text_index(struct text_source *text, struct error *error);
 
-/* The `align` operation: explains the first place where two texts differ in structure. */
+/* Explains the first place where two texts differ in structure. */
 enum status text_align(struct source *golden, struct source *actual, struct error *error);
 
 #endif

@@ -11,30 +11,21 @@ enum {
 };
 
 void lexer_init(struct lexer *lexer, const struct file *file, const struct line_filter *filter,
-                bool decimal_comma)
+                const struct excerpt *excerpt, struct spelling spelling)
 {
     lexer->file = file;
     lexer->filter = filter;
-    lexer->point = decimal_comma ? ',' : '.';
-    lexer->mark = (struct lexer_mark){0};
+    lexer->excerpt = excerpt;
+    lexer->spelling = spelling;
+    lexer->takes_every_line = !excerpt && !line_filter_is_active(filter);
+    lexer->mark = excerpt ? excerpt->first : (struct lexer_mark){0};
     lexer->window_offset = lexer->window_size = 0;
-}
-
-static bool is_digit(char symbol)
-{
-    return (unsigned)(symbol - '0') < 10;
 }
 
 static bool is_word_byte(char symbol)
 {
     return is_digit(symbol) || (unsigned)((symbol | 0x20) - 'a') < 26 || symbol == '_' ||
            (unsigned char)symbol >= 0x80;
-}
-
-static bool is_separator(char symbol)
-{
-    return symbol == ' ' || symbol == ',' || symbol == '\t' || symbol == ';' || symbol == '\f' ||
-           symbol == '\v';
 }
 
 /* Gives the bytes from the mark on: LOOKAHEAD of them, or all that the file has, then a NUL. */
@@ -85,25 +76,60 @@ static enum status skip_to_line_end(struct lexer *lexer, struct error *error)
     return STATUS_OK;
 }
 
+static void skip_byte_order_mark(struct lexer_mark *mark, char **text)
+{
+    if (mark->offset == 0 && strncmp(*text, "\xEF\xBB\xBF", 3) == 0) {
+        mark->offset = mark->line_offset = 3;
+        *text += 3;
+    }
+}
+
+/* Fills `lexer->head` from the line at the mark, and says whether the filters take it. */
+static bool takes_line(struct lexer *lexer, const char *text)
+{
+    size_t length = min_u64(strcspn(text, "\r\n"), LINE_HEAD_BYTES);
+    const regex_t *pattern = lexer->excerpt ? lexer->excerpt->pattern : NULL;
+
+    memcpy(lexer->head, text, length);
+    lexer->head[length] = '\0';
+    return line_filter_takes(lexer->filter, &lexer->mark.lines, lexer->head) &&
+           (!pattern || regexec(pattern, lexer->head, 0, NULL, 0) == 0);
+}
+
 static enum status begin_line(struct lexer *lexer, char *text, struct error *error)
+{
+    skip_byte_order_mark(&lexer->mark, &text);
+    lexer->mark.line_is_taken = true;
+    return lexer->takes_every_line || takes_line(lexer, text) ? STATUS_OK
+                                                              : skip_to_line_end(lexer, error);
+}
+
+static void end_line(struct lexer_mark *mark, const char *text)
+{
+    mark->offset += text[0] == '\r' && text[1] == '\n' ? 2 : 1;
+    mark->line++;
+    mark->line_offset = mark->offset;
+    mark->line_is_taken = mark->line_has_token = false;
+}
+
+enum status lexer_next_line(struct lexer *lexer, struct line *line, struct error *error)
 {
     struct lexer_mark *mark = &lexer->mark;
 
-    if (mark->offset == 0 && strncmp(text, "\xEF\xBB\xBF", 3) == 0) {
-        mark->offset = mark->line_offset = 3;
-        text += 3;
+    for (line->text = NULL; !line->text && mark->offset < lexer->file->size;) {
+        char *text;
+
+        TRY(look(lexer, &text, error));
+        line->mark = *mark;
+        skip_byte_order_mark(mark, &text);
+        line->text = takes_line(lexer, text) ? lexer->head : NULL;
+        TRY(skip_to_line_end(lexer, error));
+        if (mark->offset < lexer->file->size) {
+            TRY(look(lexer, &text, error));
+            end_line(mark, text);
+        }
     }
-    mark->line_is_taken = true;
-    if (!line_filter_is_active(lexer->filter))
-        return STATUS_OK;
-
-    size_t length = min_u64(line_length(text, bytes_in_window(lexer)), LINE_HEAD_BYTES);
-    char after = text[length];
-
-    text[length] = '\0';
-    bool taken = line_filter_takes(lexer->filter, &mark->lines, text);
-    text[length] = after;
-    return taken ? STATUS_OK : skip_to_line_end(lexer, error);
+    return STATUS_OK;
 }
 
 /* A dot between word bytes stays inside, so that "1.2.3" and "a.5" are not split into numbers. */
@@ -119,7 +145,9 @@ static size_t word_length(const char *text)
 
 static void scan_token(struct lexer *lexer, const char *text, struct token *token)
 {
-    size_t length = lexer->mark.inside_word ? 0 : number_scan(text, lexer->point, &token->number);
+    size_t length = lexer->mark.inside_word || lexer->spelling.only_words
+                        ? 0
+                        : number_scan(text, lexer->spelling.point, &token->number);
 
     token->kind = TOKEN_NUMBER;
     /* Digits that touch letters are a name or a hash, which no tolerance should reach. */
@@ -139,22 +167,20 @@ enum status lexer_next(struct lexer *lexer, struct token *token, struct error *e
 {
     struct lexer_mark *mark = &lexer->mark;
     uint64_t previous_end = mark->offset;
+    uint64_t last_line = lexer->excerpt ? lexer->excerpt->last_line : UINT64_MAX;
     bool saw_comma = false;
 
-    while (mark->offset < lexer->file->size) {
+    while (mark->offset < lexer->file->size && mark->line <= last_line) {
         char *text;
 
         TRY(look(lexer, &text, error));
         if (!mark->line_is_taken) {
             TRY(begin_line(lexer, text, error));
-        } else if (is_separator(*text)) {
+        } else if (memchr(SEPARATORS, *text, strlen(SEPARATORS))) {
             saw_comma = *text == ',';
             mark->offset++;
         } else if (*text == '\n' || *text == '\r') {
-            mark->offset += text[0] == '\r' && text[1] == '\n' ? 2 : 1;
-            mark->line++;
-            mark->line_offset = mark->offset;
-            mark->line_is_taken = mark->line_has_token = false;
+            end_line(mark, text);
         } else if (*text) {
             token->follows_comma = saw_comma && mark->offset == previous_end + 1;
             scan_token(lexer, text, token);

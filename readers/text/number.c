@@ -7,10 +7,11 @@
 #include <string.h>
 #include <strings.h>
 
+#include "readers/text/plain.h"
+
 enum {
     EXACT_IN_DOUBLE = 22, /* The largest powers of ten that these types hold exactly. */
     EXACT_IN_LONG_DOUBLE = 27,
-    ALWAYS_FITS = 19,  /* Digits in 64 bits. */
     SAFE_PLACES = 300, /* Within ten to this power, a double neither overflows nor vanishes. */
     MAX_EXPONENT = 9999,
 };
@@ -25,11 +26,6 @@ struct mantissa {
     uint32_t tail;
     int significant, dropped;
 };
-
-static bool is_digit(char symbol)
-{
-    return (unsigned)(symbol - '0') < 10;
-}
 
 /* Takes the digits beyond the nineteenth. Trailing zeros leave the hash as it is. */
 static const char *scan_overflow(const char *at, struct mantissa *mantissa)
@@ -63,7 +59,7 @@ static inline const char *scan_digits(const char *at, struct mantissa *mantissa)
         at++;
 
     const char *first = at;
-    for (int room = ALWAYS_FITS - mantissa->significant; room > 0 && is_digit(*at); room--)
+    for (int room = PLAIN_DIGITS - mantissa->significant; room > 0 && is_digit(*at); room--)
         digits = digits * 10 + (unsigned)(*at++ - '0');
     mantissa->digits = digits;
     mantissa->significant += (int)(at - first);

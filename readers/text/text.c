@@ -7,7 +7,6 @@
 #include <string.h>
 
 #include "readers/text/index.h"
-#include "readers/text/number.h"
 
 static size_t slot_of(const struct field *field)
 {
@@ -39,14 +38,11 @@ static enum status read_range(struct source *source, const struct field *field, 
     struct walker *walker = cursor->state;
     if (!walker)
         return NO_MEMORY(error);
+    if (field->type == DTYPE_DECIMAL && count > 0)
+        return walker_read(walker, slot_of(field), first, count, values, error);
     for (size_t at = 0; at < count; at++) {
         TRY(walker_find(walker, slot_of(field), first + at, error));
-        if (field->type == DTYPE_BYTES) {
-            TRY(copy_word(walker, &cursor->contents, (struct bytes *)values + at, error));
-        } else {
-            number_convert(walker->token.text, walker->token.length, &walker->token.number);
-            ((struct decimal *)values)[at] = walker->token.number;
-        }
+        TRY(copy_word(walker, &cursor->contents, (struct bytes *)values + at, error));
     }
     return STATUS_OK;
 }
@@ -72,17 +68,10 @@ static void close_text(struct source *source)
     struct text_source *text = (struct text_source *)source;
 
     free(text->checkpoints);
+    picks_free(&text->picks);
     line_filter_free(&text->filter);
     file_source_close(source);
 }
-
-static const struct source_ops text_ops = {
-    .read_range = read_range,
-    .locate = locate,
-    .align = text_align,
-    .finish = file_source_finish,
-    .close = close_text,
-};
 
 static enum status add_slot(struct text_source *text, size_t slot, struct field field,
                             struct error *error)
@@ -149,8 +138,11 @@ static enum status shape_records(struct text_source *text, uint64_t dims[2], str
     uint64_t numbers = text->end.next.number - text->header_count, width = text->row_width;
     int rank = 0;
 
-    for (; rank < 2 && format->shape[rank]; rank++)
+    for (; rank < 2 && format->shape[rank]; rank++) {
         TRY(read_dimension(text, format->shape[rank], &dims[rank], error));
+        if (rank == 1 && format->shape[1][0] == '*')
+            dims[1] = max_u64(1, dims[0] ? (numbers + dims[0] - 1) / dims[0] : 0);
+    }
     if (rank > 0) {
         if (shape_init(shape, rank, dims) && numbers / text->record_count == shape->count &&
             numbers % text->record_count == 0)
@@ -192,7 +184,7 @@ static enum status add_fields(struct text_source *text, struct error *error)
         field.shape = shape;
         field.flat = !format->shape[1];
         field.axes = format->axes[0] ? format->axes : NULL;
-        if (text->end.counts[slot])
+        if (text->end.counts[slot] && format->record[i].role != TEXT_TIMING)
             TRY(add_slot(text, slot, field, error));
     }
     for (size_t i = 0; i < text->options.column_count; i++, slot++) {
@@ -217,52 +209,128 @@ static size_t count_columns(const struct text_column columns[MAX_FORMAT_COLUMNS]
     return count;
 }
 
-static enum status index_results(struct text_source *text, bool is_golden, struct error *error)
+/* Goes through the file once, to see how the user's markers fare. */
+static enum status survey(struct text_source *text, struct line_state *ended, struct error *error)
 {
-    const struct line_state *ended = &text->end.mark.lines;
-
-    TRY(text_index(text, error));
-    /* A golden is often the bare result, already cut out of its log. */
-    if (is_golden && line_filter_missing(&text->filter, ended) && !ended->saw_start) {
-        text->filter.start = text->filter.end = NULL;
+    if (text_format_picks(text->format)) {
+        TRY(picks_find(&text->picks, &text->opened.file, text->format, &text->filter, error));
+        *ended = text->picks.ended;
+    } else {
         TRY(text_index(text, error));
+        *ended = text->end.mark.lines;
+    }
+    return STATUS_OK;
+}
+
+static enum status apply_markers(struct text_source *text, struct error *error)
+{
+    struct line_state ended;
+
+    TRY(survey(text, &ended, error));
+    /* A golden is often the bare result, already cut out of its log. */
+    if (text->is_golden && line_filter_missing(&text->filter, &ended) && !ended.saw_start) {
+        text->filter.start = text->filter.end = NULL;
+        TRY(survey(text, &ended, error));
     }
 
-    const char *marker = line_filter_missing(&text->filter, ended);
+    const char *marker = line_filter_missing(&text->filter, &ended);
     if (marker)
         return BAD_DATA(error, "%s: the marker \"%s\" was never found%s", text->opened.file.path,
-                        marker, ended->saw_start ? " after the start marker" : "");
+                        marker, ended.saw_start ? " after the start marker" : "");
+    return STATUS_OK;
+}
+
+static enum status pick_results(struct text_source *text, const struct reader *reader,
+                                struct error *error)
+{
+    enum status status =
+        picks_choose(&text->picks, text->opened.file.path, text->format, &text->excerpt, error);
+
+    if (status != STATUS_OK && reader && reader->missing_hint)
+        append(error->message, MESSAGE_SIZE, "; %s", reader->missing_hint);
+    return status == STATUS_OK ? text_index(text, error) : status;
+}
+
+/* Two files of titles or error messages can be equal, and show nothing about a benchmark. */
+static enum status check_has_results(const struct text_source *text, struct error *error)
+{
+    const char *path = text->opened.file.path;
+    const uint64_t *counts = text->end.counts + text->header_count;
+    uint64_t values = 0;
+
     if (text->end.next.row == 0)
-        return BAD_DATA(error, "%s: %s", text->opened.file.path,
+        return BAD_DATA(error, "%s: %s", path,
                         line_filter_is_active(&text->filter) ? "no line holds a result"
                                                              : "the file is empty but for spacing");
+    for (size_t i = 0; i < text->record_count + text->options.column_count; i++)
+        if (i >= text->record_count || text->format->record[i].role == TEXT_DATA)
+            values += counts[i];
+    if (values == 0 && !text->format->may_lack_values && !text->format->shape[0])
+        return BAD_DATA(error, "%s: expected this benchmark's results, found none of its values",
+                        path);
     return STATUS_OK;
+}
+
+/* A log gives up what surrounds its answer, if the other side never had more than the answer. */
+static enum status narrow(struct text_source *log, const struct text_source *other,
+                          struct error *error)
+{
+    const struct finding *answer = &log->picks.findings[PICK_ANSWER];
+
+    if (log->excerpt != &log->picks.findings[PICK_WIDER].excerpt || log->format != other->format ||
+        other->end.next.row != answer->rows || (other->excerpt && !other->is_golden))
+        return STATUS_OK;
+    log->excerpt = &answer->excerpt;
+    log->opened.source.field_count = 0;
+
+    enum status status = text_index(log, error);
+    error->source = &log->opened.source;
+    return status == STATUS_OK ? add_fields(log, error) : status;
+}
+
+static enum status align(struct source *golden, struct source *actual, struct error *error)
+{
+    TRY(narrow((struct text_source *)golden, (struct text_source *)actual, error));
+    TRY(narrow((struct text_source *)actual, (struct text_source *)golden, error));
+    return text_align(golden, actual, error);
 }
 
 enum status text_open(struct file *file, const struct text_format *format,
                       const struct read_options *options, struct source **source,
                       struct error *error)
 {
-    struct text_source *text = file_source_new(sizeof *text, &text_ops, file);
+    static const struct source_ops ops = {
+        .read_range = read_range,
+        .locate = locate,
+        .align = align,
+        .finish = file_source_finish,
+        .close = close_text,
+    };
+    struct text_source *text = file_source_new(sizeof *text, &ops, file);
 
     if (!text)
         return NO_MEMORY(error);
     *source = &text->opened.source;
     text->format = format;
     text->options = options->text;
+    text->is_golden = options->is_golden;
     text->header_count = count_columns(format->header);
     text->record_count = count_columns(format->record);
     if (format->shape[0]) /* Its columns have names, and must all keep the stated shape. */
         text->options.column_count = 0;
     TRY(line_filter_init(&text->filter, &options->text, error));
-    TRY(index_results(text, options->is_golden, error));
+    TRY(apply_markers(text, error));
+    if (text_format_picks(format))
+        TRY(pick_results(text, options->reader, error));
+    TRY(check_has_results(text, error));
     return add_fields(text, error);
 }
 
 static enum status open_any_text(struct file *file, const struct read_options *options,
                                  struct source **source, struct error *error)
 {
-    static const struct text_format any_text = {.record = {{.name = "numbers"}}, .has_words = true};
+    static const struct text_format any_text = {
+        .record = {{.name = "numbers"}}, .has_words = true, .may_lack_values = true};
 
     return text_open(file, &any_text, options, source, error);
 }

@@ -1,0 +1,180 @@
+#include "readers/text/pick.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "readers/text/number.h"
+
+struct search {
+    const struct text_format *format;
+    struct picks *picks;
+    struct lexer_mark latest[PICKING_COUNT][MAX_LAST_LINES]; /* A ring for each way. */
+    struct lexer lexer;
+};
+
+static bool is_given(const struct text_picking *picking)
+{
+    return picking->start || picking->lines;
+}
+
+bool text_format_picks(const struct text_format *format)
+{
+    return is_given(&format->pick[PICK_ANSWER]);
+}
+
+static bool holds_only_numbers(const char *line)
+{
+    const char *at = line + strspn(line, SEPARATORS);
+
+    /* The head of a long line may end inside a number. */
+    while (*at && at - line < LINE_HEAD_BYTES - MAX_NUMBER_LENGTH) {
+        size_t length = number_scan(at, '.', &(struct decimal){0});
+
+        if (length == 0)
+            return false;
+        at += length;
+        at += strspn(at, SEPARATORS);
+    }
+    return true;
+}
+
+static bool fits_pattern(const struct finding *finding, const char *line)
+{
+    return finding->excerpt.pattern && regexec(finding->excerpt.pattern, line, 0, NULL, 0) == 0;
+}
+
+static bool looks_like_result(const struct picks *picks, const char *line)
+{
+    for (size_t way = 0; way < PICKING_COUNT; way++)
+        if (fits_pattern(&picks->findings[way], line))
+            return true;
+    return holds_only_numbers(line);
+}
+
+static void offer_line(struct search *search, size_t way, const struct lexer_mark *mark,
+                       const char *line)
+{
+    const struct text_picking *picking = &search->format->pick[way];
+    struct finding *finding = &search->picks->findings[way];
+    struct lexer_mark *latest = search->latest[way];
+
+    if (picking->start && strstr(line, picking->start)) {
+        finding->saw_start = true;
+        finding->saw_end = false;
+    } else if (finding->saw_end || (picking->start && !finding->saw_start)) {
+        return;
+    } else if (picking->end && strstr(line, picking->end)) {
+        finding->saw_end = true;
+    } else if (!picking->lines || fits_pattern(finding, line)) {
+        if (finding->rows == 0)
+            finding->excerpt.first = *mark;
+        latest[finding->rows++ % MAX_LAST_LINES] = *mark;
+        if (picking->last && finding->rows > picking->last)
+            finding->excerpt.first = latest[(finding->rows - picking->last) % MAX_LAST_LINES];
+        finding->excerpt.last_line = mark->line;
+    }
+}
+
+static enum status search_lines(struct search *search, struct error *error)
+{
+    struct picks *picks = search->picks;
+    struct line line;
+
+    for (;;) {
+        TRY(lexer_next_line(&search->lexer, &line, error));
+        if (!line.text)
+            return STATUS_OK;
+        if (!line.text[strspn(line.text, SEPARATORS)])
+            continue;
+        picks->is_simulator_log |= strncmp(line.text, "GPGPU-Sim", strlen("GPGPU-Sim")) == 0;
+        if (!picks->first_other_line && !looks_like_result(picks, line.text))
+            picks->first_other_line = line.mark.line + 1;
+        for (size_t way = 0; way < PICKING_COUNT; way++)
+            if (is_given(&search->format->pick[way]))
+                offer_line(search, way, &line.mark, line.text);
+    }
+}
+
+enum status picks_find(struct picks *picks, const struct file *file,
+                       const struct text_format *format, const struct line_filter *filter,
+                       struct error *error)
+{
+    struct search search = {format, picks};
+
+    picks_free(picks);
+    for (size_t way = 0; way < PICKING_COUNT; way++) {
+        struct finding *finding = &picks->findings[way];
+
+        if (!format->pick[way].lines)
+            continue;
+        TRY(line_pattern_compile(&finding->pattern, format->pick[way].lines, REG_NOSUB | REG_ICASE,
+                                 error));
+        finding->excerpt.pattern = &finding->pattern;
+    }
+    lexer_init(&search.lexer, file, filter, NULL, (struct spelling){'.'});
+    TRY(search_lines(&search, error));
+    picks->ended = search.lexer.mark.lines;
+    for (size_t way = 0; way < PICKING_COUNT; way++) {
+        const struct text_picking *picking = &format->pick[way];
+        struct finding *finding = &picks->findings[way];
+
+        if (picking->last)
+            finding->rows = min_u64(finding->rows, picking->last);
+        if (picking->end && !finding->saw_end)
+            finding->rows = 0;
+    }
+    return STATUS_OK;
+}
+
+void picks_free(struct picks *picks)
+{
+    for (size_t way = 0; way < PICKING_COUNT; way++)
+        if (picks->findings[way].excerpt.pattern)
+            regfree(&picks->findings[way].pattern);
+    memset(picks, 0, sizeof *picks);
+}
+
+static enum status explain_absence(const struct picks *picks, const char *path,
+                                   const struct text_picking *picking, struct error *error)
+{
+    const struct finding *finding = &picks->findings[PICK_ANSWER];
+
+    error_set(error, "%s: the results are missing: ", path);
+    if (picking->start && !finding->saw_start)
+        append(error->message, MESSAGE_SIZE, "no line holds \"%s\"", picking->start);
+    else if (picking->end && !finding->saw_end)
+        append(error->message, MESSAGE_SIZE, "\"%s\" does not follow them", picking->end);
+    else if (picking->start)
+        append(error->message, MESSAGE_SIZE, "none follows \"%s\"", picking->start);
+    else
+        append(error->message, MESSAGE_SIZE, "no line matches \"%s\"", picking->lines);
+    if (picks->first_other_line && !picks->is_simulator_log)
+        append(error->message, MESSAGE_SIZE,
+               ", and the file is no bare result, since line %" PRIu64 " holds other text",
+               picks->first_other_line);
+    return STATUS_BAD_DATA;
+}
+
+enum status picks_choose(const struct picks *picks, const char *path,
+                         const struct text_format *format, const struct excerpt **excerpt,
+                         struct error *error)
+{
+    const struct text_picking *picking = &format->pick[PICK_ANSWER];
+    const struct finding *answer = &picks->findings[PICK_ANSWER];
+    const struct finding *wider = &picks->findings[PICK_WIDER];
+    const struct finding *other = &picks->findings[PICK_OTHER];
+    bool is_bare = !picks->first_other_line;
+
+    *excerpt = NULL;
+    /* Where the answer carries a label, numbers alone are not the answer. */
+    if (is_bare && (picking->start || picking->last || answer->rows))
+        return STATUS_OK;
+    if (answer->rows && picking->only_from_simulator && !picks->is_simulator_log)
+        return STATUS_OK;
+    if (answer->rows)
+        *excerpt = wider->rows > answer->rows ? &wider->excerpt : &answer->excerpt;
+    else if (other->rows && !answer->saw_start)
+        *excerpt = &other->excerpt;
+    return *excerpt ? STATUS_OK : explain_absence(picks, path, picking, error);
+}

@@ -1,0 +1,35 @@
+/* Finds a program's results among the other lines of its log. */
+#ifndef READERS_TEXT_PICK_H
+#define READERS_TEXT_PICK_H
+
+#include "readers/text/format.h"
+#include "readers/text/lexer.h"
+
+/* What one way of picking finds. */
+struct finding {
+    struct excerpt excerpt;
+    uint64_t rows; /* 0 if it found nothing, or lacks a marker. */
+    bool saw_start, saw_end;
+    regex_t pattern;
+};
+
+/* Zero-initialise, and end with picks_free. */
+struct picks {
+    struct finding findings[PICKING_COUNT];
+    bool is_simulator_log;
+    uint64_t first_other_line; /* From 1: the first that is no result. */
+    struct line_state ended;   /* Of the user's filter, which is applied first. */
+};
+
+/* Reads the whole file once. */
+enum status picks_find(struct picks *picks, const struct file *file,
+                       const struct text_format *format, const struct line_filter *filter,
+                       struct error *error);
+void picks_free(struct picks *picks);
+
+/* The most that can be compared: `*excerpt` is NULL for the whole file. BAD_DATA if nothing. */
+enum status picks_choose(const struct picks *picks, const char *path,
+                         const struct text_format *format, const struct excerpt **excerpt,
+                         struct error *error);
+
+#endif

@@ -1,0 +1,113 @@
+/* The fast path for the numbers that fill large files. It agrees with number_scan, or declines. */
+#ifndef READERS_TEXT_PLAIN_H
+#define READERS_TEXT_PLAIN_H
+
+#include <endian.h>
+#include <stddef.h>
+#include <string.h>
+
+#include "compare/decimal.h"
+
+enum {
+    PLAIN_DIGITS = 19, /* They always fit in 64 bits. */
+    PLAIN_REACH = 80   /* plain_scan reads no further. */
+};
+
+static const uint64_t plain_tens[PLAIN_DIGITS] = {1U,
+                                                  10U,
+                                                  100U,
+                                                  1000U,
+                                                  10000U,
+                                                  100000U,
+                                                  1000000U,
+                                                  10000000U,
+                                                  100000000U,
+                                                  1000000000U,
+                                                  10000000000U,
+                                                  100000000000U,
+                                                  1000000000000U,
+                                                  10000000000000U,
+                                                  100000000000000U,
+                                                  1000000000000000U,
+                                                  10000000000000000U,
+                                                  100000000000000000U,
+                                                  1000000000000000000U};
+
+static inline bool is_digit(char symbol)
+{
+    return (unsigned)(symbol - '0') < 10;
+}
+
+/* Appends up to 24 digits to `*digits`, eight at a time. Returns where they end. */
+static inline const char *plain_digits(const char *at, uint64_t *digits)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+
+    for (int word = 0; word < 3; word++) {
+        uint64_t bytes;
+
+        memcpy(&bytes, at, sizeof bytes);
+        bytes = le64toh(bytes) ^ ones * '0';
+
+        /* A byte above 9 gets its top bit set. A carry only disturbs the bytes after it. */
+        uint64_t others = ((bytes + ones * 0x76) | bytes) & ones * 0x80;
+        unsigned count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+        if (count == 0)
+            break;
+        /* Neighbours join into numbers of two, four, then eight digits. */
+        bytes <<= 64 - 8 * count;
+        bytes = (bytes * (10 << 8 | 1)) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
+        bytes = (bytes * (100 << 16 | 1)) >> 16 & UINT64_C(0x0000ffff0000ffff);
+        *digits = *digits * plain_tens[count] + ((bytes * (UINT64_C(10000) << 32 | 1)) >> 32);
+        at += count;
+        if (count < 8)
+            break;
+    }
+    return at;
+}
+
+/* Takes an exponent of two digits, as printf writes it. */
+static inline const char *plain_exponent(const char *at, int *exponent)
+{
+    if ((*at | 0x20) != 'e' || (at[1] != '-' && at[1] != '+') || !is_digit(at[2]) ||
+        !is_digit(at[3]))
+        return at;
+    *exponent += (at[1] == '-' ? -1 : 1) * ((at[2] - '0') * 10 + at[3] - '0');
+    return at + 4;
+}
+
+/* Returns where the number ends. The caller must find a separator or a line end there. */
+static inline const char *plain_scan(const char *text, struct decimal *number)
+{
+    static const double signs[] = {1, -1};
+    const char *first = text + (*text == '-'), *at = first + 1;
+    uint64_t digits = (unsigned)(*first - '0');
+    int exponent = 0;
+
+    if (digits > 9)
+        return NULL;
+    if (is_digit(*at))
+        at = plain_digits(at, &digits);
+
+    ptrdiff_t count = at - first;
+    if (*at == '.') {
+        const char *fraction = at + 1;
+
+        at = plain_digits(fraction, &digits);
+        exponent = (int)(fraction - at);
+        count -= exponent;
+    }
+    if (count > PLAIN_DIGITS)
+        return NULL;
+
+    /* 1233 / 4096 is just under log10(2), so the estimate is right or one short. */
+    int significant = (64 - __builtin_clzll(digits | 1)) * 1233 >> 12;
+    significant += significant < PLAIN_DIGITS && digits >= plain_tens[significant];
+
+    const char *end = plain_exponent(at, &exponent);
+    *number = (struct decimal){signs[first - text],  digits,   0, (int16_t)exponent,
+                               (uint8_t)significant, end != at};
+    return end;
+}
+
+#endif
