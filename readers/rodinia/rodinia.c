@@ -7,7 +7,8 @@
     "as shipped, the program seeds its input from the clock; fix the seed to compare two runs"
 
 #define NUMBER_LINE "^\\s*[-+]?([0-9]|nan|inf)"
-#define INTEGER_ROW "^\\s*-?[0-9][-0-9[:space:]]*$"
+/* Two at least, since the simulator prints its CUDA version on a line of its own. */
+#define INTEGER_ROW "^\\s*-?[0-9]+\\s+-?[0-9][-0-9[:space:]]*$"
 #define ESTIMATE "^\\s*[XY]E\\s*:"
 
 #define TEMPERATURES FORMAT(.record = {{"cell", TEXT_EXACT}, {"temperature"}})
