@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "compare/status.h"
 #include "compare/value.h"
 
 /* The true gap is `size`, or a hair more if `rounded_down`. */
@@ -23,9 +24,15 @@ static enum dtype narrower(enum dtype golden, enum dtype actual)
     return dtypes[actual].fraction_bits < dtypes[golden].fraction_bits ? actual : golden;
 }
 
-static bool suits_float32(double bound)
+/* Whether the bounds and their reciprocals are well inside a precision's range. */
+static bool bounds_suit(const struct tolerance *tolerance, long double floor, double range)
 {
-    return bound == 0 || (bound >= 1e-30 && bound <= 1e30);
+    const long double bounds[] = {floor, tolerance->rel, tolerance->atol, tolerance->rtol};
+
+    for (size_t i = 0; i < COUNT_OF(bounds); i++)
+        if (bounds[i] != 0 && (bounds[i] > range || bounds[i] < 1 / range))
+            return false;
+    return true;
 }
 
 static double round_down(bool single, long double bound)
@@ -50,15 +57,17 @@ void judge_init(struct judge *judge, enum dtype golden_type, enum dtype actual_t
         floor = (double)floor;
 
     *judge = (struct judge){golden_type, actual_type, *tolerance, scale->printed, .floor = floor};
+    judge->has_kernel = golden_type < DTYPE_BINARY_COUNT && actual_type < DTYPE_BINARY_COUNT &&
+                        bounds_suit(tolerance, floor, 1e305);
     judge->single = golden_type == actual_type && dtypes[golden_type].size <= sizeof(float) &&
-                    suits_float32((double)floor) && suits_float32(tolerance->rel) &&
-                    suits_float32(tolerance->atol) && suits_float32(tolerance->rtol);
+                    bounds_suit(tolerance, floor, 1e30);
     judge->limits = (struct limits){
-        .floor = (double)floor,
-        .rel = tolerance->rel,
+        .per_floor = 1 / (double)floor,
+        .per_rel = 1 / tolerance->rel,
+        .per_ulp = 1 / tolerance->ulp,
         .atol = tolerance->atol,
         .rtol = tolerance->rtol,
-        .per_ulp = tolerance->ulp > 0 && !integers ? 1 / tolerance->ulp : 0,
+        .has_sum = tolerance->atol > 0 || tolerance->rtol > 0,
         .sure_below = round_down(judge->single, integers ? floorl(floor) + 1 : floor),
         .ulp = integers ? 0 : (uint64_t)tolerance->ulp,
         .grid = grid,
@@ -137,30 +146,30 @@ static double rounded(const struct judge *judge, double value)
     return judge->single ? (float)value : value;
 }
 
+static double product(const struct judge *judge, double left, double right)
+{
+    return rounded(judge, rounded(judge, left) * rounded(judge, right));
+}
+
 /* The share of the tolerance, by the same steps as in kernels/screen.h. */
 static double kernel_share(const struct judge *judge, double gap, double magnitude, uint64_t ulps)
 {
     const struct limits *limits = &judge->limits;
-    double relative = rounded(judge, rounded(judge, limits->rel) * magnitude);
-    double scaled = rounded(judge, rounded(judge, limits->rtol) * magnitude);
-    double summed = rounded(judge, rounded(judge, limits->atol) + scaled);
-    double limit = (double)larger(larger(relative, summed), rounded(judge, limits->floor));
-    double share = rounded(judge, gap / limit);
+    double share = fmin(product(judge, gap / magnitude, limits->per_rel),
+                        product(judge, gap, limits->per_floor));
 
-    if (limits->per_ulp > 0) {
-        double by_ulp =
-            rounded(judge, rounded(judge, (double)ulps) * rounded(judge, limits->per_ulp));
+    if (limits->has_sum) {
+        double sum = rounded(judge, limits->atol) + product(judge, limits->rtol, magnitude);
 
-        share = by_ulp < share ? by_ulp : share;
+        share = fmin(share, rounded(judge, gap / rounded(judge, sum)));
     }
-    return share;
+    return limits->ulp ? fmin(share, product(judge, (double)ulps, limits->per_ulp)) : share;
 }
 
 static void rank(const struct judge *judge, long double golden, long double actual, uint64_t ulps,
                  struct ruling *ruling)
 {
-    bool has_kernel =
-        judge->golden_type < DTYPE_BINARY_COUNT && judge->actual_type < DTYPE_BINARY_COUNT;
+    bool has_kernel = judge->has_kernel;
     bool integers = has_kernel && dtype_is_integer(judge->golden_type);
     double magnitude = rounded(judge, (double)fabsl(golden));
     double gap = rounded(judge, has_kernel && !integers ? fabs((double)actual - (double)golden)

@@ -21,11 +21,12 @@ struct field_scale {
     struct precision printed;
 };
 
-/* The bounds as kernels use them. `ulp` is folded into `floor` for integers. */
+/* The bounds as kernels use them. `ulp` is folded into the floor for integers. */
 struct limits {
-    double floor, rel, atol, rtol;
-    double per_ulp;    /* 1 / ulp, or 0 without that bound. */
-    double sure_below; /* A rounded gap below this is within `floor`. */
+    double per_floor, per_rel, per_ulp; /* Reciprocals: infinite for a bound of 0. */
+    double atol, rtol;
+    bool has_sum;      /* Either of those two is given. */
+    double sure_below; /* A rounded gap below this is within the floor. */
     uint64_t ulp;
     enum dtype grid; /* The type in which ULPs are counted. */
     struct strictness strict;
@@ -36,6 +37,7 @@ struct judge {
     struct tolerance tolerance;
     struct precision printed;
     long double floor; /* The largest bound that does not depend on the value. */
+    bool has_kernel;   /* The types and the bounds are ones that kernels handle. */
     bool single;       /* Errors are ranked in float32, not in double. */
     struct limits limits;
 };

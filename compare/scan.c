@@ -4,6 +4,7 @@
  */
 #include "compare/scan.h"
 
+#include <fenv.h>
 #include <omp.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -165,7 +166,11 @@ static void work(struct schedule *schedule, int number)
     struct worker worker = {schedule, {.view = scan->golden}, {.view = scan->actual}, number, {0}};
     enum status status = STATUS_OK;
     uint64_t tile = 0;
+    fenv_t callers;
 
+    /* A program linked with -ffast-math flushes subnormals to zero, which would hide errors. */
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
     while (status == STATUS_OK && (tile = schedule->next_tile++) < schedule->tile_count) {
         struct box box;
 
@@ -188,6 +193,7 @@ static void work(struct schedule *schedule, int number)
     cursor_release(&worker.actual.cursor);
     free(worker.golden.values);
     free(worker.actual.values);
+    fesetenv(&callers);
 }
 
 enum status scan_run(const struct scan *scan, const struct engine *engine, struct error *error)

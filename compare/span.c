@@ -28,7 +28,7 @@ struct screener screener_for(const struct judge *judge, const struct kernels *ke
     struct screener screener = {.judge = judge, .kernels = kernels};
 
     screener.is_strict = strict->fail_on_nan || strict->signed_zeros || strict->nan_payloads;
-    if (type >= DTYPE_BINARY_COUNT || judge->actual_type >= DTYPE_BINARY_COUNT)
+    if (!judge->has_kernel)
         return screener;
     screener.widens = type != judge->actual_type || (dtypes[type].size < 8 && !judge->single);
     screener.kernel = screener.widens ? wide_kernel(judge, kernels) : kernels->types[type];
@@ -56,7 +56,7 @@ static bool surely_passes(const struct judge *judge, const struct screening *scr
 {
     const struct limits *limits = &judge->limits;
 
-    return isfinite(screening->squares) &&
+    return isfinite(screening->squares) && !screening->doubtful &&
            (screening->share < 1 - screening_margin(judge->single) ||
             screening->gap < limits->sure_below || (limits->ulp && screening->ulps <= limits->ulp));
 }
@@ -100,7 +100,8 @@ bool span_screen(struct screener *screener, const void *golden, const void *actu
 
         screener->kernel->screen_thoroughly(limits, golden, actual, padded, &screening,
                                             wrong ? marks : NULL);
-        screener->expects_trouble = screening.wrong > 0;
+        screener->expects_trouble =
+            screening.wrong > 0 || screening.ulps >= quick_ulps(judge->single);
         if (wrong)
             memcpy(wrong, marks, count);
     }

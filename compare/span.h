@@ -6,7 +6,7 @@
 
 /* Long enough to hide a kernel's set-up, short enough to judge again by the exact rule. */
 enum {
-    SPAN = 512
+    SPAN = 1024
 };
 
 /* One thread's. */

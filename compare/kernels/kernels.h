@@ -13,11 +13,11 @@ enum {
 struct screening {
     double gap, relative, share; /* The largest of each. */
     uint64_t ulps;
-    double squares; /* The sum of squared gaps. */
+    double squares;    /* The sum of squared gaps. */
+    unsigned doubtful; /* Values, or lanes, that this screen cannot decide. */
     /* Only from the thorough screen: */
     unsigned wrong;      /* Sure mismatches. */
     unsigned unmeasured; /* Those of them with a NaN or an infinity. */
-    unsigned doubtful;   /* Values that only the exact rule can decide. */
 };
 
 struct type_kernels {
@@ -53,6 +53,12 @@ void swap_bytes(void *values, size_t count, size_t size);
 static inline double screening_margin(bool single)
 {
     return single ? 0x1p-19 : 0x1p-48;
+}
+
+/* The quick screen handles only distances below this many ULPs. */
+static inline uint64_t quick_ulps(bool single)
+{
+    return UINT64_C(1) << (single ? 23 : 52);
 }
 
 extern const struct kernels kernels_baseline, kernels_avx2, kernels_avx512;

@@ -19,12 +19,13 @@
 #define IS_SIGNED ((STORED)-1 < 1)
 #define LARGEST ((NUMBER)(WIDTH == 32 ? FLT_MAX : DBL_MAX))
 #define NO_SIGN JOIN(JOIN(INT, WIDTH), _MAX)
-#define SPLAT(value) ((REALS){0} + (NUMBER)(value))
+#define WORD JOIN(JOIN(uint, WIDTH), _t)
+#define IS_NAN(reals) ((INTS)MAGNITUDE(reals) > (INTS)((REALS){0} + INFINITY))
 #define MAGNITUDE(reals) ((REALS)((INTS)(reals)&NO_SIGN))
 
 /* `ordinal` numbers the type's values in order, so its differences count ULPs. */
 struct FN(lanes) {
-    REALS value; /* For integers, only the magnitude. */
+    REALS value; /* For integers, only its magnitude counts. */
     INTS ordinal;
 };
 
@@ -62,6 +63,8 @@ INLINE struct FN(lanes) FN(load)(const STORED *stored, const struct dtype_info *
 
     (void)grid;
 #if defined INTEGER
+    if (IS_SIGNED && WIDTH == 32)
+        return (struct FN(lanes)){__builtin_convertvector(bits, REALS), bits};
     if (IS_SIGNED)
         return (struct FN(lanes)){FN(to_reals)((WORDS)FN(negate_where)(bits < 0, bits)), bits};
     return (struct FN(lanes)){FN(to_reals)((WORDS)bits), bits ^ ~NO_SIGN};
@@ -97,24 +100,41 @@ INLINE struct FN(lanes) FN(load)(const STORED *stored, const struct dtype_info *
 #endif
 }
 
-/* `thorough` and `by_ulp` are constants where this is inlined, and drop the code they guard. */
+INLINE NUMBER FN(largest)(REALS reals)
+{
+    NUMBER largest = reals[0];
+
+    for (int lane = 1; lane < LANES; lane++)
+        largest = reals[lane] > largest ? reals[lane] : largest;
+    return largest;
+}
+
+/* Faster than to_reals, for words below quick_ulps. */
+INLINE REALS FN(small_to_reals)(WORDS words)
+{
+#if WIDTH == 32
+    return __builtin_convertvector((INTS)words, REALS);
+#else
+    return (REALS)(words | UINT64_C(0x4330000000000000)) - 0x1p52;
+#endif
+}
+
+/* The flags are constants where the quick screen inlines this, and drop the code they guard. */
 INLINE void FN(screen_with)(const struct limits *limits, const STORED *golden, const STORED *actual,
                             size_t count, struct screening *result, uint8_t *wrong_bytes,
-                            bool thorough, bool by_ulp)
+                            bool thorough, bool by_ulp, bool by_sum)
 {
     const struct dtype_info grid = dtypes[limits->grid];
-    const REALS floor = SPLAT(limits->floor), rel = SPLAT(limits->rel);
-    const REALS atol = SPLAT(limits->atol), rtol = SPLAT(limits->rtol);
+    const NUMBER per_floor = (NUMBER)limits->per_floor, per_rel = (NUMBER)limits->per_rel;
+    const NUMBER atol = (NUMBER)limits->atol, rtol = (NUMBER)limits->rtol;
     const NUMBER per_ulp = (NUMBER)limits->per_ulp, sure_below = (NUMBER)limits->sure_below;
     const NUMBER margin = (NUMBER)screening_margin(WIDTH == 32);
-    const uint64_t all_ulps = UINT64_MAX >> (64 - WIDTH);
-    const WORDS ulp_bound =
-        (WORDS){0} + (JOIN(JOIN(uint, WIDTH), _t))(limits->ulp < all_ulps ? limits->ulp : all_ulps);
+    const WORD ulp_bound = (WORD)limits->ulp == limits->ulp ? (WORD)limits->ulp : (WORD)-1;
     const INTS nan_is_doubtful =
         (INTS){0} - (limits->strict.fail_on_nan || limits->strict.nan_payloads);
     const INTS zero_is_doubtful = (INTS){0} - (int)limits->strict.signed_zeros;
     REALS max_gap = {0}, max_relative = {0}, max_share = {0}, squares = {0};
-    WORDS max_ulps = {0};
+    WORDS max_ulps = {0}, any_ulps = {0};
     INTS wrong_count = {0}, unmeasured_count = {0}, doubtful_count = {0};
 
     for (size_t at = 0; at < count; at += LANES) {
@@ -124,16 +144,20 @@ INLINE void FN(screen_with)(const struct limits *limits, const STORED *golden, c
         REALS magnitude = MAGNITUDE(expected.value);
         INTS unmeasured = {0}, doubtful = {0};
 #ifdef INTEGER
-        REALS gap = FN(to_reals)(ulps);
+        REALS gap = thorough ? FN(to_reals)(ulps) : FN(small_to_reals)(ulps);
 
         (void)nan_is_doubtful, (void)zero_is_doubtful;
 #else
         REALS gap = MAGNITUDE(found.value - expected.value);
 
+#ifdef NATIVE_FLOAT
+        if (!thorough) /* Right for equal signs, and over quick_ulps for unequal ones. */
+            ulps = FN(distance)((INTS)expected.value, (INTS)found.value);
+#endif
         if (thorough) {
             INTS finite = (magnitude <= LARGEST) & (MAGNITUDE(found.value) <= LARGEST);
             INTS equal = expected.value == found.value;
-            INTS both_nan = (expected.value != expected.value) & (found.value != found.value);
+            INTS both_nan = IS_NAN(expected.value) & IS_NAN(found.value);
 
             unmeasured = ~(finite | equal | both_nan);
             doubtful = (both_nan & nan_is_doubtful) |
@@ -142,18 +166,26 @@ INLINE void FN(screen_with)(const struct limits *limits, const STORED *golden, c
             ulps &= (WORDS)finite;
         }
 #endif
-        /* A gap of 0 over a limit of 0 is NaN, which no maximum takes and no test accepts. */
-        REALS share = gap / WIDE(max)(WIDE(max)(rel * magnitude, atol + rtol * magnitude), floor);
+        /* Only a gap of 0 gives NaN here, and no maximum takes it. */
+        REALS relative = gap / magnitude;
+        REALS share = WIDE(min)(relative * per_rel, gap * per_floor);
 
+        if (by_sum)
+            share = WIDE(min)(gap / (atol + rtol * magnitude), share);
         if (by_ulp)
-            share = WIDE(min)(FN(to_reals)(ulps) * per_ulp, share);
+            share = WIDE(min)((thorough ? FN(to_reals)(ulps) : FN(small_to_reals)(ulps)) * per_ulp,
+                              share);
         max_gap = WIDE(max)(gap, max_gap);
-        max_relative = WIDE(max)((REALS)((INTS)(gap / magnitude) & (magnitude > 0)), max_relative);
+        max_relative = WIDE(max)((REALS)((INTS)relative & (magnitude > 0)), max_relative);
         max_share = WIDE(max)(share, max_share);
-        max_ulps = WIDE(max_words)(ulps, max_ulps);
         squares += gap * gap;
-        if (!thorough)
+        if (!thorough) {
+            /* Small integers order like the reals with the same bits, whose maximum is cheaper. */
+            max_ulps = (WORDS)WIDE(max)((REALS)ulps, (REALS)max_ulps);
+            any_ulps |= ulps;
             continue;
+        }
+        max_ulps = WIDE(max_words)(ulps, max_ulps);
 
         INTS right = (gap == 0) | (share < 1 - margin) | (gap < sure_below);
         if (by_ulp)
@@ -171,17 +203,16 @@ INLINE void FN(screen_with)(const struct limits *limits, const STORED *golden, c
         }
     }
 
-    struct screening folded = {0};
+    struct screening folded = {.gap = FN(largest)(max_gap),
+                               .relative = FN(largest)(max_relative),
+                               .share = FN(largest)(max_share)};
     for (int lane = 0; lane < LANES; lane++) {
-        folded.gap = folded.gap > max_gap[lane] ? folded.gap : max_gap[lane];
-        folded.relative =
-            folded.relative > max_relative[lane] ? folded.relative : max_relative[lane];
-        folded.share = folded.share > max_share[lane] ? folded.share : max_share[lane];
         folded.ulps = folded.ulps > max_ulps[lane] ? folded.ulps : max_ulps[lane];
         folded.squares += squares[lane];
         folded.wrong += (unsigned)wrong_count[lane];
         folded.unmeasured += (unsigned)unmeasured_count[lane];
-        folded.doubtful += (unsigned)doubtful_count[lane];
+        folded.doubtful +=
+            (unsigned)doubtful_count[lane] + (any_ulps[lane] >= quick_ulps(WIDTH == 32));
     }
     *result = folded;
 }
@@ -190,16 +221,19 @@ static TARGET void FN(screen)(const struct limits *limits, const void *golden, c
                               size_t count, struct screening *result)
 {
     if (limits->ulp)
-        FN(screen_with)(limits, golden, actual, count, result, NULL, false, true);
+        FN(screen_with)(limits, golden, actual, count, result, NULL, false, true, limits->has_sum);
+    else if (limits->has_sum)
+        FN(screen_with)(limits, golden, actual, count, result, NULL, false, false, true);
     else
-        FN(screen_with)(limits, golden, actual, count, result, NULL, false, false);
+        FN(screen_with)(limits, golden, actual, count, result, NULL, false, false, false);
 }
 
 static TARGET void FN(screen_thoroughly)(const struct limits *limits, const void *golden,
                                          const void *actual, size_t count, struct screening *result,
                                          uint8_t *wrong)
 {
-    FN(screen_with)(limits, golden, actual, count, result, wrong, true, limits->ulp != 0);
+    FN(screen_with)
+    (limits, golden, actual, count, result, wrong, true, limits->ulp != 0, limits->has_sum);
 }
 
 static TARGET void FN(widen)(const void *values, size_t count, void *wide)

@@ -3,6 +3,7 @@
  * Names end in the lane width. max and min return `right` if either side is NaN, as x86 does.
  */
 #include <float.h>
+#include <math.h>
 #include <string.h>
 
 #include "compare/kernels/kernels.h"
