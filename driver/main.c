@@ -8,12 +8,21 @@
 #include "driver/support/keep.h"
 #include "driver/support/text.h"
 
-#define COMMANDS(X)                                                                                \
-    X(verify_command)                                                                              \
-    X(diff_command)                                                                                \
-    X(run_command) X(log_command) X(bless_command) X(init_command) X(merge_command)                \
-        X(calibrate_command) X(audit_command) X(inspect_command) X(readers_command)                \
-            X(h5diff_command)
+/* clang-format off */
+#define COMMANDS(X) \
+    X(verify_command) \
+    X(diff_command) \
+    X(run_command) \
+    X(log_command) \
+    X(bless_command) \
+    X(init_command) \
+    X(merge_command) \
+    X(calibrate_command) \
+    X(audit_command) \
+    X(inspect_command) \
+    X(readers_command) \
+    X(h5diff_command)
+/* clang-format on */
 
 #define DECLARE(name) extern const struct command name __attribute__((weak));
 #define ADDRESS(name) &(name),
