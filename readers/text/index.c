@@ -42,9 +42,7 @@ static size_t choose_slot(const struct walker *walker)
     return text->header_count + text->format->column_of(&place);
 }
 
-/* Inlined into the loops that every token passes through. */
-__attribute__((always_inline)) static inline enum status step(struct walker *walker,
-                                                              struct error *error)
+ALWAYS_INLINE enum status step(struct walker *walker, struct error *error)
 {
     const struct text_source *text = walker->text;
     const struct token *token = &walker->token;
@@ -123,8 +121,7 @@ enum status walker_read(struct walker *walker, size_t slot, uint64_t first, size
         if (token->kind == TOKEN_END)
             return ended_early(walker, error);
         if (walker->slot == slot) {
-            *number = token->number;
-            number_convert(token->text, token->length, number);
+            *number = number_converted(token->text, token->length, &token->number);
             if (++number == numbers + count)
                 return STATUS_OK;
         }

@@ -83,8 +83,7 @@ static inline bool ends_plain_number(char symbol)
 }
 
 /* The fast path of lexer_next, for a plain number close by. If it declines, nothing has moved. */
-__attribute__((always_inline)) static inline bool lexer_next_plain(struct lexer *lexer,
-                                                                   struct token *token)
+ALWAYS_INLINE bool lexer_next_plain(struct lexer *lexer, struct token *token)
 {
     enum {
         MAX_GAP = 32

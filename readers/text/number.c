@@ -1,17 +1,13 @@
 #include "readers/text/number.h"
 
-#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "readers/text/plain.h"
-
 enum {
-    EXACT_IN_DOUBLE = 22, /* The largest powers of ten that these types hold exactly. */
-    EXACT_IN_LONG_DOUBLE = 27,
+    EXACT_IN_LONG_DOUBLE = 27, /* The largest such power of ten. */
     SAFE_PLACES = 300, /* Within ten to this power, a double neither overflows nor vanishes. */
     MAX_EXPONENT = 9999,
 };
@@ -102,12 +98,11 @@ static size_t scan_non_finite(const char *text, struct decimal *number)
 /* 1e400 and 2e400 would both read as infinity, so neither is a number. */
 static bool fits_double(const char *text, size_t length, const struct decimal *number)
 {
-    struct decimal converted = *number;
-
     if (number->digits == 0 || abs(number->exponent + number->significant) < SAFE_PLACES)
         return true;
-    number_convert(text, length, &converted);
-    return converted.value != 0 && isfinite(converted.value);
+
+    double value = number_value(text, length, number);
+    return value != 0 && isfinite(value);
 }
 
 size_t number_scan(const char *text, char point, struct decimal *number)
@@ -162,12 +157,6 @@ static double magnitude_of(const char *text, size_t length, const struct decimal
 
     if (number->digits == 0)
         return 0;
-    /* One operation on two exact operands rounds correctly. */
-    if (number->digits >> DBL_MANT_DIG == 0 && places <= EXACT_IN_DOUBLE) {
-        double digits = (double)(int64_t)number->digits, power = (double)powers[places];
-
-        return number->exponent < 0 ? digits / power : digits * power;
-    }
     if (!number->tail && places <= EXACT_IN_LONG_DOUBLE) {
         long double digits = (long double)number->digits;
         long double wide = number->exponent < 0 ? digits / powers[places] : digits * powers[places];
@@ -180,8 +169,7 @@ static double magnitude_of(const char *text, size_t length, const struct decimal
     return convert_slowly(text, length, number);
 }
 
-void number_convert(const char *text, size_t length, struct decimal *number)
+double number_value(const char *text, size_t length, const struct decimal *number)
 {
-    if (isfinite(number->value))
-        number->value *= magnitude_of(text, length, number);
+    return number->value * (isfinite(number->value) ? magnitude_of(text, length, number) : 1);
 }

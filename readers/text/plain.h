@@ -8,6 +8,9 @@
 
 #include "compare/decimal.h"
 
+/* For the loops that every token passes through. */
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
+
 enum {
     PLAIN_DIGITS = 19, /* They always fit in 64 bits. */
     PLAIN_REACH = 80   /* plain_scan reads no further. */
@@ -39,7 +42,7 @@ static inline bool is_digit(char symbol)
 }
 
 /* Appends up to 24 digits to `*digits`, eight at a time. Returns where they end. */
-static inline const char *plain_digits(const char *at, uint64_t *digits)
+ALWAYS_INLINE const char *plain_digits(const char *at, uint64_t *digits)
 {
     const uint64_t ones = UINT64_MAX / 0xff;
 
@@ -77,7 +80,7 @@ static inline const char *plain_exponent(const char *at, int *exponent)
 }
 
 /* Returns where the number ends. The caller must find a separator or a line end there. */
-static inline const char *plain_scan(const char *text, struct decimal *number)
+ALWAYS_INLINE const char *plain_scan(const char *text, struct decimal *number)
 {
     static const double signs[] = {1, -1};
     const char *first = text + (*text == '-'), *at = first + 1;
