@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "readers/file.h"
-#include "readers/log/evidence.h"
+#include "readers/log/clues.h"
 #include "readers/text/lines.h"
 
 enum {
@@ -46,7 +46,7 @@ static enum status read_text(const struct file *file, uint64_t offset, char *tex
     return offset == 0 ? check_is_text(file->path, text, error) : STATUS_OK;
 }
 
-static enum status scan(const struct file *file, struct evidence *evidence, bool *is_empty,
+static enum status scan(const struct file *file, struct clues *clues, bool *is_empty,
                         struct error *error)
 {
     char buffer[PASSAGE_SIZE + 2] = "\n", *text = buffer + 1;
@@ -64,7 +64,7 @@ static enum status scan(const struct file *file, struct evidence *evidence, bool
                 text[size] = '\0';
         }
         *is_empty = *is_empty && !text[strspn(text, " \t\n")];
-        evidence_gather(evidence, &(struct passage){text, text + size});
+        log_clues_gather(clues, &(struct passage){text, text + size});
         buffer[0] = text[size - 1];
         offset += size;
     }
@@ -88,16 +88,16 @@ static enum status add_tail(const struct file *file, const char *heading,
     return STATUS_OK;
 }
 
-static enum status read_stream(const char *path, const char *heading, struct evidence *evidence,
+static enum status read_stream(const char *path, const char *heading, struct clues *clues,
                                bool *is_empty, struct error *error)
 {
     struct file file;
 
     TRY(file_open(&file, path, error));
 
-    enum status status = scan(&file, evidence, is_empty, error);
+    enum status status = scan(&file, clues, is_empty, error);
     if (status == STATUS_OK)
-        status = add_tail(&file, heading, evidence->summary, error);
+        status = add_tail(&file, heading, clues->summary, error);
     file_close(&file);
     return status;
 }
@@ -122,13 +122,13 @@ static const char *stop_cause(int exit_code)
 #define BECAUSE(state, ...) (append(summary->reason, MESSAGE_SIZE, __VA_ARGS__), state)
 
 /* The first that fits. */
-static enum run_state classify(const struct evidence *evidence, int exit_code, bool is_empty)
+static enum run_state classify(const struct clues *clues, int exit_code, bool is_empty)
 {
-    struct log_summary *summary = evidence->summary;
+    struct log_summary *summary = clues->summary;
 
-    if (evidence->deadlock[0])
-        return BECAUSE(RUN_DEADLOCK, "the simulator found a deadlock: \"%s\"", evidence->deadlock);
-    if (evidence->limit[0])
+    if (clues->deadlock[0])
+        return BECAUSE(RUN_DEADLOCK, "the simulator found a deadlock: \"%s\"", clues->deadlock);
+    if (clues->limit[0])
         return BECAUSE(RUN_STOPPED_EARLY,
                        "the run stopped early, at the simulator's cycle or instruction limit");
     if (stop_cause(exit_code))
@@ -140,12 +140,12 @@ static enum run_state classify(const struct evidence *evidence, int exit_code, b
         return BECAUSE(RUN_CRASHED, "the run crashed before any kernel was launched");
     if (is_empty)
         return BECAUSE(RUN_STOPPED_EARLY, "the run stopped early: its log is empty");
-    if (summary->is_simulator && !evidence->saw_exit)
+    if (summary->is_simulator && !clues->saw_exit)
         return BECAUSE(RUN_STOPPED_EARLY, "the run stopped early, or is still going: the log "
                                           "lacks the simulator's \"exit detected\" line");
-    if (evidence->mismatch[0])
+    if (clues->mismatch[0])
         return BECAUSE(RUN_SELF_CHECK_FAILED, "the benchmark's self-check failed: \"%s\"",
-                       evidence->mismatch);
+                       clues->mismatch);
     summary->reason[0] = '\0';
     return RUN_FINISHED;
 }
@@ -167,38 +167,38 @@ static enum status compile(const char *text, regex_t *storage, regex_t **pattern
     return STATUS_OK;
 }
 
-static enum status read_run(const struct log_request *request, struct evidence *evidence,
+static enum status read_run(const struct log_request *request, struct clues *clues,
                             struct error *error)
 {
-    struct log_summary *summary = evidence->summary;
+    struct log_summary *summary = clues->summary;
     bool is_empty, stderr_is_empty;
 
-    TRY(read_stream(request->path, "", evidence, &is_empty, error));
+    TRY(read_stream(request->path, "", clues, &is_empty, error));
     if (request->stderr_path)
-        TRY(read_stream(request->stderr_path, "[standard error]\n", evidence, &stderr_is_empty,
+        TRY(read_stream(request->stderr_path, "[standard error]\n", clues, &stderr_is_empty,
                         error));
     append(summary->reason, MESSAGE_SIZE, "%s: ", request->path);
-    summary->run = classify(evidence, request->exit_code, is_empty);
-    summary->self_check_passed = evidence->saw_success && !evidence->mismatch[0];
+    summary->run = classify(clues, request->exit_code, is_empty);
+    summary->self_check_passed = clues->saw_success && !clues->mismatch[0];
     return STATUS_OK;
 }
 
 enum status log_read(const struct log_request *request, struct log_summary *summary,
                      struct error *error)
 {
-    struct evidence evidence = {.summary = summary};
+    struct clues clues = {.summary = summary};
     regex_t success, failure;
 
     *summary = (struct log_summary){0};
 
-    enum status status = compile(request->success, &success, &evidence.success, error);
+    enum status status = compile(request->success, &success, &clues.success, error);
     if (status == STATUS_OK)
-        status = compile(request->failure, &failure, &evidence.failure, error);
+        status = compile(request->failure, &failure, &clues.failure, error);
     if (status == STATUS_OK)
-        status = read_run(request, &evidence, error);
-    if (evidence.success)
+        status = read_run(request, &clues, error);
+    if (clues.success)
         regfree(&success);
-    if (evidence.failure)
+    if (clues.failure)
         regfree(&failure);
     return status;
 }

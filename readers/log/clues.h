@@ -1,6 +1,6 @@
 /* The lines of simulators and self-checks that tell how a run went. */
-#ifndef READERS_LOG_EVIDENCE_H
-#define READERS_LOG_EVIDENCE_H
+#ifndef READERS_LOG_CLUES_H
+#define READERS_LOG_CLUES_H
 
 #include <regex.h>
 
@@ -18,7 +18,7 @@ struct passage {
 };
 
 /* Zero-initialise, then set `summary` and the patterns. */
-struct evidence {
+struct clues {
     struct log_summary *summary; /* Gets the kind of log and its statistics. */
     regex_t *success, *failure;  /* The user's, compiled with REG_NEWLINE; or NULL. */
     bool saw_exit, saw_success;
@@ -26,6 +26,6 @@ struct evidence {
 };
 
 /* Call for each passage in order. */
-void evidence_gather(struct evidence *evidence, const struct passage *passage);
+void log_clues_gather(struct clues *clues, const struct passage *passage);
 
 #endif

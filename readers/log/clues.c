@@ -1,4 +1,4 @@
-#include "readers/log/evidence.h"
+#include "readers/log/clues.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -52,37 +52,37 @@ static void quote_first(char quote[QUOTE_SIZE], const struct sighting *seen)
 }
 
 /* A log may hold several runs, and only the last one's exit marker shows that it is whole. */
-static void on_launch(struct evidence *evidence)
+static void on_launch(struct clues *clues)
 {
-    evidence->summary->is_simulator = true;
-    evidence->summary->kernels++;
-    evidence->saw_exit = false;
+    clues->summary->is_simulator = true;
+    clues->summary->kernels++;
+    clues->saw_exit = false;
 }
 
-static void on_simulator(struct evidence *evidence, const struct sighting *seen)
+static void on_simulator(struct clues *clues, const struct sighting *seen)
 {
     static const char *const voices[] = {":", " PTX", " uArch", " API", " **", " Simulator"};
     const char *rest = seen->after;
 
     for (size_t i = 0; i < COUNT_OF(voices); i++)
-        evidence->summary->is_simulator |= begins(rest, voices[i]);
+        clues->summary->is_simulator |= begins(rest, voices[i]);
     if (begins(rest, " PTX: pushing kernel"))
-        on_launch(evidence);
+        on_launch(clues);
     else if (begins(rest, " Simulator Version"))
-        evidence->saw_exit = false;
+        clues->saw_exit = false;
     else if (begins(rest, ": *** exit detected ***"))
-        evidence->saw_exit = true;
+        clues->saw_exit = true;
     else if (begins(rest, ": ** break due to reaching the maximum cycles"))
-        quote_first(evidence->limit, seen);
+        quote_first(clues->limit, seen);
     else if (begins(rest, " uArch: ERROR ** deadlock detected"))
-        quote_first(evidence->deadlock, seen);
+        quote_first(clues->deadlock, seen);
 }
 
-static void on_trace_launch(struct evidence *evidence, const struct sighting *seen)
+static void on_trace_launch(struct clues *clues, const struct sighting *seen)
 {
     (void)seen;
-    evidence->summary->is_trace_mode = true;
-    on_launch(evidence);
+    clues->summary->is_trace_mode = true;
+    on_launch(clues);
 }
 
 /* The value after "NAME =", or NULL. One that the end of the log cuts short is not a value. */
@@ -95,9 +95,9 @@ static const char *total_value(const char *text, const char *name)
     return *text == '=' && strchr(text, '\n') ? text + 1 : NULL;
 }
 
-static void on_total(struct evidence *evidence, const struct sighting *seen)
+static void on_total(struct clues *clues, const struct sighting *seen)
 {
-    struct log_summary *summary = evidence->summary;
+    struct log_summary *summary = clues->summary;
     const char *cycles = total_value(seen->after, "sim_cycle");
     const char *instructions = total_value(seen->after, "sim_insn");
     const char *ipc = total_value(seen->after, "ipc");
@@ -112,35 +112,35 @@ static void on_total(struct evidence *evidence, const struct sighting *seen)
 }
 
 /* "PASSED", "Test PASSED" or "Checking result...PASSED.", but not "NOT PASSED" or "0 PASSED". */
-static void on_passed(struct evidence *evidence, const struct sighting *seen)
+static void on_passed(struct clues *clues, const struct sighting *seen)
 {
     const char *lead = before_blanks(seen, seen->at);
 
     if (ends_line(seen->after) &&
         (lead[-1] == '\n' || comes_after(seen, lead, "...") ||
          (comes_after(seen, lead, "Test") && starts_line(seen, lead - 4))))
-        evidence->saw_success = true;
+        clues->saw_success = true;
 }
 
 /* Wider than on_passed, since a missed failure is worse. Still not a name, a path or "0 FAILED". */
-static void on_failed(struct evidence *evidence, const struct sighting *seen)
+static void on_failed(struct clues *clues, const struct sighting *seen)
 {
     const char *lead = before_blanks(seen, seen->at);
     bool is_count_of_none = comes_after(seen, lead, " 0") || comes_after(seen, lead, "\n0");
 
     if (strchr("\n \t.:", seen->at[-1]) && !is_count_of_none && ends_line(seen->after))
-        quote_first(evidence->mismatch, seen);
+        quote_first(clues->mismatch, seen);
 }
 
 /* lud spells it "dismatch" in Rodinia 3.1. */
-static void on_mismatch_at(struct evidence *evidence, const struct sighting *seen)
+static void on_mismatch_at(struct clues *clues, const struct sighting *seen)
 {
     if (strchr("md", seen->at[-1]) &&
         (*seen->after == '(' || (seen->at > seen->passage && starts_line(seen, seen->at - 1))))
-        quote_first(evidence->mismatch, seen);
+        quote_first(clues->mismatch, seen);
 }
 
-static void on_polybench(struct evidence *evidence, const struct sighting *seen)
+static void on_polybench(struct clues *clues, const struct sighting *seen)
 {
     const char *count = seen->after + strcspn(seen->after, ":\n");
 
@@ -148,26 +148,26 @@ static void on_polybench(struct evidence *evidence, const struct sighting *seen)
         return;
     count += 1 + strspn(count + 1, " \t");
     if (*count == '0' && ends_line(count + 1))
-        evidence->saw_success = true;
+        clues->saw_success = true;
     else if (!ends_line(count))
-        quote_first(evidence->mismatch, seen);
+        quote_first(clues->mismatch, seen);
 }
 
-static void on_success(struct evidence *evidence, const struct sighting *seen)
+static void on_success(struct clues *clues, const struct sighting *seen)
 {
     (void)seen;
-    evidence->saw_success = true;
+    clues->saw_success = true;
 }
 
-static void on_failure(struct evidence *evidence, const struct sighting *seen)
+static void on_failure(struct clues *clues, const struct sighting *seen)
 {
-    quote_first(evidence->mismatch, seen);
+    quote_first(clues->mismatch, seen);
 }
 
-static const struct clue {
+static const struct known_line {
     const char *text;
-    void (*examine)(struct evidence *evidence, const struct sighting *seen);
-} clues[] = {
+    void (*examine)(struct clues *clues, const struct sighting *seen);
+} known_lines[] = {
     /* Before the simulator's other lines, so that it does not cancel a later exit marker. */
     {"launching kernel name:", on_trace_launch},
     {"GPGPU-Sim", on_simulator},
@@ -192,21 +192,21 @@ static const char *first_match(const regex_t *pattern, const struct passage *pas
                                                                   : NULL;
 }
 
-void evidence_gather(struct evidence *evidence, const struct passage *passage)
+void log_clues_gather(struct clues *clues, const struct passage *passage)
 {
     struct sighting seen = {.passage = passage->text};
-    bool had_success = evidence->saw_success;
+    bool had_success = clues->saw_success;
 
-    for (const struct clue *clue = clues; clue < clues + COUNT_OF(clues); clue++) {
+    for (const struct known_line *line = known_lines; line < known_lines + COUNT_OF(known_lines);
+         line++) {
         seen.after = passage->text;
-        while ((seen.at = strstr(seen.after, clue->text)) && seen.at < passage->limit) {
-            seen.after = seen.at + strlen(clue->text);
-            clue->examine(evidence, &seen);
+        while ((seen.at = strstr(seen.after, line->text)) && seen.at < passage->limit) {
+            seen.after = seen.at + strlen(line->text);
+            line->examine(clues, &seen);
         }
     }
-    if (evidence->success)
-        evidence->saw_success = had_success || first_match(evidence->success, passage);
-    if (evidence->failure && !evidence->mismatch[0] &&
-        (seen.at = first_match(evidence->failure, passage)))
-        quote_first(evidence->mismatch, &seen);
+    if (clues->success)
+        clues->saw_success = had_success || first_match(clues->success, passage);
+    if (clues->failure && !clues->mismatch[0] && (seen.at = first_match(clues->failure, passage)))
+        quote_first(clues->mismatch, &seen);
 }
