@@ -6,10 +6,10 @@
 
 struct suite {
     const char *outputs, *golden; /* Folders. */
-    struct patterns only;
+    struct patterns only, tags;
     int jobs;
     double time_limit;
-    struct manifest manifest; /* After suite_open, its paths include the folders. */
+    struct manifest manifest; /* After suite_open, its requests' paths include the folders. */
 };
 
 extern const struct setting suite_settings[]; /* For a zeroed struct suite. */

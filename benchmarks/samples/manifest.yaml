@@ -1,8 +1,12 @@
-# The sample suite. Outputs are under results/samples/, and goldens under golden/.
+# The sample suite. `make samples` builds its programs.
 #
 # A sum of terms of both signs can land near zero and keep the rounding error of its terms, so
 # such fields are bounded by their peak. Each bound is about five times the error seen on a CPU.
 version: 1
+outputs: ../../results/samples
+golden: ../../golden
+defaults:
+  command: '"${SAMPLE_BIN:-{manifest}/../../build/samples/cpu}"/{name} {output}'
 benchmarks:
   - name: coulomb
     layout: "u32 ny; u32 nx; f32 potential[ny][nx]"

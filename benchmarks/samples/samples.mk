@@ -13,7 +13,6 @@ SAMPLE_REFERENCE := $(BUILD)/samples/reference
 
 SAMPLE_PROGRAMS := $(SAMPLE_NAMES:%=$(SAMPLE_BIN)/%)
 SAMPLE_DEVICE_OBJECTS := $(SAMPLE_PROGRAMS:%=%-device.o)
-SAMPLE_RUNS := $(SAMPLE_NAMES:%=samples-run-%)
 SAMPLE_GOLDENS := $(SAMPLE_NAMES:%=samples-golden-%)
 SAMPLE_DEPENDS := $(wildcard $(addprefix $(SAMPLE_SOURCE)/,*/*.h */*.mk *.mk))
 
@@ -22,17 +21,21 @@ SAMPLE_HOST_LINK = $(CC) $(CFLAGS) $(LDFLAGS)
 SAMPLE_KERNEL = -DKERNEL_FILE='"$*/kernel.h"'
 SAMPLE_OUTPUT = $(filter $*.%,$(SAMPLE_OUTPUTS))
 
-.PHONY: samples samples-run samples-golden $(SAMPLE_RUNS) $(SAMPLE_GOLDENS)
+.PHONY: samples samples-run samples-launcher samples-golden $(SAMPLE_GOLDENS)
 
 samples: $(SAMPLE_PROGRAMS)
-samples-run: $(SAMPLE_RUNS)
 samples-golden: $(SAMPLE_GOLDENS)
 
-# The old output goes first, so that a run that dies leaves nothing that could pass.
-$(SAMPLE_RUNS): samples-run-%: $(SAMPLE_BIN)/%
-	@mkdir -p $(RESULTS)/samples
-	@rm -f $(RESULTS)/samples/$(SAMPLE_OUTPUT)
-	@$(LAUNCHER) $< $(RESULTS)/samples/$(SAMPLE_OUTPUT)
+# The manifest's commands find the programs through SAMPLE_BIN.
+SAMPLE_LAUNCHER = SAMPLE_BIN=$(call quote,$(abspath $(SAMPLE_BIN))) $(LAUNCHER)
+
+samples-run: $(PROGRAM) samples
+	@$(PROGRAM) run $(SAMPLE_SOURCE)/manifest.yaml --no-verify \
+		--outputs $(call quote,$(RESULTS)/samples) --launcher $(call quote,$(SAMPLE_LAUNCHER))
+
+# For run_all.sh.
+samples-launcher:
+	@printf '%s\n' $(call quote,$(SAMPLE_LAUNCHER))
 
 $(SAMPLE_GOLDENS): samples-golden-%: $(SAMPLE_REFERENCE)
 	@mkdir -p golden

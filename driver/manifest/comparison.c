@@ -149,3 +149,17 @@ enum status comparison_read(const struct layers *layers, struct request *request
         first++;
     return NODE_ERROR(layers->maps[first], error, "%s", error->message);
 }
+
+static bool is_same_text(const char *text, const char *other)
+{
+    return text && other ? strcmp(text, other) == 0 : text == other;
+}
+
+bool request_has_two_formats(const struct request *request)
+{
+    struct read_options golden = request_read_options(request, true);
+    struct read_options output = request_read_options(request, false);
+
+    return golden.reader != output.reader || !is_same_text(golden.type, output.type) ||
+           !is_same_text(golden.layout, output.layout) || request->policy.renaming_count;
+}

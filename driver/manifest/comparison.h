@@ -28,4 +28,7 @@ enum status layers_apply(const struct layers *layers, const struct setting *tabl
 enum status comparison_read(const struct layers *layers, struct request *request,
                             struct error *error);
 
+/* Whether the golden is read in another way than the output, or names its fields otherwise. */
+bool request_has_two_formats(const struct request *request);
+
 #endif

@@ -34,7 +34,6 @@ static const struct setting benchmark_settings[] = {
     {"success", "REGEX", "", to_expression, AT(success)},
     {"failure", "REGEX", "", to_expression, AT(failure)},
     {"time_limit", "TIME", "", to_seconds, AT(time_limit)},
-    {"run_time_limit", "TIME", "", to_seconds, AT(run_time_limit)},
     {0},
 };
 

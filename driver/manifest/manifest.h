@@ -30,14 +30,14 @@ struct benchmark {
     struct request *requests; /* None unless values are checked. */
     struct output_paths *paths;
     size_t request_count;
-    double time_limit; /* Seconds for checking it, or 0 for the command line's. */
+    double time_limit; /* Seconds for checking it. Until suite_open, 0 unless it is given. */
 
     const char *log, *stderr_log, *started; /* Under the outputs' folder, or NULL. */
     const char *success, *failure;          /* Expressions for its own check, or NULL. */
 
     const struct node *command, *launcher; /* Or NULL. Their placeholders are not filled. */
     const char *directory;                 /* Or NULL. */
-    double run_time_limit;                 /* Or 0. */
+    double run_time_limit;                 /* Set by suite_open. */
     struct layers layers;
     struct placeholders placeholders;
 };

@@ -7,4 +7,7 @@
 
 void table_print(FILE *out, const json_t *report);
 
+/* The last lines of a run that did not finish. `log` is a benchmark's, or NULL. */
+void put_log_tail(FILE *out, const json_t *log);
+
 #endif

@@ -2,15 +2,20 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "driver/support/keep.h"
+#include "driver/support/moment.h"
+
+static int claim_kind = LOCK_EX;
 
 const char *path_join(const char *folder, const char *path)
 {
@@ -52,6 +57,71 @@ bool same_file(const char *path, const char *other)
 
     return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+int64_t modified_at(const char *path)
+{
+    struct stat file;
+
+    if (stat(path, &file) != 0)
+        return -1;
+    if (file.st_mtim.tv_sec >= INT64_MAX / NANOSECONDS)
+        return INT64_MAX;
+    return file.st_mtim.tv_sec < 0 ? 0 : file.st_mtim.tv_sec * NANOSECONDS + file.st_mtim.tv_nsec;
+}
+
+struct patterns files_matching(const char *folder, const char *pattern)
+{
+    char *escaped = keep(2 * strlen(folder) + 1), *to = escaped;
+    struct patterns files = {0};
+    struct stat file;
+    glob_t found = {0};
+
+    for (; *folder; *to++ = *folder++)
+        if (strchr("*?[\\", *folder))
+            *to++ = '\\';
+    glob(path_join(escaped, pattern), 0, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        if (stat(found.gl_pathv[i], &file) == 0 && S_ISREG(file.st_mode))
+            *KEEP_PUSH(files.items, files.count) = keep_printf("%s", found.gl_pathv[i]);
+    globfree(&found);
+    return files;
+}
+
+const char *file_newest(const char *folder, const char *path)
+{
+    const char *newest = path_join(folder, path);
+    int64_t newest_time = -1;
+
+    if (!strpbrk(path, "*?[") || access(newest, F_OK) == 0)
+        return newest;
+
+    struct patterns files = files_matching(folder, path);
+    for (size_t i = 0; i < files.count; i++) {
+        int64_t time = modified_at(files.items[i]);
+
+        /* Of two that are equally new, the one with the higher job number. */
+        if (time > newest_time || (time == newest_time && strverscmp(files.items[i], newest) > 0)) {
+            newest = files.items[i];
+            newest_time = time;
+        }
+    }
+    return newest;
+}
+
+enum status earlier_name(const char *path, const char **name, struct error *error)
+{
+    const char *folder = path_join(path_folder(path), "simverify-earlier");
+    time_t written = (time_t)(modified_at(path) / NANOSECONDS);
+    struct stat existing;
+    char date[32];
+    int repeats = 0;
+
+    strftime(date, sizeof date, "%Y%m%d-%H%M%S", gmtime_r(&written, &(struct tm){0}));
+    do {
+        *name = keep_printf("%s/%s.%d.%.200s", folder, date, ++repeats, path_name(path));
+    } while (lstat(*name, &existing) == 0);
+    return make_folders(folder, error);
 }
 
 enum status make_folders(const char *path, struct error *error)
@@ -134,9 +204,14 @@ enum status folder_claim(const char *path, struct error *error)
     if (descriptor < 0 || access(path, W_OK) != 0)
         return TROUBLE(error, "cannot write to the folder %s: %s", path, strerror(errno));
     /* Some cluster file systems have no locks. Each file is still replaced whole there. */
-    if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+    if (flock(descriptor, claim_kind | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         return TROUBLE(
             error, "another simverify is using the folder %s; wait for it, or give another folder",
             path);
     return STATUS_OK;
+}
+
+void folder_claims_share(void)
+{
+    claim_kind = LOCK_SH;
 }

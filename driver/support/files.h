@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "compare/status.h"
+#include "compare/policy.h"
 
 /* Kept strings. An absolute `path` stands alone. */
 const char *path_join(const char *folder, const char *path);
@@ -16,6 +16,18 @@ const char *path_absolute(const char *path); /* With links resolved, as far as i
 /* Whether both exist and are one file, by any names. */
 bool same_file(const char *path, const char *other);
 
+/* Nanoseconds since 1970, or -1 if there is no such file. */
+int64_t modified_at(const char *path);
+
+/* The regular files under `folder` that match a shell pattern. The folder's name is only text. */
+struct patterns files_matching(const char *folder, const char *pattern);
+
+/* `path` under `folder` if that exists or nothing matches it, or else its newest match. */
+const char *file_newest(const char *folder, const char *path);
+
+/* Gives an unused name for keeping the file, in a folder beside it, and makes that folder. */
+enum status earlier_name(const char *path, const char **name, struct error *error);
+
 /* Like mkdir -p. */
 enum status make_folders(const char *path, struct error *error);
 
@@ -25,5 +37,8 @@ enum status file_save(const char *path, void (*write)(FILE *out, const void *con
 
 /* Makes the folder and keeps other simverify processes out of it until this one ends. */
 enum status folder_claim(const char *path, struct error *error);
+
+/* From now on, claims admit other processes that called this too: the shards of a suite. */
+void folder_claims_share(void);
 
 #endif

@@ -22,7 +22,7 @@ enum {
 struct job {
     char *text;
     size_t length, capacity;
-    char *problem;
+    const char *problem;
 };
 
 struct child {
@@ -39,9 +39,36 @@ struct state {
     size_t running, finished;
 };
 
-static _Noreturn void run_child(const struct pool *pool, size_t job, int descriptor)
+static volatile sig_atomic_t is_interrupted;
+
+static void note_interrupt(int number)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    (void)number;
+    is_interrupted = true;
+}
+
+void pool_catch_interrupts(void)
+{
+    signal(SIGINT, note_interrupt);
+    signal(SIGTERM, note_interrupt);
+    if (signal(SIGHUP, note_interrupt) == SIG_IGN) /* nohup */
+        signal(SIGHUP, SIG_IGN);
+}
+
+bool pool_take_interrupt(void)
+{
+    bool was_interrupted = is_interrupted;
+
+    is_interrupted = false;
+    return was_interrupted;
+}
+
+static _Noreturn void run_child(const struct pool *pool, size_t job, int descriptor, pid_t parent)
+{
+    signal(SIGTERM, SIG_DFL);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (getppid() != parent)
+        _exit(EXIT_FAILURE);
 
     json_t *result = pool->work(pool->context, job);
     FILE *out = must(fdopen(descriptor, "w"));
@@ -60,12 +87,17 @@ static void start(struct state *state, size_t job)
     const struct pool *pool = state->pool;
     int ends[2] = {-1, -1};
 
+    if (is_interrupted) {
+        state->jobs[job].problem = "simverify was interrupted before this began";
+        state->finished++;
+        return;
+    }
     fflush(NULL);
 
-    pid_t pid = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    pid_t parent = getpid(), pid = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (pid == 0) {
         close(ends[0]);
-        run_child(pool, job, ends[1]);
+        run_child(pool, job, ends[1], parent);
     }
     if (pid < 0) {
         state->jobs[job].problem = keep_printf("cannot start a process: %s", strerror(errno));
@@ -136,6 +168,8 @@ static void wait_for_news(struct state *state)
                 reap(state, slot, false);
         } else if (seconds_now() > child->deadline) {
             reap(state, slot, true);
+        } else if (is_interrupted) {
+            kill(child->pid, SIGTERM);
         }
     }
     if (pool->name && state->running)

@@ -21,4 +21,13 @@ struct pool {
  */
 json_t *pool_run(const struct pool *pool);
 
+/*
+ * From now on SIGINT, SIGTERM and SIGHUP stop a pool instead of the process: it starts no more
+ * jobs, and sends SIGTERM to those that run. They get that signal too if this process dies.
+ */
+void pool_catch_interrupts(void);
+
+/* Whether such a signal came since the last call. */
+bool pool_take_interrupt(void);
+
 #endif

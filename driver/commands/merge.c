@@ -1,0 +1,38 @@
+#include "driver/commands/command.h"
+#include "driver/report/publish.h"
+#include "driver/shard/merging.h"
+#include "driver/support/arguments.h"
+#include "driver/support/text.h"
+
+static const struct setting settings[] = {
+    {"run_id", "TEXT", "the id that every shard must have", to_text},
+    {0},
+};
+
+static int run(int argc, char **argv)
+{
+    struct publication publication = {0};
+    const char *run_id = NULL;
+    const struct usage usage = {
+        "merge FILE_OR_FOLDER... [OPTIONS]",
+        "Joins the results of `verify --shard` or `run --shard` into one report and verdict.\n"
+        "It is an error if a shard is missing, repeated or from another run.",
+        "  simverify verify suite.yaml --shard 1/2 --run-id monday --results shards\n"
+        "  simverify verify suite.yaml --shard 2/2 --run-id monday --results shards\n"
+        "  simverify merge shards --run-id monday --results results",
+        1,
+        SIZE_MAX,
+        {{"Shards", settings, &run_id}, {"Reports", publication_settings, &publication}},
+    };
+    struct patterns operands;
+    struct error error;
+
+    if (arguments_parse(&usage, argc, argv, &operands, &error) != STATUS_OK ||
+        publish_prepare(&publication, &error) != STATUS_OK) {
+        complain("%s", error.message);
+        return VERDICT_ERROR;
+    }
+    return (int)publish(&publication, merge_shards(&operands, run_id));
+}
+
+const struct command merge_command = {"merge", "join the results of a suite's shards", run};

@@ -1,0 +1,40 @@
+#include "driver/commands/command.h"
+#include "driver/night.h"
+#include "driver/support/arguments.h"
+#include "driver/support/text.h"
+
+static int run(int argc, char **argv)
+{
+    struct runner runner = {0};
+    struct night night = {.verification.follows_run = true, .runner = &runner};
+    const struct usage usage = {
+        "run MANIFEST [OPTIONS]",
+        "Runs each benchmark's \"command\" in its \"directory\" (default: its output's folder),\n"
+        "keeps its logs and exit code, then verifies the suite and exits as `verify` does.\n"
+        "Earlier outputs and logs move to a simverify-earlier/ folder beside them.",
+        "  simverify run suite.yaml --outputs run --golden golden -j 8 --time-limit 6h\n"
+        "  simverify run suite.yaml --outputs run --golden golden --resume\n"
+        "  simverify run suite.yaml --outputs run --golden golden --launcher oclgrind\n"
+        "with a suite.yaml such as\n"
+        "  version: 1\n"
+        "  benchmarks:\n"
+        "    - name: bfs\n"
+        "      command: \"{manifest}/bin/bfs {manifest}/data/graph.txt\"\n"
+        "      env: {CUDA_LAUNCH_BLOCKING: 1}\n"
+        "      reader: rodinia/bfs\n"
+        "      output: bfs/result.txt",
+        1,
+        1,
+        {{"Running", runner_settings, &runner}, NIGHT_OPTIONS(night)},
+    };
+    struct patterns operands;
+    struct error error;
+
+    if (arguments_parse(&usage, argc, argv, &operands, &error) != STATUS_OK) {
+        complain("%s", error.message);
+        return VERDICT_ERROR;
+    }
+    return (int)night_carry_out(&night, operands.items[0]);
+}
+
+const struct command run_command = {"run", "run a manifest's commands, then verify them", run};

@@ -1,0 +1,14 @@
+/* Whether a benchmark's outputs are fit to be goldens, and what they would change. */
+#ifndef DRIVER_GOLDEN_CANDIDATE_H
+#define DRIVER_GOLDEN_CANDIDATE_H
+
+#include "driver/run/facts.h"
+
+/*
+ * A verdict, with "outputs" if it passed: for each, "hash", "golden_hash" if there is a golden, and
+ * "change" in words. Also "command" and "device" where the run tells them.
+ */
+json_t *candidate_examine(const struct run_facts *facts, bool allow_nan,
+                          const struct engine *engine);
+
+#endif

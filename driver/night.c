@@ -1,0 +1,144 @@
+#include "driver/night.h"
+
+#include "driver/report/summary.h"
+#include "driver/report/table.h"
+#include "driver/support/files.h"
+#include "driver/support/keep.h"
+#include "driver/support/pool.h"
+#include "driver/support/text.h"
+
+static const char *endangered_file(const struct suite *suite, const struct publication *publication)
+{
+    for (size_t i = 0; i < suite->manifest.count; i++) {
+        const struct benchmark *benchmark = &suite->manifest.benchmarks[i];
+
+        for (size_t output = 0; output < benchmark->request_count; output++) {
+            const struct request *request = &benchmark->requests[output];
+
+            if (request->golden && publish_replaces(publication, request->golden))
+                return request->golden;
+            if (request->output && publish_replaces(publication, request->output))
+                return request->output;
+        }
+    }
+    return publish_replaces(publication, suite->manifest.path) ? suite->manifest.path : NULL;
+}
+
+static enum status open_suite(struct night *night, const char *manifest, struct error *error)
+{
+    TRY(suite_open(&night->suite, manifest, error));
+    if (night->verification.freshness.since && night->verification.freshness.is_off)
+        return TROUBLE(error, "give either --since or --no-freshness, not both");
+    return night->shard.count ? shard_select(&night->shard, &night->suite, error) : STATUS_OK;
+}
+
+static enum status run_commands(const struct night *night, struct error *error)
+{
+    json_t *verdicts = NULL;
+
+    if (night->runner->rerun_failed)
+        TRY(verification_run(&night->verification, &night->suite, &verdicts, error));
+
+    /* An interrupted check is no reason to run a benchmark again. */
+    enum status status = pool_take_interrupt()
+                             ? TROUBLE(error, "simverify was interrupted before it ran anything")
+                             : runner_run(night->runner, &night->suite, verdicts, error);
+
+    json_decref(verdicts);
+    if (pool_take_interrupt())
+        return BAD_DATA(error, "the run was interrupted; add --resume to complete it");
+    return status;
+}
+
+/* After an interrupted run, what did finish is still checked. A second interrupt ends that too. */
+static enum status run_and_verify(const struct night *night, json_t **results, struct error *error)
+{
+    enum status status = night->runner ? run_commands(night, error) : STATUS_OK;
+
+    if (status == STATUS_TROUBLE)
+        return status;
+    TRY(verification_run(&night->verification, &night->suite, results, error));
+    return pool_take_interrupt() ? TROUBLE(error, "the check was interrupted") : status;
+}
+
+/* For --no-verify: says which runs did not finish. */
+static enum verdict only_run(struct night *night, const char *manifest)
+{
+    const struct suite *suite = &night->suite;
+    enum verdict verdict = VERDICT_PASS;
+    struct error error;
+    size_t commands = 0;
+
+    if (open_suite(night, manifest, &error) != STATUS_OK ||
+        run_commands(night, &error) != STATUS_OK) {
+        complain("%s", error.message);
+        return VERDICT_ERROR;
+    }
+    for (size_t i = 0; i < suite->manifest.count; i++) {
+        const struct benchmark *benchmark = &suite->manifest.benchmarks[i];
+        struct run_facts run;
+
+        if (!benchmark->command)
+            continue;
+        commands++;
+        facts_gather(benchmark, suite->outputs, &night->verification.freshness, &run);
+        if (run.reason) {
+            complain("%s: %s", benchmark->name, run.reason);
+            put_log_tail(stderr, run.log);
+        }
+        verdict = run.verdict > verdict ? run.verdict : verdict;
+        json_decref(run.log);
+    }
+    if (commands == 0)
+        complain("%s: none of the chosen benchmarks has a \"command\"", manifest);
+    return commands ? verdict : VERDICT_ERROR;
+}
+
+static void save_shard(const struct night *night, const char *problem, json_t *report)
+{
+    struct error error;
+
+    shard_describe(&night->shard, &night->suite, problem, report);
+    if (json_save(report, shard_path(&night->shard, night->publication.folder), &error) !=
+        STATUS_OK)
+        set_verdict(report, VERDICT_ERROR, error.message);
+}
+
+enum verdict night_carry_out(struct night *night, const char *manifest)
+{
+    json_t *results = NULL;
+    struct error error;
+
+    pool_catch_interrupts();
+    if (night->shard.count)
+        folder_claims_share();
+    if (night->runner && night->runner->no_verify)
+        return only_run(night, manifest);
+    if (publish_prepare(&night->publication, &error) != STATUS_OK) {
+        complain("%s", error.message);
+        return VERDICT_ERROR;
+    }
+    if (night->shard.count) {
+        /* If this process is killed, its shard must be missing rather than yesterday's. */
+        const char *path = shard_path(&night->shard, night->publication.folder);
+
+        rename(path, keep_printf("%s.old", path));
+    }
+
+    enum status status = open_suite(night, manifest, &error);
+    const char *endangered = endangered_file(&night->suite, &night->publication);
+    if (endangered) {
+        complain("a report would replace %s; give another --results folder", endangered);
+        return VERDICT_ERROR;
+    }
+    if (status == STATUS_OK)
+        status = run_and_verify(night, &results, &error);
+
+    /* Even a bad manifest gets a report, so that an earlier one cannot pass for this run's. */
+    const char *problem = status == STATUS_OK ? NULL : error.message;
+    json_t *report = summary_report(manifest, results ? results : json_array(), problem);
+
+    if (night->shard.count)
+        save_shard(night, problem, report);
+    return publish(&night->publication, report);
+}

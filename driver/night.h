@@ -1,0 +1,32 @@
+/* What `verify` and `run` do, from the manifest to the reports. */
+#ifndef DRIVER_NIGHT_H
+#define DRIVER_NIGHT_H
+
+#include "driver/report/publish.h"
+#include "driver/run/runner.h"
+#include "driver/shard/shard.h"
+#include "driver/verification.h"
+
+/* Zero-initialise, then apply settings. */
+struct night {
+    struct suite suite;
+    struct verification verification;
+    struct shard shard;
+    struct publication publication;
+    const struct runner *runner; /* NULL to verify only. */
+};
+
+/* The option groups of a struct usage. */
+#define NIGHT_OPTIONS(night)                                                                       \
+    {"Suite", suite_settings, &(night).suite},                                                     \
+        {NULL, verification_settings, &(night).verification},                                      \
+        {NULL, freshness_settings, &(night).verification.freshness},                               \
+        {NULL, shard_settings, &(night).shard},                                                    \
+    {                                                                                              \
+        "Reports", publication_settings, &(night).publication                                      \
+    }
+
+/* Returns the exit code. */
+enum verdict night_carry_out(struct night *night, const char *manifest);
+
+#endif

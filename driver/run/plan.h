@@ -1,0 +1,18 @@
+/* Turns a benchmark's command, launcher and environment into a process to run. */
+#ifndef DRIVER_RUN_PLAN_H
+#define DRIVER_RUN_PLAN_H
+
+#include "driver/run/process.h"
+
+struct plan {
+    const struct benchmark *benchmark;
+    struct process process;       /* Without its descriptors. */
+    const char *log, *stderr_log; /* Where its streams go. */
+    const char *command;          /* For people. */
+};
+
+/* `launcher`, unless NULL, replaces the manifest's. Touches no file. Everything is kept. */
+enum status plan_make(const struct benchmark *benchmark, const char *outputs, const char *launcher,
+                      struct plan *plan, struct error *error);
+
+#endif

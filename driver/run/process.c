@@ -1,0 +1,151 @@
+#include "driver/run/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "driver/support/files.h"
+#include "driver/support/keep.h"
+#include "driver/support/progress.h"
+
+/* The codes that timeout(1) and the shell give. */
+enum {
+    EXIT_TIMED_OUT = 124,
+    EXIT_NOT_FOUND = 127,
+    EXIT_BY_SIGNAL = 128
+};
+
+enum {
+    GRACE_SECONDS = 2
+};
+
+static _Noreturn void become(const struct process *process)
+{
+    char **words = keep((process->words.count + 1) * sizeof *words);
+    sigset_t none;
+
+    setpgid(0, 0);
+    signal(SIGINT, SIG_DFL);
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    dup2(process->out, STDOUT_FILENO);
+    dup2(process->err, STDERR_FILENO);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    for (size_t i = 0; i < process->environment.count; i++)
+        putenv(keep_printf("%s", process->environment.items[i]));
+    memcpy(words, process->words.items, process->words.count * sizeof *words);
+    if (chdir(process->directory) == 0)
+        execvp(words[0], words);
+    dprintf(STDERR_FILENO, "simverify: cannot run %s in %s: %s\n", words[0], process->directory,
+            strerror(errno));
+    _exit(EXIT_NOT_FOUND);
+}
+
+/* Those that left the process group. As a subreaper, this process adopts each in turn. */
+static void signal_children(int number)
+{
+    struct patterns files = files_matching("/proc", "[0-9]*/stat");
+
+    for (size_t i = 0; i < files.count; i++) {
+        FILE *file = fopen(files.items[i], "re");
+        char line[512]; /* "PID (NAME) STATE PARENT ..." */
+        const char *name_end = file && fgets(line, sizeof line, file) ? strrchr(line, ')') : NULL;
+
+        if (name_end && strtol(name_end + strlen(") S"), NULL, 10) == getpid())
+            kill((pid_t)strtol(line, NULL, 10), number);
+        if (file)
+            fclose(file);
+    }
+}
+
+/* Returns the signal, or -1 if none came in time. */
+static int await(const sigset_t *signals, double seconds)
+{
+    double whole, part = modf(fmax(0, fmin(seconds, 3600)), &whole);
+
+    return sigtimedwait(signals, NULL, &(struct timespec){(time_t)whole, (long)(part * 1e9)});
+}
+
+static bool has_children(void)
+{
+    pid_t ended;
+
+    while ((ended = waitpid(-1, NULL, WNOHANG)) > 0)
+        continue;
+    return ended == 0;
+}
+
+/* Gives up on a process that is stuck in the kernel, as one in a GPU driver can be. */
+static void end_all(pid_t group, const sigset_t *signals)
+{
+    double began = seconds_now();
+
+    if (!has_children())
+        return;
+    kill(-group, SIGTERM);
+    signal_children(SIGTERM);
+    while (has_children() && seconds_now() < began + 3 * GRACE_SECONDS) {
+        if (seconds_now() > began + GRACE_SECONDS) {
+            kill(-group, SIGKILL);
+            signal_children(SIGKILL);
+        }
+        await(signals, 0.1);
+    }
+}
+
+static enum record_state watch(pid_t child, double deadline, const sigset_t *signals, int *code)
+{
+    for (;;) {
+        int status, number = await(signals, deadline - seconds_now());
+
+        /* Slurm signals the program too, and one that then exits 0 has still been cut short. */
+        if (number == SIGTERM) {
+            *code = EXIT_BY_SIGNAL + SIGINT;
+            return RECORD_INTERRUPTED;
+        }
+        for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
+            if (ended == child) {
+                *code = WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_BY_SIGNAL + WTERMSIG(status);
+                return RECORD_ENDED;
+            }
+        }
+        if (seconds_now() >= deadline) {
+            *code = EXIT_TIMED_OUT;
+            return RECORD_TIMED_OUT;
+        }
+    }
+}
+
+enum status process_run(const struct process *process, struct run_record *record,
+                        struct error *error)
+{
+    double began = seconds_now();
+    sigset_t signals;
+
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    sigaddset(&signals, SIGTERM);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    /* In a group of its own, this process can tidy up even if simverify's is killed outright. */
+    setpgid(0, 0);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+
+    pid_t child = fork();
+    if (child < 0)
+        return TROUBLE(error, "cannot start a process: %s", strerror(errno));
+    if (child == 0)
+        become(process);
+    setpgid(child, child);
+    record->state = watch(child, began + process->time_limit, &signals, &record->exit_code);
+    record->seconds = seconds_now() - began;
+    end_all(child, &signals);
+    return STATUS_OK;
+}

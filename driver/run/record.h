@@ -1,0 +1,37 @@
+/* What `simverify run` keeps about each run, in a folder of its own under the outputs. */
+#ifndef DRIVER_RUN_RECORD_H
+#define DRIVER_RUN_RECORD_H
+
+#include "driver/manifest/manifest.h"
+
+#define RECORD_FOLDER "simverify-runs"
+
+enum record_state {
+    RECORD_ABSENT,
+    RECORD_PENDING, /* Queued or running, or simverify was killed. */
+    RECORD_NOT_STARTED,
+    RECORD_INTERRUPTED,
+    RECORD_TIMED_OUT,
+    RECORD_ENDED
+};
+
+struct run_record {
+    enum record_state state;
+    const char *command; /* For people, and to tell whether it has changed. */
+    const char *problem; /* Why it was not started. */
+    int64_t started;     /* By the file system's clock. */
+    double seconds;
+    int exit_code; /* As a shell gives it. */
+};
+
+/* `kind` is "json" for the record itself, or "log" or "stderr" for a captured stream. Kept. */
+const char *record_path(const char *outputs, const struct benchmark *benchmark, const char *kind);
+
+/* Its strings are kept, and never NULL. */
+enum status record_load(const char *outputs, const struct benchmark *benchmark,
+                        struct run_record *record, struct error *error);
+
+enum status record_save(const char *outputs, const struct benchmark *benchmark,
+                        const struct run_record *record, struct error *error);
+
+#endif

@@ -1,0 +1,13 @@
+/* Joins the shards' results into the report that one process would have given. */
+#ifndef DRIVER_SHARD_MERGING_H
+#define DRIVER_SHARD_MERGING_H
+
+#include "driver/support/json.h"
+
+/*
+ * Each place is a shard's file, or a folder with such files in it or one level below. `run_id`,
+ * unless NULL, is the one they must have. The report is an error unless they are one whole run.
+ */
+json_t *merge_shards(const struct patterns *places, const char *run_id);
+
+#endif

@@ -1,0 +1,106 @@
+"""--shard and `simverify merge`."""
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from harness import run, write
+from suites import FOLDERS, age, entry, judge, manifest, pid_in, report, start
+
+
+@pytest.fixture(autouse=True)
+def suite(in_a_folder_of_its_own, monkeypatch):
+    monkeypatch.delenv("SLURM_ARRAY_JOB_ID", raising=False)
+    return write("suite.yaml", manifest(*[entry(name) for name in "abcde"]))
+
+
+def shard(part, *arguments, results="shards", **options):
+    return run("verify", "suite.yaml", *FOLDERS, "--shard", part, "--results", results, *arguments,
+               **options)
+
+
+def refusal(*arguments):
+    done = run("merge", *arguments)
+    assert done.returncode == 2 and report()["verdict"] == "error"
+    return report()["reason"]
+
+
+@pytest.mark.parametrize("count", [1, 2, 3, 7])
+def test_merged_shards_equal_the_whole(count):
+    text = manifest(entry("a"), entry("b", "0\n", known_failure="bug"), entry("c", "0\n"),
+                    entry("d"), entry("e"))
+    whole, _ = judge("verify", text)
+    summary = report()["summary"]
+    processes = [start("verify", "suite.yaml", *FOLDERS, "--shard", f"{index + 1}/{count}",
+                       "--results", "shards") for index in range(count)]
+    assert all("another simverify" not in process.communicate()[1] for process in processes)
+    merged = run("merge", "shards")
+    assert (merged.returncode, merged.stdout) == (1, whole.stdout)
+    assert report()["summary"] == summary
+
+
+@pytest.mark.parametrize("places", [["s"], ["s/2", "s/1"], ["s/1/report.json", "s/2/report.json"],
+                                    ["s/1/shard-1-of-2.json", "s/2"]])
+def test_files_and_folders(places):
+    assert "shard 1 of 2 only" in shard("1/2", results="s/1").stdout
+    shard("2/2", results="s/2")
+    assert run("merge", *places).returncode == 0
+    assert [item["name"] for item in report()["benchmarks"]] == list("abcde")
+
+
+@pytest.mark.parametrize("part", ["0/2", "3/2", "1/0", "1", "1/2/3", "-1/2", "a/b"])
+def test_a_bad_shard_number(part):
+    done = shard(part)
+    assert done.returncode == 2 and "from 1 to N" in done.stderr
+
+
+def test_missing_repeated_and_damaged_shards():
+    Path("shards").mkdir()
+    assert "no shard" in refusal("shards")
+    shard("2/3")
+    assert "shards 1, 3 of 3 are missing" in refusal("shards")
+    shard("1/3")
+    shard("3/3")
+    last = Path("shards/shard-3-of-3.json")
+    assert "repeated" in refusal("shards", last)
+    assert "not the result of a shard" in refusal("shards", shutil.copy("results/report.json", "x"))
+    saved = json.loads(last.read_text())
+    write(last, json.dumps({**saved, "benchmarks": []}))
+    assert "expected 1 benchmarks" in refusal("shards")
+    write(last, json.dumps(saved)[:-9])
+    assert "bad JSON" in refusal("shards")
+
+
+@pytest.mark.parametrize("arguments, env", [
+    (["--run-id", "x"], {}), ([], {"SLURM_ARRAY_JOB_ID": "7"}), (["--only", "[a-d]"], {}),
+    (["--outputs", "copy"], {}), (["--shard", "2/3"], {})])
+def test_a_shard_of_another_run(arguments, env):
+    shutil.copytree("out", "copy")
+    shard("1/2")
+    shard("2/2", *arguments, env=env)
+    assert "another run" in refusal("shards")
+
+
+def test_a_shard_of_another_manifest_or_of_yesterdays_outputs(suite):
+    shard("1/2")
+    shard("2/2")
+    assert "another run" in refusal("shards", "--run-id", "tonight")
+    age("out/b/result.txt", -5)
+    assert "b/result.txt has changed" in refusal("shards")
+    write(suite, suite.read_text().replace('"text"', '"text", "ignore_case": true'))
+    shard("2/2")
+    assert "its manifest" in refusal("shards")
+
+
+@pytest.mark.parametrize("ending", ["kill", "terminate"])
+def test_a_killed_shard_does_not_leave_its_earlier_result(suite, ending):
+    write(suite, manifest({"name": "a", "check": "completion",
+                           "command": "[ ! -e ../../pause ] || (echo $$ >pid; sleep 99)"}))
+    command = ("run", suite, *FOLDERS, "--shard", "1/1", "--run-id", "x", "--results", "shards")
+    assert run(*command).returncode == 0
+    write("pause", "")
+    process = start(*command)
+    pid_in("out/a/pid")
+    getattr(process, ending)()
+    process.communicate()
+    assert refusal("shards")
