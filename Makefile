@@ -1,5 +1,6 @@
 # make setup verify   install what is missing, then run and check the sample suite
 # make verify MANIFEST=suite.yaml OUTPUTS=run GOLDEN=golden   check your own run
+# make install PREFIX=~/.local   install the program and the library
 # make setup test     run the tests
 
 VERSION := 1.0.0
@@ -22,6 +23,7 @@ setup:
 
 include make/compile.mk
 include benchmarks/samples/samples.mk
+include make/install.mk
 include make/develop.mk
 
 # A word for the shell, whatever it holds.

@@ -7,6 +7,7 @@
 #include "driver/commands/command.h"
 #include "driver/support/keep.h"
 #include "driver/support/text.h"
+#include "readers/hdf5/library.h"
 
 /* clang-format off */
 #define COMMANDS(X) \
@@ -47,6 +48,7 @@ static void print_help(FILE *out)
 
 static int print_version(void)
 {
+    unsigned hdf5[3];
     struct engine engine;
     struct error error;
 
@@ -54,7 +56,9 @@ static int print_version(void)
         complain("%s", error.message);
         return VERDICT_ERROR;
     }
-    printf("simverify %s\ninstruction set: %s\n", SIMVERIFY_VERSION, engine.kernels->name);
+    hdf5_version(hdf5);
+    printf("simverify %s\nHDF5 %u.%u.%u\ninstruction set: %s\n", SIMVERIFY_VERSION, hdf5[0],
+           hdf5[1], hdf5[2], engine.kernels->name);
     return VERDICT_PASS;
 }
 

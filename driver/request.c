@@ -5,15 +5,19 @@
 #include "driver/choice.h"
 #include "driver/support/keep.h"
 #include "driver/support/text.h"
+#include "readers/plugin.h"
 #include "readers/raw.h"
 #include "readers/text/lines.h"
 
 static SETTER(to_reader)
 {
+    static struct arena plugins;
     const struct reader *reader = reader_find(text);
     struct suggestion nearest = {.word = text};
 
     (void)target;
+    if (plugin_is_named(text))
+        return plugin_load(text, &plugins, slot, error);
     *(const struct reader **)slot = reader;
     if (reader)
         return STATUS_OK;
@@ -110,7 +114,7 @@ static SETTER(to_column)
 #define AT(member) offsetof(struct request, member)
 
 const struct setting format_settings[] = {
-    {"reader", "NAME", "raw, text, or a benchmark; see `simverify readers`", to_reader,
+    {"reader", "NAME", "raw, text, a benchmark (`simverify readers`), or FILE.so", to_reader,
      AT(both.reader)},
     {"type", "TYPE", "a raw file of one type: f32, u16, bf16, f64be, ...", to_type, AT(both.type)},
     {"layout", "SPEC", "a raw file such as 'u32 n; f32 x[n]'", to_layout, AT(both.layout)},

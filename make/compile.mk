@@ -24,7 +24,7 @@ EXACT_MATH := -fno-fast-math -ffp-contract=off -fno-math-errno
 
 COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) $(EXACT_MATH)
 LINK = $(CC) -fopenmp $(filter-out -ffast-math -Ofast,$(CFLAGS)) $(LDFLAGS)
-LIBS = $(PACKAGE_LIBS) -lm $(LDLIBS)
+LIBS = $(PACKAGE_LIBS) -lm -ldl $(LDLIBS)
 
 sources = $(sort $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*/*.c)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))

@@ -24,7 +24,7 @@ test-sanitized:
 bench: all $(BENCH_PROGRAMS)
 	$(RUN_PYTHON) tests/bench/bench.py $(BENCH_FLAGS)
 
-$(BUILD)/tests/%: $(BUILD)/obj/tests/c/%.o $(CORE_OBJECTS)
+$(BUILD)/tests/%: $(BUILD)/obj/tests/c/%.o $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
 	@$(LINK) -o $@ $^ $(LIBS)
 

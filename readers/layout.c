@@ -39,6 +39,8 @@ struct field *layout_array(struct layout *file, const char *name, enum dtype typ
     bool countable = shape_init(&field.shape, dimensions->rank, dimensions->dims) &&
                      !__builtin_mul_overflow(field.shape.count, dtypes[type].size, &bytes);
 
+    if (file->next.decode)
+        bytes = file->next.decoded_bytes;
     layout_require(file, countable, "\"%s\" at offset %" PRIu64 " would be larger than any file",
                    name, file->next.offset);
     layout_require(file, bytes <= bytes_left(file),
@@ -63,12 +65,18 @@ long double layout_integer(struct layout *file, const char *name, enum dtype typ
     return value_load(type, &bits);
 }
 
-uint64_t layout_count(struct layout *file, const char *name)
+uint64_t layout_count_of(struct layout *file, const char *name, enum dtype type)
 {
-    uint64_t count = (uint64_t)layout_integer(file, name, DTYPE_U32);
+    long double count = layout_integer(file, name, type);
 
     last_field(file)->is_dimension = true;
-    return count;
+    layout_require(file, count >= 0, "expected a count for \"%s\", found %.0Lf", name, count);
+    return count >= 0 ? (uint64_t)count : 0;
+}
+
+uint64_t layout_count(struct layout *file, const char *name)
+{
+    return layout_count_of(file, name, DTYPE_U32);
 }
 
 uint64_t layout_rest(struct layout *file, uint64_t item_bytes)

@@ -33,8 +33,9 @@ struct field *layout_array(struct layout *file, const char *name, enum dtype typ
 /* An integer that must match exactly. Returns it, or 0 after a problem. */
 long double layout_integer(struct layout *file, const char *name, enum dtype type);
 
-/* A u32 that sizes a later array. */
+/* A u32, or another integer, that sizes a later array. */
 uint64_t layout_count(struct layout *file, const char *name);
+uint64_t layout_count_of(struct layout *file, const char *name, enum dtype type);
 
 /* How many items of this size the rest of the file holds. A partial one is a problem. */
 uint64_t layout_rest(struct layout *file, uint64_t item_bytes);

@@ -56,7 +56,9 @@ static enum status read_range(struct source *source, const struct field *field, 
     size_t size = dtypes[field->type].size;
 
     (void)cursor;
-    if (stored->record_bytes)
+    if (stored->decode)
+        TRY(stored->decode(file, field, first, count, values, error));
+    else if (stored->record_bytes)
         TRY(gather(file, field, first, count, values, error));
     else
         TRY(file_read(file, byte_of(field, first), values, count * size, error));
@@ -145,6 +147,8 @@ static void locate(struct source *source, const struct field *field, uint64_t in
     (void)source;
     if (stored->name_place)
         stored->name_place(field, index, place);
+    if (stored->decode)
+        return;
     if (field->boxed) {
         shape_coordinates(&field->shape, index, coordinates);
         position = 0;

@@ -13,6 +13,11 @@ struct stored {
     bool column_major; /* The first axis varies fastest; a complex number's parts stay together. */
     /* Optional. Replaces the coordinates with the benchmark's own terms. */
     void (*name_place)(const struct field *field, uint64_t index, char place[PLACE_SIZE]);
+    /* Optional, for values that are packed some other way into `decoded_bytes` at `offset`. */
+    enum status (*decode)(const struct file *file, const struct field *field, uint64_t first,
+                          size_t count, void *values, struct error *error);
+    const void *decoder; /* For `decode`. */
+    uint64_t decoded_bytes;
 };
 
 extern const struct source_ops stored_ops;

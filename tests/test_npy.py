@@ -1,18 +1,11 @@
-import io
-
 import numpy as np
 import pytest
+from formats import npy
 from harness import diff_contents, field
 from hypothesis import given
 from hypothesis import strategies as st
 
 CODES = ["i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16"]
-
-
-def npy(array, version=None):
-    stream = io.BytesIO()
-    np.lib.format.write_array(stream, np.asanyarray(array), version)
-    return stream.getvalue()
 
 
 def with_header(header, data=b""):
