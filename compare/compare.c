@@ -59,9 +59,14 @@ enum status compare_check_source(struct source *source, const struct policy *pol
                                  const struct engine *engine, struct error *error)
 {
     TRY(check_has_values(source, policy, error));
-    for (size_t i = 0; i < source->field_count; i++)
-        if (policy_selects(policy, source->fields[i].name))
-            TRY(survey_readable((struct view){source, &source->fields[i]}, engine, error));
+    for (size_t i = 0; i < source->field_count; i++) {
+        const struct view view = {source, &source->fields[i]};
+
+        if (!policy_selects(policy, view.field->name))
+            continue;
+        TRY(view_check_flaw(view, error));
+        TRY(survey_readable(view, engine, error));
+    }
     return finish(source, error);
 }
 
@@ -136,6 +141,18 @@ static enum status record(struct session *session, const struct outcome *outcome
                              : STATUS_OK;
 }
 
+/* The output's flaw explains its field better than any wrong value or shape that comes of it. */
+static enum status record_with_flaw(struct session *session, const struct match *match,
+                                    struct outcome *outcome, struct error *error)
+{
+    if (match->actual && match->actual->flaw) {
+        outcome->failed = true;
+        snprintf(outcome->reason, MESSAGE_SIZE, "%s", match->actual->flaw);
+        condemn(session->comparison, VERDICT_FAIL, NULL, outcome->reason);
+    }
+    return record(session, outcome, error);
+}
+
 static enum status compare_field(struct session *session, const struct match *match,
                                  struct arena *arena, struct error *error)
 {
@@ -146,6 +163,8 @@ static enum status compare_field(struct session *session, const struct match *ma
 
     if (match->excluded)
         return record(session, &outcome, error);
+    if (match->golden)
+        TRY(view_check_flaw(pair.golden, error));
 
     pair.shape = match_shape(match, session->policy, outcome.reason);
     if (pair.shape) {
@@ -154,7 +173,7 @@ static enum status compare_field(struct session *session, const struct match *ma
 
         enum status status = outcome_judge(&pair, session->engine, &outcome, error);
         if (status == STATUS_OK)
-            return record(session, &outcome, error);
+            return record_with_flaw(session, match, &outcome, error);
         if (status != STATUS_BAD_DATA || error->source != session->actual)
             return status;
         condemn(session->comparison, VERDICT_FAIL, NULL, error->message);
@@ -165,7 +184,7 @@ static enum status compare_field(struct session *session, const struct match *ma
     if (match->golden)
         TRY(survey_readable(pair.golden, session->engine, error));
     outcome.failed = true;
-    return record(session, &outcome, error);
+    return record_with_flaw(session, match, &outcome, error);
 }
 
 static enum status compare_fields(struct session *session, struct error *error)

@@ -22,6 +22,20 @@ static int by_name(const void *left, const void *right)
     return strcmp(((const struct candidate *)left)->name, ((const struct candidate *)right)->name);
 }
 
+/* Other formats have no escapes: their "a.b" is HDF5's "a\.b". */
+static int by_unescaped_name(const void *left, const void *right)
+{
+    const char *first = ((const struct candidate *)left)->name;
+    const char *second = ((const struct candidate *)right)->name;
+
+    for (;; first++, second++) {
+        first += strspn(first, "\\");
+        second += strspn(second, "\\");
+        if (*first != *second || !*first)
+            return (unsigned char)*first - (unsigned char)*second;
+    }
+}
+
 static const char *wanted_name(const struct policy *policy, const char *name)
 {
     for (size_t i = 0; i < policy->renaming_count; i++)
@@ -71,15 +85,18 @@ static void match_by_name(const struct source *golden, const struct source *actu
                           const struct policy *policy, struct candidate *candidates, bool *taken,
                           struct matches *matches)
 {
+    int (*order)(const void *, const void *) =
+        strcmp(golden->reader, actual->reader) == 0 ? by_name : by_unescaped_name;
+
     for (size_t i = 0; i < actual->field_count; i++)
         candidates[i] = (struct candidate){plain(actual->fields[i].name), &actual->fields[i]};
-    qsort(candidates, actual->field_count, sizeof *candidates, by_name);
+    qsort(candidates, actual->field_count, sizeof *candidates, order);
 
     for (size_t i = 0; i < golden->field_count; i++) {
         const struct field *field = &golden->fields[i];
         struct candidate key = {.name = wanted_name(policy, field->name)};
         const struct candidate *found =
-            bsearch(&key, candidates, actual->field_count, sizeof key, by_name);
+            bsearch(&key, candidates, actual->field_count, sizeof key, order);
 
         if (found)
             taken[found->field - actual->fields] = true;

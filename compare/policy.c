@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* As in torch.testing.assert_close. Other types compare exactly. */
@@ -19,24 +20,39 @@ bool field_is_data(const struct field *field)
     return !field->exact && dtype_is_number(field_leaf_type(field));
 }
 
+static bool text_matches(const char *pattern, const char *text)
+{
+    return strcmp(pattern, text) == 0 || fnmatch(pattern, text, 0) == 0;
+}
+
+/* `owner` has room for `name`, which it gets piece by piece without its escapes. */
+static bool owner_matches(const char *pattern, const char *name, char *owner)
+{
+    size_t pattern_length = strlen(pattern), length = 0;
+
+    for (size_t at = 0;; at++) {
+        owner[length] = '\0';
+        /* The second test finds a name with brackets and backslashes, as it is reported. */
+        if (strchr("/.@", name[at]) && (text_matches(pattern, owner) ||
+                                        (at == pattern_length && strncmp(pattern, name, at) == 0)))
+            return true;
+        if (!name[at])
+            return false;
+        at += name[at] == '\\' && name[at + 1] && strchr("\\.@", name[at + 1]);
+        owner[length++] = name[at];
+    }
+}
+
 bool pattern_matches(const char *pattern, const char *name)
 {
-    char owner[PATH_MAX];
+    char short_owner[PATH_MAX];
+    char *owner = strlen(name) < sizeof short_owner ? short_owner : malloc(strlen(name) + 1);
+    bool matches =
+        owner && owner_matches(pattern + (pattern[0] == '/'), name + (name[0] == '/'), owner);
 
-    if (strcmp(pattern, name) == 0) /* Also a name with brackets or backslashes, as reported. */
-        return true;
-    pattern += pattern[0] == '/';
-    name += name[0] == '/';
-    for (size_t at = 0; name[at] && at < sizeof owner; at++) {
-        bool escaped = at > 0 && name[at - 1] == '\\';
-
-        owner[at] = '\0';
-        if (strchr("/.@", name[at]) && !escaped &&
-            (strcmp(pattern, owner) == 0 || fnmatch(pattern, owner, 0) == 0))
-            return true;
-        owner[at] = name[at];
-    }
-    return fnmatch(pattern, name, 0) == 0;
+    if (owner != short_owner)
+        free(owner);
+    return matches;
 }
 
 static bool any_matches(const struct patterns *patterns, const char *name)

@@ -47,7 +47,8 @@ struct policy {
 
 /*
  * Whether the shell pattern matches the field `name` or something that it is part of: the name up
- * to a '/', '.' or '@'. A leading '/' is optional on both.
+ * to a '/', '.' or '@'. A leading '/' is optional on both. In a name, a backslash makes the
+ * '.', '@' or backslash after it an ordinary character, which the pattern may spell plainly.
  */
 bool pattern_matches(const char *pattern, const char *name);
 

@@ -44,9 +44,14 @@ enum status source_add_field(struct source *source, const struct field *field, s
     }
 
     struct field copy = *field;
+    const struct shape *last =
+        source->field_count ? &source->fields[source->field_count - 1].shape : NULL;
+
     copy.name = arena_copy(&source->arena, field->name, strlen(field->name));
-    copy.shape.dims =
-        arena_copy(&source->arena, field->shape.dims, (size_t)field->shape.rank * sizeof(uint64_t));
+    copy.shape.dims = last && shape_equal(last, &field->shape)
+                          ? last->dims
+                          : arena_copy(&source->arena, field->shape.dims,
+                                       (size_t)field->shape.rank * sizeof(uint64_t));
     if (!copy.name || !copy.shape.dims)
         return NO_MEMORY(error);
     source->fields[source->field_count++] = copy;
@@ -66,6 +71,12 @@ static enum status blame(struct view view, enum status status, struct error *err
     if (status != STATUS_OK)
         error->source = view.source;
     return status;
+}
+
+enum status view_check_flaw(struct view view, struct error *error)
+{
+    return blame(view, view.field->flaw ? BAD_DATA(error, "%s", view.field->flaw) : STATUS_OK,
+                 error);
 }
 
 enum status view_read_range(struct view view, uint64_t first, size_t count, void *values,

@@ -21,6 +21,7 @@ struct field {
     const uint64_t *chunk;   /* The box shape that is cheap to read, or NULL. */
     const char *const *axes; /* A name for each axis, or NULL. */
     const struct rule *rule; /* The reader's defaults, or NULL. */
+    const char *flaw;        /* Why it cannot pass even if its values match, or NULL. */
     const void *detail;      /* The reader's own. */
     uint32_t stream_run;     /* If not 0, only ranges are cheap, and at least this long. */
     enum dtype type, item_type;
@@ -83,6 +84,9 @@ void source_close(struct source *source); /* Accepts NULL. */
 enum status source_add_field(struct source *source, const struct field *field, struct error *error);
 
 void cursor_release(struct cursor *cursor);
+
+/* BAD_DATA, with the source to blame, if the field has a flaw. */
+enum status view_check_flaw(struct view view, struct error *error);
 
 /* `shape` is the field's own, or any shape of the same count if the field is flat. */
 enum status view_read_box(struct view view, const struct shape *shape, const struct box *box,

@@ -1,0 +1,168 @@
+#include "readers/hdf5/chunks.h"
+
+#include <libdeflate.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "readers/hdf5/library.h"
+
+enum {
+    CACHE_BYTES = 4 << 20,
+    LANES = 16,
+};
+
+typedef unsigned char lanes __attribute__((vector_size(LANES)));
+
+#ifdef __clang__
+#define MIX(left, right, ...) __builtin_shufflevector(left, right, __VA_ARGS__)
+#else
+#define MIX(left, right, ...) __builtin_shuffle(left, right, (lanes){__VA_ARGS__})
+#endif
+
+/* Interleaving the first half of `size` vectors with the second, log2(size) times, transposes. */
+static inline __attribute__((always_inline)) size_t
+unshuffle_vectors(const char *planes, size_t count, size_t size, char *records)
+{
+    for (size_t at = 0; at + LANES <= count; at += LANES) {
+        lanes rows[LANES], mixed[LANES];
+
+#pragma GCC unroll 16
+        for (size_t plane = 0; plane < size; plane++)
+            memcpy(&rows[plane], planes + plane * count + at, LANES);
+#pragma GCC unroll 4
+        for (int round = 0; round < __builtin_ctzl(size); round++) {
+#pragma GCC unroll 8
+            for (size_t row = 0; row < size / 2; row++) {
+                lanes low = rows[row], high = rows[row + size / 2];
+
+                mixed[2 * row] =
+                    MIX(low, high, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+                mixed[2 * row + 1] =
+                    MIX(low, high, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+            }
+#pragma GCC unroll 16
+            for (size_t row = 0; row < size; row++)
+                rows[row] = mixed[row];
+        }
+#pragma GCC unroll 16
+        for (size_t row = 0; row < size; row++)
+            memcpy(records + at * size + row * LANES, &rows[row], LANES);
+    }
+    return count - count % LANES;
+}
+
+static void unshuffle(const char *planes, size_t count, size_t size, char *records)
+{
+    size_t done = size == 2    ? unshuffle_vectors(planes, count, 2, records)
+                  : size == 4  ? unshuffle_vectors(planes, count, 4, records)
+                  : size == 8  ? unshuffle_vectors(planes, count, 8, records)
+                  : size == 16 ? unshuffle_vectors(planes, count, 16, records)
+                               : 0;
+
+    for (size_t plane = 0; plane < size; plane++)
+        for (size_t at = done; at < count; at++)
+            records[at * size + plane] = planes[plane * count + at];
+}
+
+bool hdf5_buffer_reserve(struct hdf5_buffer *buffer, size_t size)
+{
+    if (size > buffer->capacity) {
+        free(buffer->bytes);
+        buffer->bytes = malloc(size);
+        buffer->capacity = buffer->bytes ? size : 0;
+    }
+    return buffer->bytes;
+}
+
+size_t hdf5_chunk_bytes(const struct hdf5_form *form)
+{
+    size_t size = form->type->size;
+
+    for (int axis = 0; axis < form->shape.rank; axis++)
+        size *= form->chunk[axis];
+    return size;
+}
+
+/* Returns the stored size, or 0. Chunks go by coordinates: their addresses are slow to find. */
+static size_t read_stored(hid_t dataset, const struct hdf5_form *form, const uint64_t *origin,
+                          struct hdf5_buffer *buffer, uint32_t *skipped_filters)
+{
+    size_t decoded_size = hdf5_chunk_bytes(form);
+    hsize_t offset[H5S_MAX_RANK], size = 0;
+
+    for (int axis = 0; axis < form->shape.rank; axis++)
+        offset[axis] = origin[axis];
+    hdf5_lock();
+
+    /* Deflate never doubles the size of its input, beyond a small header. */
+    bool is_read = H5Dget_chunk_storage_size(dataset, offset, &size) >= 0 && size > 0 &&
+                   size <= 2 * decoded_size + 64 &&
+                   hdf5_buffer_reserve(buffer, max_u64(size, decoded_size)) &&
+                   H5Dread_chunk(dataset, H5P_DEFAULT, offset, skipped_filters, buffer->bytes) >= 0;
+    hdf5_unlock();
+    return is_read ? size : 0;
+}
+
+static void swap(struct hdf5_buffer *first, struct hdf5_buffer *second)
+{
+    struct hdf5_buffer held = *first;
+
+    *first = *second;
+    *second = held;
+}
+
+static bool decode(struct hdf5_chunks *chunks, const struct hdf5_form *form, size_t stored_size,
+                   uint32_t skipped_filters, struct hdf5_buffer *buffer)
+{
+    size_t size = hdf5_chunk_bytes(form), record_size = form->type->size;
+
+    if (form->is_filtered && !hdf5_buffer_reserve(&chunks->spare, size))
+        return false;
+    if (form->pipeline.deflate & ~skipped_filters) {
+        if (!chunks->inflater && !(chunks->inflater = libdeflate_alloc_decompressor()))
+            return false;
+        if (libdeflate_zlib_decompress(chunks->inflater, buffer->bytes, stored_size,
+                                       chunks->spare.bytes, size, NULL) != LIBDEFLATE_SUCCESS)
+            return false;
+        swap(buffer, &chunks->spare);
+    } else if (stored_size != size) {
+        return false;
+    }
+    if ((form->pipeline.shuffle & ~skipped_filters) && record_size > 1) {
+        unshuffle(buffer->bytes, size / record_size, record_size, chunks->spare.bytes);
+        swap(buffer, &chunks->spare);
+    }
+    return true;
+}
+
+const char *hdf5_chunks_load(struct hdf5_chunks *chunks, hid_t dataset,
+                             const struct hdf5_form *form, const uint64_t *origin,
+                             bool is_needed_again)
+{
+    size_t slot_count = max_u64(1, min_u64(MAX_CHUNK_SLOTS, CACHE_BYTES / hdf5_chunk_bytes(form)));
+    uint64_t number = 0;
+    uint32_t skipped_filters = 0;
+
+    for (int axis = 0; axis < form->shape.rank; axis++)
+        number = number * ((form->shape.dims[axis] - 1) / form->chunk[axis] + 1) +
+                 origin[axis] / form->chunk[axis];
+
+    /* Chunks that are used once share a slot, which then stays in the processor's cache. */
+    size_t at = is_needed_again ? number % slot_count : 0;
+    struct hdf5_buffer *buffer = &chunks->slots[at].buffer;
+    if (chunks->slots[at].key != number + 1) {
+        size_t size = read_stored(dataset, form, origin, buffer, &skipped_filters);
+
+        chunks->slots[at].key =
+            size && decode(chunks, form, size, skipped_filters, buffer) ? number + 1 : 0;
+    }
+    return chunks->slots[at].key ? buffer->bytes : NULL;
+}
+
+void hdf5_chunks_clear(struct hdf5_chunks *chunks)
+{
+    libdeflate_free_decompressor(chunks->inflater);
+    free(chunks->spare.bytes);
+    for (size_t at = 0; at < MAX_CHUNK_SLOTS; at++)
+        free(chunks->slots[at].buffer.bytes);
+}

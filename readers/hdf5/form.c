@@ -1,0 +1,234 @@
+#include "readers/hdf5/form.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "readers/hdf5/parts.h"
+
+enum {
+    MAX_RECORD_BYTES = 1 << 30,
+    /* HDF5 reads only the wanted part of a larger plain chunk, and decodes one in less memory. */
+    MAX_PLAIN_CHUNK_BYTES = 4 << 20,
+    MAX_FILTERED_CHUNK_BYTES = 256 << 20,
+};
+
+/* A form with its arrays laid out in a row, so that its bytes can serve as a key. */
+struct draft {
+    struct hdf5_form form;
+    bool is_chunked;
+    uint64_t numbers[3 * H5S_MAX_RANK]; /* Dimensions, then their limits, then the chunk. */
+};
+
+static enum status damaged(struct error *error)
+{
+    return BAD_DATA(error, "is damaged, or needs a newer HDF5 library");
+}
+
+static enum status build_type(struct hdf5_forms *forms, hid_t id, const void **slot,
+                              struct error *error)
+{
+    struct arena *arena = &forms->hdf5->source.arena;
+    struct hdf5_form typed = {0};
+    struct hdf5_leaf *leaves = NULL;
+
+    TRY(hdf5_type_describe(id, arena, &typed.type, error));
+    if (typed.type->size > MAX_RECORD_BYTES)
+        return BAD_DATA(error, "has elements larger than the limit of %d MiB",
+                        MAX_RECORD_BYTES >> 20);
+    TRY(hdf5_leaves(typed.type, !forms->like_h5diff, arena, &leaves, error));
+    typed.leaves = leaves;
+    *slot = arena_copy(arena, &typed, sizeof typed);
+    return *slot ? STATUS_OK : NO_MEMORY(error);
+}
+
+static enum status find_type(struct hdf5_forms *forms, hid_t id, struct hdf5_form *form,
+                             struct error *error)
+{
+    size_t size = 0;
+
+    if (H5Tencode(id, NULL, &size) < 0)
+        return damaged(error);
+
+    void *key = calloc(size, 1);
+    const void **slot =
+        key && H5Tencode(id, key, &size) >= 0 ? table_slot(&forms->types, key, size) : NULL;
+    free(key);
+    if (!slot)
+        return NO_MEMORY(error);
+    if (!*slot)
+        TRY(build_type(forms, id, slot, error));
+
+    const struct hdf5_form *typed = *slot;
+    form->type = typed->type;
+    form->leaves = typed->leaves;
+    return STATUS_OK;
+}
+
+static enum status find_shape(hid_t space, struct draft *draft, struct error *error)
+{
+    hsize_t dims[H5S_MAX_RANK], max_dims[H5S_MAX_RANK];
+    int rank = H5Sget_simple_extent_ndims(space);
+    struct shape shape;
+
+    if (rank < 0 || rank > H5S_MAX_RANK || H5Sget_simple_extent_dims(space, dims, max_dims) < 0)
+        return damaged(error);
+    for (int axis = 0; axis < rank; axis++) {
+        draft->numbers[axis] = dims[axis];
+        draft->numbers[rank + axis] = max_dims[axis];
+    }
+    if (!shape_init(&shape, rank, draft->numbers) ||
+        shape.count > (UINT64_C(1) << 62) / draft->form.type->size)
+        return BAD_DATA(error, "is larger than the limit of 2^62 bytes");
+    for (const struct hdf5_leaf *leaf = draft->form.leaves; leaf; leaf = leaf->next)
+        if (rank + leaf->axis_count > MAX_RANK)
+            return BAD_DATA(error, "has more axes than the limit of %d", MAX_RANK);
+    draft->form.shape.rank = rank;
+    draft->form.shape.count = H5Sget_simple_extent_type(space) == H5S_NULL ? 0 : shape.count;
+    return STATUS_OK;
+}
+
+static bool find_pipeline(hid_t creation, size_t record_size, struct hdf5_pipeline *pipeline)
+{
+    unsigned options = 0;
+
+    if (H5Pget_chunk_opts(creation, &options) < 0 || options != 0)
+        return false;
+    for (int at = 0; at < H5Pget_nfilters(creation); at++) {
+        unsigned flags, element_size = 0;
+        size_t count = 1;
+        H5Z_filter_t filter =
+            H5Pget_filter2(creation, (unsigned)at, &flags, &count, &element_size, 0, NULL, NULL);
+
+        if (filter == H5Z_FILTER_SHUFFLE && at == 0 && element_size == record_size)
+            pipeline->shuffle = 1;
+        else if (filter == H5Z_FILTER_DEFLATE && !pipeline->deflate)
+            pipeline->deflate = 1U << at;
+        else
+            return false;
+    }
+    return true;
+}
+
+static enum status find_chunks(hid_t creation, struct draft *draft, struct error *error)
+{
+    struct hdf5_form *form = &draft->form;
+    int rank = form->shape.rank;
+    uint64_t *chunk = draft->numbers + 2 * rank;
+    hsize_t lengths[H5S_MAX_RANK];
+    struct shape shape;
+
+    if (H5Pget_chunk(creation, H5S_MAX_RANK, lengths) != rank)
+        return damaged(error);
+    for (int axis = 0; axis < rank; axis++)
+        chunk[axis] = lengths[axis];
+    if (!shape_init(&shape, rank, chunk) || shape.count == 0)
+        return damaged(error);
+    if (shape.count > UINT32_MAX / form->type->size && H5Pget_nfilters(creation) > 0)
+        return BAD_DATA(error, "has filtered chunks larger than the limit of 4 GiB");
+    draft->is_chunked = true;
+    form->is_filtered = H5Pget_nfilters(creation) > 0;
+
+    size_t limit = form->is_filtered ? MAX_FILTERED_CHUNK_BYTES : MAX_PLAIN_CHUNK_BYTES;
+    if (shape.count <= limit / form->type->size &&
+        find_pipeline(creation, form->type->size, &form->pipeline))
+        form->route = ROUTE_CHUNKS;
+    return STATUS_OK;
+}
+
+/* Space that was never allocated can still have an offset, so its size is asked for too. */
+static bool lies_in_file(hid_t dataset, const struct hdf5_form *form, struct hdf5_node *node)
+{
+    uint64_t size = form->shape.count * form->type->size, end = node->place.file->file.size;
+
+    node->byte_offset = H5Dget_offset(dataset);
+    return H5Dget_storage_size(dataset) == size && node->byte_offset <= end &&
+           size <= end - node->byte_offset;
+}
+
+static enum status find_storage(const struct hdf5_forms *forms, hid_t dataset, hid_t creation,
+                                struct draft *draft, struct hdf5_node *node, struct error *error)
+{
+    struct hdf5_form *form = &draft->form;
+    H5D_layout_t layout = H5Pget_layout(creation);
+
+    if (layout < 0)
+        return damaged(error);
+    if (layout == H5D_CHUNKED)
+        TRY(find_chunks(creation, draft, error));
+    if (layout == H5D_CONTIGUOUS && H5Pget_external_count(creation) == 0 &&
+        lies_in_file(dataset, form, node))
+        form->route = ROUTE_CONTIGUOUS;
+    if (form->type->is_indirect || forms->avoids_fast_paths)
+        form->route = ROUTE_LIBRARY;
+    form->is_virtual = layout == H5D_VIRTUAL;
+    form->is_unwritten =
+        forms->like_h5diff && !form->is_virtual && H5Dget_storage_size(dataset) == 0;
+    return STATUS_OK;
+}
+
+static enum status share(struct hdf5_forms *forms, const struct draft *draft,
+                         struct hdf5_node *node, struct error *error)
+{
+    size_t rank = (size_t)draft->form.shape.rank;
+    size_t size = offsetof(struct draft, numbers) + 3 * rank * sizeof *draft->numbers;
+    const void **slot = table_slot(&forms->forms, draft, size);
+
+    if (slot && !*slot) {
+        struct arena *arena = &forms->hdf5->source.arena;
+        struct hdf5_form form = draft->form;
+
+        form.shape.dims = arena_copy(arena, draft->numbers, 3 * rank * sizeof *draft->numbers);
+        if (!form.shape.dims)
+            return NO_MEMORY(error);
+        form.max_dims = form.shape.dims + rank;
+        form.chunk = draft->is_chunked ? form.max_dims + rank : NULL;
+        *slot = arena_copy(arena, &form, sizeof form);
+    }
+    node->form = slot ? *slot : NULL;
+    return node->form ? STATUS_OK : NO_MEMORY(error);
+}
+
+static enum status describe_storage(struct hdf5_forms *forms, hid_t dataset, struct draft *draft,
+                                    struct hdf5_node *node, struct error *error)
+{
+    hid_t creation = H5Dget_create_plist(dataset);
+    enum status status = find_storage(forms, dataset, creation, draft, node, error);
+    bool is_endless = false;
+
+    if (status == STATUS_OK)
+        status = share(forms, draft, node, error);
+    if (status == STATUS_OK && draft->form.route == ROUTE_LIBRARY)
+        status =
+            hdf5_check_parts(&forms->hdf5->files, node->place.file, dataset, &is_endless, error);
+    if (is_endless)
+        node->form = NULL;
+    H5Pclose(creation);
+    return status;
+}
+
+enum status hdf5_form_describe(struct hdf5_forms *forms, hid_t id, struct hdf5_node *node,
+                               struct error *error)
+{
+    bool is_attribute = node->kind == NODE_ATTRIBUTE;
+    hid_t type = is_attribute ? H5Aget_type(id) : H5Dget_type(id);
+    hid_t space = is_attribute ? H5Aget_space(id) : H5Dget_space(id);
+    struct draft draft;
+
+    memset(&draft, 0, sizeof draft);
+
+    enum status status = find_type(forms, type, &draft.form, error);
+    if (status == STATUS_OK)
+        status = find_shape(space, &draft, error);
+    H5Sclose(space);
+    H5Tclose(type);
+    if (status != STATUS_OK)
+        return status;
+    return is_attribute ? share(forms, &draft, node, error)
+                        : describe_storage(forms, id, &draft, node, error);
+}
+
+void hdf5_forms_clear(struct hdf5_forms *forms)
+{
+    table_clear(&forms->types);
+    table_clear(&forms->forms);
+}

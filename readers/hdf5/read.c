@@ -1,0 +1,249 @@
+#include "readers/hdf5/read.h"
+
+#include <string.h>
+
+#include "compare/kernels/kernels.h"
+#include "readers/hdf5/access.h"
+#include "readers/hdf5/library.h"
+
+enum {
+    PIECE_BYTES = 256 << 10,  /* Records pass through a buffer that stays in the L2 cache. */
+    CONTENTS_BYTES = 4 << 20, /* The budget for the strings and sequences of one read. */
+};
+
+/* The first axes of `box` choose records, and the rest values inside each. */
+struct reading {
+    const struct hdf5_form *form;
+    const struct hdf5_leaf *leaf;
+    struct hdf5_access *access;
+    const struct box *box;
+    size_t value_size;
+    uint64_t values_per_record;
+    char *values;
+    struct hdf5_decoding decoding;
+};
+
+static enum status decode_axes(struct reading *reading, int axis, const char *from, char **values)
+{
+    const struct hdf5_step *step = &reading->leaf->steps[axis];
+    uint64_t start = reading->box->start[reading->form->shape.rank + axis];
+    uint64_t count = reading->box->count[reading->form->shape.rank + axis];
+
+    from += (ptrdiff_t)step->offset + (ptrdiff_t)start * step->stride;
+    if (axis + 1 == reading->leaf->axis_count) {
+        TRY(hdf5_decode(&reading->decoding, from, step->stride, count, *values));
+        *values += count * reading->value_size;
+        return STATUS_OK;
+    }
+    for (uint64_t at = 0; at < count; at++)
+        TRY(decode_axes(reading, axis + 1, from + (ptrdiff_t)at * step->stride, values));
+    return STATUS_OK;
+}
+
+/* Decodes `count` records in a row, which are those from number `position` on in the box. */
+static enum status decode_records(struct reading *reading, const char *records, uint64_t count,
+                                  uint64_t position)
+{
+    size_t record_size = reading->form->type->size, size = reading->value_size;
+    char *values = reading->values + position * reading->values_per_record * size;
+
+    if (reading->leaf->axis_count == 0)
+        return hdf5_decode(&reading->decoding, records, (ptrdiff_t)record_size, count, values);
+    if (reading->leaf->is_dense && reading->values_per_record * size == record_size)
+        return hdf5_decode(&reading->decoding, records, (ptrdiff_t)size,
+                           count * reading->values_per_record, values);
+    for (uint64_t at = 0; at < count; at++)
+        TRY(decode_axes(reading, 0, records + at * record_size, &values));
+    return STATUS_OK;
+}
+
+static void place_within(int rank, const struct box *part, const struct box *whole,
+                         struct box *result)
+{
+    for (int axis = 0; axis < rank; axis++) {
+        result->start[axis] = part->start[axis] - whole->start[axis];
+        result->count[axis] = part->count[axis];
+    }
+}
+
+/* Decodes the records of `part` from a buffer that holds those of `held`. */
+static enum status decode_part(struct reading *reading, const char *records, const struct box *held,
+                               const struct box *part)
+{
+    int rank = reading->form->shape.rank;
+    const struct shape held_shape = {rank, held->count}, wanted_shape = {rank, reading->box->count};
+    struct box from, to;
+
+    place_within(rank, part, held, &from);
+    place_within(rank, part, reading->box, &to);
+
+    uint64_t count = box_count(&held_shape, &from);
+    uint64_t run = min_u64(box_run_length(&held_shape, &from), box_run_length(&wanted_shape, &to));
+    for (uint64_t done = 0; done < count; done += run)
+        TRY(decode_records(
+            reading, records + box_index(&held_shape, &from, done) * reading->form->type->size, run,
+            box_index(&wanted_shape, &to, done)));
+    return STATUS_OK;
+}
+
+static enum status read_runs(const struct hdf5_node *node, const struct shape *shape,
+                             const struct box *box, size_t size, char *buffer, struct error *error)
+{
+    uint64_t count = box_count(shape, box), run = box_run_length(shape, box);
+
+    for (uint64_t done = 0; done < count; done += run)
+        TRY(file_read(&node->place.file->file,
+                      node->byte_offset + box_index(shape, box, done) * size, buffer + done * size,
+                      run * size, error));
+    return STATUS_OK;
+}
+
+static enum status read_piece(struct reading *reading, const struct box *piece)
+{
+    struct hdf5_access *access = reading->access;
+    const struct hdf5_form *form = reading->form;
+
+    if (!hdf5_buffer_reserve(&access->records, box_count(&form->shape, piece) * form->type->size))
+        return NO_MEMORY(reading->decoding.error);
+    if (form->route == ROUTE_CONTIGUOUS) {
+        TRY(read_runs(access->node, &form->shape, piece, form->type->size, access->records.bytes,
+                      reading->decoding.error));
+        return decode_part(reading, access->records.bytes, piece, piece);
+    }
+    TRY(hdf5_access_read(access, piece, &reading->decoding));
+
+    enum status status = decode_part(reading, access->records.bytes, piece, piece);
+    hdf5_access_discard(access, piece);
+    return status;
+}
+
+static enum status read_in_pieces(struct reading *reading, const struct box *part)
+{
+    const struct hdf5_form *form = reading->form;
+    const struct shape shape = {form->shape.rank, part->count, box_count(&form->shape, part)};
+    uint64_t most = max_u64(1, PIECE_BYTES / form->type->size);
+    enum status status = STATUS_OK;
+    struct box piece;
+
+    /* Holding it throughout keeps other threads from pushing the chunk out of HDF5's cache. */
+    if (form->route != ROUTE_CONTIGUOUS)
+        hdf5_lock();
+    for (uint64_t done = 0; status == STATUS_OK && done < shape.count;
+         done += box_count(&shape, &piece)) {
+        shape_leading_box(&shape, done, min_u64(most, shape.count - done), &piece);
+        for (int axis = 0; axis < shape.rank; axis++)
+            piece.start[axis] += part->start[axis];
+        status = read_piece(reading, &piece);
+    }
+    if (form->route != ROUTE_CONTIGUOUS)
+        hdf5_unlock();
+    return status;
+}
+
+static enum status read_from_chunk(struct reading *reading, const struct box *chunk)
+{
+    const struct hdf5_form *form = reading->form;
+    const struct box *box = reading->box;
+    const char *records = NULL;
+    bool is_partial = false;
+    struct box part;
+
+    for (int axis = 0; axis < form->shape.rank; axis++) {
+        uint64_t end = min_u64(chunk->start[axis] + chunk->count[axis], form->shape.dims[axis]);
+
+        part.start[axis] = max_u64(chunk->start[axis], box->start[axis]);
+        part.count[axis] = min_u64(end, box->start[axis] + box->count[axis]) - part.start[axis];
+        is_partial |= part.count[axis] < end - chunk->start[axis];
+    }
+    /* For a sliver of an unfiltered chunk, H5Dread copies far less. */
+    if (form->route == ROUTE_CHUNKS &&
+        (form->is_filtered || 8 * box_count(&form->shape, &part) >= box_count(&form->shape, chunk)))
+        records = hdf5_chunks_load(&reading->access->chunks, reading->access->dataset, form,
+                                   chunk->start, is_partial);
+    return records ? decode_part(reading, records, chunk, &part) : read_in_pieces(reading, &part);
+}
+
+/* One at a time even for H5Dread, which needs kilobytes for each chunk that a selection touches. */
+static enum status read_chunks(struct reading *reading, int axis, struct box *chunk)
+{
+    if (axis == reading->form->shape.rank)
+        return read_from_chunk(reading, chunk);
+
+    uint64_t length = reading->form->chunk[axis], start = reading->box->start[axis];
+    chunk->count[axis] = length;
+    for (uint64_t at = start - start % length; at < start + reading->box->count[axis];
+         at += length) {
+        chunk->start[axis] = at;
+        TRY(read_chunks(reading, axis + 1, chunk));
+    }
+    return STATUS_OK;
+}
+
+static enum status read_attribute(struct reading *reading)
+{
+    struct box whole = {0};
+
+    memcpy(whole.count, reading->form->shape.dims,
+           (size_t)reading->form->shape.rank * sizeof *whole.count);
+    hdf5_lock();
+
+    enum status status = decode_part(reading, reading->access->records.bytes, &whole, reading->box);
+    hdf5_unlock();
+    return status;
+}
+
+static enum status read_leaf(const struct field *field, const struct box *box, void *values,
+                             struct cursor *cursor, struct error *error)
+{
+    const struct hdf5_detail *detail = field->detail;
+    const struct hdf5_node *node = detail->node;
+    const struct hdf5_form *form = node->form;
+    uint64_t count = box_count(&field->shape, box), records = box_count(&form->shape, box);
+    struct reading reading = {
+        .form = form,
+        .leaf = detail->leaf,
+        .box = box,
+        .value_size = dtypes[field->type].size,
+        .values_per_record = count / records,
+        .values = values,
+        .decoding = {detail->leaf, field_leaf_type(field), node->place.file, &cursor->contents,
+                     records == 1 ? MAX_VALUE_BYTES : CONTENTS_BYTES, .error = error},
+    };
+    struct box chunk;
+
+    TRY(hdf5_access_get(cursor, node, &reading.access, error));
+    if (node->kind == NODE_ATTRIBUTE)
+        return read_attribute(&reading);
+    if (form->chunk)
+        return read_chunks(&reading, 0, &chunk);
+    if (form->route != ROUTE_CONTIGUOUS || !reading.leaf->is_dense)
+        return read_in_pieces(&reading, box);
+    TRY(read_runs(node, &field->shape, box, reading.value_size, values, error));
+    if (reading.leaf->type->number.big_endian)
+        swap_bytes(values, count, reading.value_size);
+    return STATUS_OK;
+}
+
+enum status hdf5_read_box(struct source *source, const struct field *field, const struct box *box,
+                          void *values, struct cursor *cursor, struct error *error)
+{
+    const struct hdf5_detail *detail = field->detail;
+
+    if (!detail->leaf && !field->flaw) {
+        *(struct bytes *)values = (struct bytes){detail->node->text, strlen(detail->node->text)};
+        return STATUS_OK;
+    }
+
+    enum status status =
+        detail->leaf ? read_leaf(field, box, values, cursor, error) : STATUS_BAD_DATA;
+    if (status == STATUS_BAD_DATA && field->flaw)
+        return BAD_DATA(error, "%s", field->flaw);
+    if (status == STATUS_OK || status == STATUS_TROUBLE)
+        return status;
+
+    /* Messages about the file as a whole begin with its path already. */
+    const char *path = detail->node->place.file->file.path;
+    if (strncmp(error->message, path, strlen(path)) != 0 || error->message[strlen(path)] != ':')
+        error_set(error, "%s: \"%s\" %s", source->path, field->name, error->message);
+    return status;
+}
