@@ -36,7 +36,7 @@ static void say_difference(const struct walk *walk, struct error *error)
     say_token(error, found, with_break);
 }
 
-static void say_cause(const struct walk *walk, bool saw_comma, struct error *error)
+static void say_cause(const struct walk *walk, struct error *error)
 {
     const struct checkpoint *golden = &walk->golden->text->end, *actual = &walk->actual->text->end;
     bool output_is_longer = actual->next.row > golden->next.row;
@@ -47,6 +47,10 @@ static void say_cause(const struct walk *walk, bool saw_comma, struct error *err
         SAY(error, "; the line breaks have moved, which --ignore-line-breaks ignores");
         return;
     }
+    if (token_is_quote(&walk->golden->token) || token_is_quote(&walk->actual->token)) {
+        SAY(error, QUOTES_ADVICE);
+        return;
+    }
     if (actual->next.number != golden->next.number)
         SAY(error, "; the output has %" PRIu64 " number%s and the golden %" PRIu64,
             actual->next.number, PLURAL(actual->next.number), golden->next.number);
@@ -55,8 +59,10 @@ static void say_cause(const struct walk *walk, bool saw_comma, struct error *err
         SAY(error,
             "; the %s has extra lines of text, such as a title, which --ignore-lines leaves out",
             output_is_longer ? "output" : "golden");
-    else if (saw_comma && longer->next.row == shorter->next.row)
-        SAY(error, "; if a comma is a decimal point here, give --decimal-comma");
+    else if (longer->next.row == shorter->next.row && actual->next.number != golden->next.number &&
+             (actual->next.number > golden->next.number ? walk->actual : walk->golden)
+                 ->text->has_commas)
+        SAY(error, COMMA_ADVICE);
 }
 
 static bool same_word(const struct token *expected, const struct token *found, bool any_case)
@@ -69,12 +75,11 @@ static enum status walk_both(const struct walk *walk, struct error *error)
 {
     const struct text_options *options = &walk->actual->text->options;
     const struct token *expected = &walk->golden->token, *found = &walk->actual->token;
-    bool saw_comma = false, signs_differed = false, case_differed = false;
+    bool signs_differed = false, case_differed = false;
 
     do {
         TRY(walker_next(walk->golden, error));
         TRY(walker_next(walk->actual, error));
-        saw_comma |= expected->follows_comma != found->follows_comma;
 
         bool words = expected->kind == TOKEN_WORD && found->kind == TOKEN_WORD;
         bool other_word = words && !same_word(expected, found, true);
@@ -83,7 +88,7 @@ static enum status walk_both(const struct walk *walk, struct error *error)
         if (other_word || expected->kind != found->kind ||
             (expected->starts_line != found->starts_line && !options->ignore_line_breaks)) {
             say_difference(walk, error);
-            say_cause(walk, saw_comma, error);
+            say_cause(walk, error);
             return STATUS_BAD_DATA;
         }
         if (expected->follows_comma && found->follows_comma &&

@@ -177,17 +177,18 @@ static enum status reject_word(const struct walker *walker, struct error *error)
 
     error_set(error, "%s: ", walker->lexer.file->path);
     lexer_append_place(&walker->lexer, token, error->message, MESSAGE_SIZE);
-    append(
-        error->message, MESSAGE_SIZE,
-        ": expected a number, found \"%.*s\"; if this is an extra line such as a title, leave it "
-        "out with --ignore-lines",
-        (int)min_u64(token->length, 40), token->text);
+    append(error->message, MESSAGE_SIZE, ": expected a number, found \"%.*s\"%s",
+           (int)min_u64(token->length, 40), token->text,
+           token_is_quote(token) ? QUOTES_ADVICE
+           : token->starts_line
+               ? "; if this is an extra line such as a title, leave it out with --ignore-lines"
+               : "");
     return STATUS_BAD_DATA;
 }
 
 static enum status walk_all(struct text_source *text, struct walker *walker, struct error *error)
 {
-    bool ragged = false;
+    uint64_t line = 0; /* Of the token before. */
 
     for (uint64_t tokens = 0; tokens == 0 || walker->token.kind != TOKEN_END; tokens++) {
         uint64_t width = walker->next.column;
@@ -198,12 +199,15 @@ static enum status walk_all(struct text_source *text, struct walker *walker, str
         if (walker->token.kind == TOKEN_WORD && !text->format->has_words)
             return reject_word(walker, error);
         if (walker->token.starts_line && width) {
-            ragged |= text->row_width && text->row_width != width;
+            if (text->row_width && text->row_width != width && !text->ragged_line)
+                text->ragged_line = line + 1;
             text->row_width = width;
         }
+        line = walker->lexer.mark.line;
+        text->has_commas |= walker->token.follows_comma;
         digest_token(&text->digests, &walker->token);
     }
-    if (ragged)
+    if (text->ragged_line)
         text->row_width = 0;
     save(walker, &text->end);
     return STATUS_OK;
@@ -215,7 +219,8 @@ enum status text_index(struct text_source *text, struct error *error)
 
     free(text->checkpoints);
     text->checkpoints = malloc(MAX_CHECKPOINTS * sizeof *text->checkpoints);
-    text->checkpoint_count = text->row_width = 0;
+    text->checkpoint_count = text->row_width = text->ragged_line = 0;
+    text->has_commas = false;
     text->interval = FIRST_INTERVAL;
     text->digests = (struct text_digests){0};
 

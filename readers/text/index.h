@@ -41,8 +41,13 @@ struct text_source {
     uint64_t interval; /* Tokens between checkpoints. */
     struct checkpoint end;
     struct text_digests digests;
-    uint64_t row_width; /* Numbers a row, if every row that has numbers has as many; else 0. */
+    uint64_t row_width;   /* Numbers a row, if every row that has numbers has as many; else 0. */
+    uint64_t ragged_line; /* From 1: the first with more or fewer than the row before. Or 0. */
+    bool has_commas;      /* Some stand between two tokens with no space, as a decimal one does. */
 };
+
+#define QUOTES_ADVICE "; quotation marks count as words, so save the file without them"
+#define COMMA_ADVICE "; if a comma is a decimal point here, give --decimal-comma"
 
 /* One thread's position in a text source. */
 struct walker {
@@ -72,6 +77,11 @@ unsigned token_comma_zeros(const struct token *token);
 static inline bool token_is_minus_zero(const struct token *token)
 {
     return token->length == 2 && token->text[0] == '-' && token->text[1] == '0';
+}
+
+static inline bool token_is_quote(const struct token *token)
+{
+    return token->text[0] == '"';
 }
 
 enum status text_index(struct text_source *text, struct error *error);

@@ -169,6 +169,19 @@ static enum status shape_records(struct text_source *text, uint64_t dims[2], str
     return STATUS_OK;
 }
 
+static enum status suggest_cause(const struct text_source *text, enum status status,
+                                 struct error *error)
+{
+    if (status != STATUS_BAD_DATA)
+        return status;
+    if (text->ragged_line && text->header_count == 0)
+        append(error->message, MESSAGE_SIZE, "; line %" PRIu64 " is the first of another length",
+               text->ragged_line);
+    if (text->has_commas)
+        append(error->message, MESSAGE_SIZE, COMMA_ADVICE);
+    return status;
+}
+
 static enum status add_fields(struct text_source *text, struct error *error)
 {
     const struct text_format *format = text->format;
@@ -177,7 +190,7 @@ static enum status add_fields(struct text_source *text, struct error *error)
     uint64_t dims[2];
 
     TRY(add_header(text, error));
-    TRY(shape_records(text, dims, &shape, error));
+    TRY(suggest_cause(text, shape_records(text, dims, &shape, error), error));
     for (size_t i = 0; i < text->record_count; i++, slot++) {
         struct field field = column_field(&format->record[i]);
 
