@@ -5,6 +5,7 @@
     X(raw_reader)                                                                                  \
     X(text_reader)                                                                                 \
     X(npy_reader)                                                                                  \
+    X(safetensors_reader)                                                                          \
     X(hdf5_reader)                                                                                 \
     X(parboil_bfs)                                                                                 \
     X(parboil_cp)                                                                                  \
