@@ -61,7 +61,7 @@ static void say_cause(const struct walk *walk, struct error *error)
             output_is_longer ? "output" : "golden");
     else if (longer->next.row == shorter->next.row && actual->next.number != golden->next.number &&
              (actual->next.number > golden->next.number ? walk->actual : walk->golden)
-                 ->text->has_commas)
+                 ->text->outline.has_commas)
         SAY(error, COMMA_ADVICE);
 }
 
@@ -117,11 +117,11 @@ enum status text_align(struct source *golden, struct source *actual, struct erro
 {
     const struct text_source *expected = (struct text_source *)golden;
     const struct text_source *found = (struct text_source *)actual;
-    struct walk walk = {.same_order = expected->digests.order == found->digests.order};
+    struct walk walk = {.same_order = expected->outline.order == found->outline.order};
 
     walk.same_structure = walk.same_order && (found->options.ignore_line_breaks ||
-                                              expected->digests.breaks == found->digests.breaks);
-    if (walk.same_structure && expected->digests.spelling == found->digests.spelling)
+                                              expected->outline.breaks == found->outline.breaks);
+    if (walk.same_structure && expected->outline.spelling == found->outline.spelling)
         return STATUS_OK;
     walk.golden = walker_new(expected);
     walk.actual = walker_new(found);

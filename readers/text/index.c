@@ -42,26 +42,34 @@ static size_t choose_slot(const struct walker *walker)
     return text->header_count + text->format->column_of(&place);
 }
 
+static bool has_one_slot(const struct text_source *text)
+{
+    return text->header_count + text->record_count + text->options.column_count == 1;
+}
+
+ALWAYS_INLINE void begin_row(struct text_place *next)
+{
+    next->row++;
+    next->column = 0;
+    next->lead = 0;
+}
+
 ALWAYS_INLINE enum status step(struct walker *walker, struct error *error)
 {
-    const struct text_source *text = walker->text;
-    const struct token *token = &walker->token;
+    struct token *token = &walker->token;
+    struct plain_run run;
 
-    if (!lexer_next_plain(&walker->lexer, &walker->token)) {
-        TRY(lexer_next(&walker->lexer, &walker->token, error));
+    if (plain_run_begin(&run, &walker->lexer) && plain_run_next(&run, token)) {
+        plain_run_end(&run, &walker->lexer);
+    } else {
+        TRY(lexer_next(&walker->lexer, token, error));
         if (token->kind == TOKEN_END)
             return STATUS_OK;
     }
-    if (token->starts_line) {
-        walker->next.row++;
-        walker->next.column = 0;
-        walker->next.lead = 0;
-    }
+    if (token->starts_line)
+        begin_row(&walker->next);
     if (token->kind == TOKEN_NUMBER) {
-        bool has_one_slot =
-            text->header_count + text->record_count + text->options.column_count == 1;
-
-        walker->slot = has_one_slot ? 0 : choose_slot(walker);
+        walker->slot = has_one_slot(walker->text) ? 0 : choose_slot(walker);
         walker->next.number++;
         walker->next.column++;
     } else {
@@ -70,6 +78,68 @@ ALWAYS_INLINE enum status step(struct walker *walker, struct error *error)
     }
     walker->counts[walker->slot]++;
     return STATUS_OK;
+}
+
+ALWAYS_INLINE void stir(uint64_t *digest, uint64_t value)
+{
+    *digest = (*digest ^ (value + 1)) * UINT64_C(0x9E3779B97F4A7C15);
+    *digest ^= *digest >> 32;
+}
+
+/* `position` counts the tokens before this one. The latest is on `line`, with `width` numbers. */
+ALWAYS_INLINE void outline_token(struct text_outline *outline, const struct token *token,
+                                 uint64_t position, uint64_t line, uint64_t width)
+{
+    uint64_t spelling = token->kind == TOKEN_WORD
+                            ? XXH3_64bits(token->text, token->length)
+                            : 4 * token_comma_zeros(token) + token_is_minus_zero(token);
+
+    if (token->kind != TOKEN_NUMBER)
+        stir(&outline->order, position);
+    if (spelling) {
+        stir(&outline->spelling, position);
+        stir(&outline->spelling, spelling);
+    }
+    if (token->starts_line) {
+        stir(&outline->breaks, position);
+        if (width && width != outline->row_width) {
+            if (outline->row_width && !outline->ragged_line)
+                outline->ragged_line = line + 1;
+            outline->row_width = width;
+        }
+    }
+    outline->has_commas |= token->follows_comma;
+}
+
+/*
+ * Like up to `most` steps, for as long as plain numbers of the only slot follow, but with all of
+ * its state in registers. Converts them or outlines them, and returns how many there were.
+ */
+ALWAYS_INLINE size_t sprint(struct walker *walker, size_t most, struct decimal *numbers,
+                            struct text_outline *outline)
+{
+    struct text_place next = walker->next;
+    uint64_t position = next.number + walker->counts[WORD_SLOT];
+    struct plain_run run;
+    struct token token;
+    size_t count = 0;
+
+    if (!has_one_slot(walker->text) || !plain_run_begin(&run, &walker->lexer))
+        return 0;
+    for (; count < most && plain_run_next(&run, &token); count++) {
+        if (outline)
+            outline_token(outline, &token, position + count, run.line_number - 1, next.column);
+        else
+            numbers[count] = number_converted(token.text, token.length, token.number);
+        if (token.starts_line)
+            begin_row(&next);
+        next.column++;
+    }
+    plain_run_end(&run, &walker->lexer);
+    next.number += count;
+    walker->next = next;
+    walker->counts[0] += count;
+    return count;
 }
 
 enum status walker_next(struct walker *walker, struct error *error)
@@ -117,24 +187,17 @@ enum status walker_read(struct walker *walker, size_t slot, uint64_t first, size
     const struct token *token = &walker->token;
 
     TRY(walker_find(walker, slot, first, error));
-    for (struct decimal *number = numbers;;) {
+    for (size_t done = 0;;) {
         if (token->kind == TOKEN_END)
             return ended_early(walker, error);
         if (walker->slot == slot) {
-            *number = number_converted(token->text, token->length, &token->number);
-            if (++number == numbers + count)
+            numbers[done++] = number_converted(token->text, token->length, token->number);
+            done += sprint(walker, count - done, numbers + done, NULL);
+            if (done == count)
                 return STATUS_OK;
         }
         TRY(step(walker, error));
     }
-}
-
-unsigned token_comma_zeros(const struct token *token)
-{
-    if (!token->follows_comma || token->kind != TOKEN_NUMBER || token->number.exponent ||
-        !token->number.digits)
-        return 0;
-    return (unsigned)strspn(token->text, "0");
 }
 
 static void save(const struct walker *walker, struct checkpoint *checkpoint)
@@ -155,22 +218,6 @@ static void add_checkpoint(struct text_source *text, const struct walker *walker
     save(walker, &text->checkpoints[text->checkpoint_count++]);
 }
 
-static void stir(uint64_t *digest, uint64_t value)
-{
-    *digest = (*digest ^ (value + 1)) * UINT64_C(0x9E3779B97F4A7C15);
-    *digest ^= *digest >> 32;
-}
-
-static void digest_token(struct text_digests *digests, const struct token *token)
-{
-    stir(&digests->order, token->kind);
-    stir(&digests->breaks, token->starts_line);
-    if (token->kind == TOKEN_WORD)
-        stir(&digests->spelling, XXH3_64bits(token->text, token->length));
-    else
-        stir(&digests->spelling, 4 * token_comma_zeros(token) + token_is_minus_zero(token));
-}
-
 static enum status reject_word(const struct walker *walker, struct error *error)
 {
     const struct token *token = &walker->token;
@@ -188,27 +235,20 @@ static enum status reject_word(const struct walker *walker, struct error *error)
 
 static enum status walk_all(struct text_source *text, struct walker *walker, struct error *error)
 {
-    uint64_t line = 0; /* Of the token before. */
+    struct text_outline outline = {0};
 
-    for (uint64_t tokens = 0; tokens == 0 || walker->token.kind != TOKEN_END; tokens++) {
-        uint64_t width = walker->next.column;
+    for (uint64_t tokens = 0; tokens == 0 || walker->token.kind != TOKEN_END;) {
+        uint64_t line = walker->lexer.mark.line, width = walker->next.column;
 
         if ((tokens & (text->interval - 1)) == 0)
             add_checkpoint(text, walker);
         TRY(step(walker, error));
         if (walker->token.kind == TOKEN_WORD && !text->format->has_words)
             return reject_word(walker, error);
-        if (walker->token.starts_line && width) {
-            if (text->row_width && text->row_width != width && !text->ragged_line)
-                text->ragged_line = line + 1;
-            text->row_width = width;
-        }
-        line = walker->lexer.mark.line;
-        text->has_commas |= walker->token.follows_comma;
-        digest_token(&text->digests, &walker->token);
+        outline_token(&outline, &walker->token, tokens++, line, width);
+        tokens += sprint(walker, -tokens & (text->interval - 1), NULL, &outline);
     }
-    if (text->ragged_line)
-        text->row_width = 0;
+    text->outline = outline;
     save(walker, &text->end);
     return STATUS_OK;
 }
@@ -219,10 +259,8 @@ enum status text_index(struct text_source *text, struct error *error)
 
     free(text->checkpoints);
     text->checkpoints = malloc(MAX_CHECKPOINTS * sizeof *text->checkpoints);
-    text->checkpoint_count = text->row_width = text->ragged_line = 0;
-    text->has_commas = false;
+    text->checkpoint_count = 0;
     text->interval = FIRST_INTERVAL;
-    text->digests = (struct text_digests){0};
 
     enum status status =
         walker && text->checkpoints ? walk_all(text, walker, error) : NO_MEMORY(error);

@@ -19,11 +19,16 @@ struct checkpoint {
     uint64_t counts[SLOT_COUNT];
 };
 
-/* Equal digests mean that two files need no walk side by side. */
-struct text_digests {
+/* How a text is laid out. */
+struct text_outline {
+    /* Equal digests mean that two files need no walk side by side. */
     uint64_t order;    /* Of numbers and words. */
     uint64_t breaks;   /* Where lines begin. */
     uint64_t spelling; /* Words, and what a decimal comma would hide. */
+
+    uint64_t row_width;   /* Numbers in the latest row that has any. */
+    uint64_t ragged_line; /* From 1: the first with more or fewer than the row before. Or 0. */
+    bool has_commas;      /* Some stand between two tokens with no space, as a decimal one does. */
 };
 
 struct text_source {
@@ -40,10 +45,7 @@ struct text_source {
     size_t checkpoint_count;
     uint64_t interval; /* Tokens between checkpoints. */
     struct checkpoint end;
-    struct text_digests digests;
-    uint64_t row_width;   /* Numbers a row, if every row that has numbers has as many; else 0. */
-    uint64_t ragged_line; /* From 1: the first with more or fewer than the row before. Or 0. */
-    bool has_commas;      /* Some stand between two tokens with no space, as a decimal one does. */
+    struct text_outline outline;
 };
 
 #define QUOTES_ADVICE "; quotation marks count as words, so save the file without them"
@@ -71,7 +73,13 @@ enum status walker_read(struct walker *walker, size_t slot, uint64_t first, size
                         struct decimal *numbers, struct error *error);
 
 /* The leading zeros of a number after a comma: all that tells "1,05" from "1,5". */
-unsigned token_comma_zeros(const struct token *token);
+static inline unsigned token_comma_zeros(const struct token *token)
+{
+    if (!token->follows_comma || token->kind != TOKEN_NUMBER || token->number.exponent ||
+        !token->number.digits)
+        return 0;
+    return (unsigned)strspn(token->text, "0");
+}
 
 /* "-0", whose sign is all that tells "-0,5" from "0,5". */
 static inline bool token_is_minus_zero(const struct token *token)

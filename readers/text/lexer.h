@@ -77,34 +77,55 @@ enum status lexer_next(struct lexer *lexer, struct token *token, struct error *e
 /* Moves over the next line that the filter takes. Not to be mixed with lexer_next. */
 enum status lexer_next_line(struct lexer *lexer, struct line *line, struct error *error);
 
-static inline bool ends_plain_number(char symbol)
-{
-    return symbol == '\n' || symbol == ' ' || symbol == ',' || symbol == '\t' || symbol == '\r';
-}
+/* The fast path of lexer_next, over plain numbers that follow one another in the window. */
+struct plain_run {
+    const char *at, *limit;
+    const char *line; /* The start of the latest line, if the run has left its first. */
+    uint64_t line_number;
+    uint64_t enders; /* A bit for each byte that may follow a number. */
+    bool takes_every_line;
+};
 
-/* The fast path of lexer_next, for a plain number close by. If it declines, nothing has moved. */
-ALWAYS_INLINE bool lexer_next_plain(struct lexer *lexer, struct token *token)
+enum {
+    MAX_PLAIN_GAP = 32
+};
+
+/* False if the next token needs lexer_next. */
+ALWAYS_INLINE bool plain_run_begin(struct plain_run *run, const struct lexer *lexer)
 {
-    enum {
-        MAX_GAP = 32
-    };
-    struct lexer_mark *mark = &lexer->mark;
+    const struct lexer_mark *mark = &lexer->mark;
     uint64_t position = mark->offset - lexer->window_offset;
+    uint64_t comma = lexer->spelling.point == ',' ? 0 : UINT64_C(1) << ',';
 
-    if (position >= lexer->window_size || lexer->window_size - position < MAX_GAP + PLAIN_REACH ||
+    if (position >= lexer->window_size || lexer->window_size < MAX_PLAIN_GAP + PLAIN_REACH ||
         !mark->line_has_token || mark->inside_word || lexer->spelling.only_words)
         return false;
+    *run = (struct plain_run){lexer->window + position,
+                              lexer->window + (lexer->window_size - MAX_PLAIN_GAP - PLAIN_REACH),
+                              NULL,
+                              mark->line,
+                              comma | UINT64_C(1) << ' ' | 1U << '\t' | 1U << '\r' | 1U << '\n',
+                              lexer->takes_every_line};
+    return true;
+}
 
-    const char *gap = lexer->window + position, *at = gap, *line = NULL;
-    for (; at < gap + MAX_GAP && (unsigned char)*at <= ','; at++) {
-        if (*at == '\n' && !line && lexer->takes_every_line)
+/* If it declines, the run has not moved. */
+ALWAYS_INLINE bool plain_run_next(struct plain_run *run, struct token *token)
+{
+    const char *gap = run->at, *at = gap, *line = NULL;
+
+    if (gap >= run->limit)
+        return false;
+    for (; (unsigned char)*at <= ','; at++) {
+        if (*at == '\n' && !line && run->takes_every_line)
             line = at + 1;
-        else if (*at != ' ' && *at != ',' && *at != '\t' && (*at != '\r' || at[1] != '\n'))
+        else if (at >= gap + MAX_PLAIN_GAP ||
+                 (*at != ' ' && *at != ',' && *at != '\t' && (*at != '\r' || at[1] != '\n')))
             return false;
     }
 
     const char *end = plain_scan(at, &token->number);
-    if (!end || !ends_plain_number(*end) || *end == lexer->spelling.point)
+    if (!end || (unsigned char)*end > ',' || !(run->enders >> *end & 1))
         return false;
     token->kind = TOKEN_NUMBER;
     token->text = at;
@@ -112,11 +133,20 @@ ALWAYS_INLINE bool lexer_next_plain(struct lexer *lexer, struct token *token)
     token->starts_line = line != NULL;
     token->follows_comma = *gap == ',' && at == gap + 1;
     if (line) {
-        mark->line++;
-        mark->line_offset = mark->offset + (uint64_t)(line - gap);
+        run->line = line;
+        run->line_number++;
     }
-    mark->offset += (uint64_t)(end - gap);
+    run->at = end;
     return true;
+}
+
+/* Moves the lexer to where the run stands. */
+ALWAYS_INLINE void plain_run_end(const struct plain_run *run, struct lexer *lexer)
+{
+    lexer->mark.offset = lexer->window_offset + (uint64_t)(run->at - lexer->window);
+    lexer->mark.line = run->line_number;
+    if (run->line)
+        lexer->mark.line_offset = lexer->window_offset + (uint64_t)(run->line - lexer->window);
 }
 
 /* Adds "line 3, column 14" for the latest token. Columns count bytes. */

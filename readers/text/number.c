@@ -101,7 +101,7 @@ static bool fits_double(const char *text, size_t length, const struct decimal *n
     if (number->digits == 0 || abs(number->exponent + number->significant) < SAFE_PLACES)
         return true;
 
-    double value = number_value(text, length, number);
+    double value = number_value(text, length, *number);
     return value != 0 && isfinite(value);
 }
 
@@ -169,7 +169,7 @@ static double magnitude_of(const char *text, size_t length, const struct decimal
     return convert_slowly(text, length, number);
 }
 
-double number_value(const char *text, size_t length, const struct decimal *number)
+double number_value(const char *text, size_t length, struct decimal number)
 {
-    return number->value * (isfinite(number->value) ? magnitude_of(text, length, number) : 1);
+    return number.value * (isfinite(number.value) ? magnitude_of(text, length, &number) : 1);
 }

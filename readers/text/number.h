@@ -19,29 +19,23 @@ enum {
 size_t number_scan(const char *text, char point, struct decimal *number);
 
 /* The value of the `length` bytes just scanned. */
-double number_value(const char *text, size_t length, const struct decimal *number);
+double number_value(const char *text, size_t length, struct decimal number);
 
 /* The scanned number with its value. */
 ALWAYS_INLINE struct decimal number_converted(const char *text, size_t length,
-                                              const struct decimal *number)
+                                              struct decimal number)
 {
     /* The powers of ten that a double holds exactly. */
     static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    size_t places = (size_t)-number->exponent;
+    size_t places = (size_t)-number.exponent;
     /* One operation on two exact operands rounds correctly. */
-    bool is_exact = number->digits - 1 < UINT64_C(1) << DBL_MANT_DIG && places < COUNT_OF(tens);
-    double value = is_exact ? number->value * (double)(int64_t)number->digits / tens[places]
-                            : number_value(text, length, number);
+    bool is_exact = number.digits - 1 < UINT64_C(1) << DBL_MANT_DIG && places < COUNT_OF(tens);
 
-    /* Member by member: a wider load would wait for the scan's narrow stores. */
-    return (struct decimal){value,
-                            number->digits,
-                            number->tail,
-                            number->exponent,
-                            number->significant,
-                            number->has_exponent};
+    number.value = is_exact ? number.value * (double)(int64_t)number.digits / tens[places]
+                            : number_value(text, length, number);
+    return number;
 }
 
 #endif

@@ -13,7 +13,7 @@
 
 enum {
     PLAIN_DIGITS = 19, /* They always fit in 64 bits. */
-    PLAIN_REACH = 80   /* plain_scan reads no further. */
+    PLAIN_REACH = 32   /* plain_scan reads this far, and beyond only up to a NUL. */
 };
 
 static const uint64_t plain_tens[PLAIN_DIGITS] = {1U,
@@ -41,32 +41,34 @@ static inline bool is_digit(char symbol)
     return (unsigned)(symbol - '0') < 10;
 }
 
-/* Appends up to 24 digits to `*digits`, eight at a time. Returns where they end. */
+/* Appends digits to `*digits`, which may wrap. Returns where they end. */
 ALWAYS_INLINE const char *plain_digits(const char *at, uint64_t *digits)
 {
-    const uint64_t ones = UINT64_MAX / 0xff;
-
-    for (int word = 0; word < 3; word++) {
-        uint64_t bytes;
-
-        memcpy(&bytes, at, sizeof bytes);
-        bytes = le64toh(bytes) ^ ones * '0';
-
-        /* A byte above 9 gets its top bit set. A carry only disturbs the bytes after it. */
-        uint64_t others = ((bytes + ones * 0x76) | bytes) & ones * 0x80;
-        unsigned count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
-        if (count == 0)
-            break;
-        /* Neighbours join into numbers of two, four, then eight digits. */
-        bytes <<= 64 - 8 * count;
-        bytes = (bytes * (10 << 8 | 1)) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
-        bytes = (bytes * (100 << 16 | 1)) >> 16 & UINT64_C(0x0000ffff0000ffff);
-        *digits = *digits * plain_tens[count] + ((bytes * (UINT64_C(10000) << 32 | 1)) >> 32);
-        at += count;
-        if (count < 8)
-            break;
-    }
+    for (unsigned digit; (digit = (unsigned char)*at - (unsigned)'0') < 10; at++)
+        *digits = *digits * 10 + digit;
     return at;
+}
+
+/* The same, but the first eight at once. */
+ALWAYS_INLINE const char *plain_fraction(const char *at, uint64_t *digits)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+    uint64_t bytes;
+
+    memcpy(&bytes, at, sizeof bytes);
+    bytes = le64toh(bytes) ^ ones * '0';
+
+    /* A byte above 9 gets its top bit set. A carry only disturbs the bytes after it. */
+    uint64_t others = ((bytes + ones * 0x76) | bytes) & ones * 0x80;
+    unsigned count = others ? (unsigned)__builtin_ctzll(others) / 8 : 8;
+    if (count == 0)
+        return at;
+    /* Neighbours join into numbers of two, four, then eight digits. */
+    bytes <<= 64 - 8 * count;
+    bytes = (bytes * (10 << 8 | 1)) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
+    bytes = (bytes * (100 << 16 | 1)) >> 16 & UINT64_C(0x0000ffff0000ffff);
+    *digits = *digits * plain_tens[count] + ((bytes * (UINT64_C(10000) << 32 | 1)) >> 32);
+    return plain_digits(at + count, digits);
 }
 
 /* Takes an exponent of two digits, as printf writes it. */
@@ -89,14 +91,13 @@ ALWAYS_INLINE const char *plain_scan(const char *text, struct decimal *number)
 
     if (digits > 9)
         return NULL;
-    if (is_digit(*at))
-        at = plain_digits(at, &digits);
+    at = plain_digits(at, &digits);
 
     ptrdiff_t count = at - first;
-    if (*at == '.') {
+    if (*at == '.' && count <= PLAIN_DIGITS) {
         const char *fraction = at + 1;
 
-        at = plain_digits(fraction, &digits);
+        at = plain_fraction(fraction, &digits);
         exponent = (int)(fraction - at);
         count -= exponent;
     }

@@ -135,7 +135,8 @@ static enum status shape_records(struct text_source *text, uint64_t dims[2], str
                                  struct error *error)
 {
     const struct text_format *format = text->format;
-    uint64_t numbers = text->end.next.number - text->header_count, width = text->row_width;
+    uint64_t numbers = text->end.next.number - text->header_count,
+             width = text->outline.ragged_line ? 0 : text->outline.row_width;
     int rank = 0;
 
     for (; rank < 2 && format->shape[rank]; rank++) {
@@ -174,10 +175,10 @@ static enum status suggest_cause(const struct text_source *text, enum status sta
 {
     if (status != STATUS_BAD_DATA)
         return status;
-    if (text->ragged_line && text->header_count == 0)
+    if (text->outline.ragged_line && text->header_count == 0)
         append(error->message, MESSAGE_SIZE, "; line %" PRIu64 " is the first of another length",
-               text->ragged_line);
-    if (text->has_commas)
+               text->outline.ragged_line);
+    if (text->outline.has_commas)
         append(error->message, MESSAGE_SIZE, COMMA_ADVICE);
     return status;
 }
