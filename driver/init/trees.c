@@ -1,0 +1,35 @@
+#include "driver/init/trees.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "driver/support/files.h"
+#include "driver/support/keep.h"
+
+bool is_folder(const char *path)
+{
+    struct stat found;
+
+    return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
+}
+
+struct patterns list_folder(struct draft *draft, const char *folder, bool wants_folders)
+{
+    struct patterns names = {0};
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, versionsort);
+
+    if (count < 0 && errno != ENOENT && errno != ENOTDIR)
+        draft_unplaced(draft, folder, strerror(errno));
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+
+        if (name[0] != '.' && is_folder(path_join(folder, name)) == wants_folders)
+            *KEEP_PUSH(names.items, names.count) = keep_printf("%s", name);
+        free(entries[i]);
+    }
+    free(entries);
+    return names;
+}
