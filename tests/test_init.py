@@ -18,7 +18,7 @@ def job(directory, stdout, files=None, written=NIGHT + 60, number=7):
     directory = Path("sim_run_11.0") / directory
     contents = {"justrun.sh": "true\n", f"app.build.o{number}": stdout, f"app.build.e{number}": ""}
     for name, content in {**contents, **(files or {})}.items():
-        time = NIGHT if name == "justrun.sh" else NIGHT + 60 + number if name in contents else written
+        time = written if name not in contents else NIGHT + (name != "justrun.sh") * (60 + number)
         os.utime(write(directory / name, content), (time, time))
 
 
@@ -65,9 +65,9 @@ def test_each_run_of_a_night_gets_its_verdict():
     failures = {bfs + "wrong": "golden 8, output 9", bfs + "stale": "stale",
                 bfs + "killed": "stopped early", bfs + "unwritten": "missing",
                 gemm + "wrong": "self-check failed", gemm + "silent": "success"}
+    passes = bfs + "good", bfs + "trace", gemm + "good", "vectorAdd/NO_ARGS/good"
     assert {name: item["verdict"] for name, item in found.items()} == {
-        **dict.fromkeys(failures, "fail"),
-        **dict.fromkeys([bfs + "good", bfs + "trace", gemm + "good", "vectorAdd/NO_ARGS/good"], "pass")}
+        **dict.fromkeys(failures, "fail"), **dict.fromkeys(passes, "pass")}
     assert all(cause in found[name]["reason"] for name, cause in failures.items())
     assert found[bfs + "trace"]["values_checked"] is False
 
@@ -115,8 +115,8 @@ def test_a_folder_of_goldens():
         write(f"{folder}/null", b"\0\1" + folder.encode())
         write(f"{folder}/hotspot/out", "0\t341.069\n" if folder == "gold" else "0\t341.07\n")
         np.save(f"{folder}/x.npy", np.arange(3))
-    for name, content in {"empty": "", "README.md": "a", "{name}": "1", "a\nversion: 2": "1"}.items():
-        write(f"gold/{name}", content)
+    for name in "empty", "README.md", "{name}", "a\nversion: 2":
+        write(f"gold/{name}", "" if name == "empty" else "1")
     os.symlink(".", "gold/loop")
     assert "Could not place (5)" in init("gold").stderr
     assert {name: item["verdict"] for name, item in verdicts("--outputs", "new").items()} == {

@@ -116,7 +116,7 @@ def test_a_log_or_a_bare_result_on_either_side(reader, template, printed):
 @pytest.mark.parametrize("reader, template", [
     ("rodinia/pathfinder", "5 <4|4|3> 5\n19 16 26\n"),
     ("rodinia/particlefilter", "XE: 1.5\nYE: 2.5\n<0.500000|0.500001|0.6>\n"),
-    ("rodinia/gaussian", "Matrix m is:\n<0.50|0.51|0.60> 0.00\nThe final solution is:\n1.00 2.00\n"),
+    ("rodinia/gaussian", "Matrix m is:\n<0.50|0.51|0.60> 0\nThe final solution is:\n1.00 2.00\n"),
     ("ispass/RAY", "0000000001 <0000000002|0000000002|0000000003> \nchecksum=3\n"),
 ])
 def test_all_that_both_sides_hold_is_judged(reader, template):
@@ -202,7 +202,8 @@ def test_every_reader_is_tested_documented_and_tight():
 
 
 @pytest.mark.parametrize("suite, count", [
-    ("rodinia-3.1", 24), ("rodinia-2.0-ft", 11), ("pannotia", 10), ("polybench", 15), ("ispass", 12),
+    ("rodinia-3.1", 24), ("rodinia-2.0-ft", 11), ("pannotia", 10), ("polybench", 15),
+    ("ispass", 12),
 ])
 def test_no_entry_of_a_shipped_manifest_passes_without_a_run(suite, count):
     run("verify", ROOT / f"benchmarks/{suite}.yaml", "--outputs", ".", "--golden", ".")

@@ -23,8 +23,9 @@ def padded(text):
 
 @pytest.mark.parametrize("golden, output", [
     ("1500", "1.5e3"), ("1500", "+1.5D+03"), ("0.5", ".5"), ("5", "5."), ("7", "007"),
-    ("0", "-0.0e+00"), ("nan", "-NaN"), ("nan", "-nan(ind)"), ("inf", "+Infinity"), ("-INF", "-inf"),
-    ("0.1", "0.10000000000000001"), ("1e22", "1" + "0" * 22), ("1", "1." + "0" * 40),
+    ("0", "-0.0e+00"), ("nan", "-NaN"), ("nan", "-nan(ind)"), ("inf", "+Infinity"),
+    ("-INF", "-inf"), ("0.1", "0.10000000000000001"),
+    ("1e22", "1" + "0" * 22), ("1", "1." + "0" * 40),
     ("y[0][1]=2.5", "y[0][1] = 2.50"), ("(1,2)", "( 1, 2 )"), ("a-->1", "a --> 1.0"),
     ("1 2 3\n4 5 6\n", "1,2,3\r\n4;5;6"), ("1 2\n3 4\n", "\n  1\t2  \n\n\n3 4\r\n\r\n"),
     ("1\n2\n", "1\r2\r"),
@@ -159,7 +160,8 @@ def spell(chance):
 def test_every_number_is_the_double_that_python_reads():
     chance = random.Random(1)
     numbers = [spell(chance) for _ in range(30000)] + ["9007199254740993", "5e-324", "1.7e308"]
-    text = "".join(number + chance.choice([" ", "\n", "\r\n", ", ", "\t", ";"]) for number in numbers)
+    gaps = " ", "\n", "\r\n", ", ", "\t", ";"
+    text = "".join(number + chance.choice(gaps) for number in numbers)
     report = diff("--golden-type", "f64", "--output-reader", "text",
                   write("golden", np.array([float(number) for number in numbers])),
                   write("output", text))

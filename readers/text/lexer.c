@@ -176,7 +176,7 @@ enum status lexer_next(struct lexer *lexer, struct token *token, struct error *e
         TRY(look(lexer, &text, error));
         if (!mark->line_is_taken) {
             TRY(begin_line(lexer, text, error));
-        } else if (memchr(SEPARATORS, *text, strlen(SEPARATORS))) {
+        } else if (*text && strchr(SEPARATORS, *text)) {
             saw_comma = *text == ',';
             mark->offset++;
         } else if (*text == '\n' || *text == '\r') {
