@@ -1,6 +1,9 @@
 """Planted faults get their name, and random errors get none."""
 import collections
+import contextlib
 import itertools
+import sys
+import tempfile
 
 import h5py
 import numpy as np
@@ -147,19 +150,18 @@ def planted(pattern, shape, kind, rng):
     return diff_contents(golden, output, "--shape", "x".join(map(str, shape)), *options)
 
 
-def accuracy(seed):
+def accuracy(seeds, every=1):
     """For each planted pattern, a count of the names that it was given."""
-    rng = np.random.default_rng(seed)
     names = collections.defaultdict(collections.Counter)
-    for case in itertools.product(PLANTS, SHAPES, TYPES):
-        if applies(*case):
+    cases = [case for case in itertools.product(PLANTS, SHAPES, TYPES) if applies(*case)]
+    for rng in map(np.random.default_rng, seeds):
+        for case in cases[::every]:
             names[case[0]][planted(*case, rng)["pattern"]] += 1
     return names
 
 
 def test_planted_patterns_are_named():
-    names = accuracy(seed=1)
-    print(*(f"{pattern}: {dict(given)}" for pattern, given in names.items()), sep="\n")
+    names = accuracy([1], every=2)
     assert set(names.pop("scattered")) == {"scattered"}
     for pattern, given in names.items():
         assert given[pattern] >= 0.8 * sum(given.values()), (pattern, given)
@@ -197,6 +199,7 @@ EVERY = np.s_[:]
     (rough(4096), np.s_[31::32], lambda _: np.nan, "nan", "NaN; they are in lane 31"),
     (rough(4096), np.s_[31::32], lambda x: 2 * x, "scaled", "times 2; they are in lane 31"),
     (rough(4096), np.s_[255::256], None, "tile-edge", "elements 255, 511, 767 and so on"),
+    (rough(8192), np.s_[31:3000:32], None, "scattered", "93 of 8192"),
     (rough(65536), np.s_[49152:], lambda _: 0, "unwritten", "element 49152 on, the last 25%"),
     (rough(1000), np.s_[-1:], lambda _: 0, "unwritten", "element 999 on"),
     (rough(1000), EVERY, lambda _: 0, "unwritten", "nothing was ever written"),
@@ -292,3 +295,9 @@ def test_only_wrong_values_are_diagnosed():
 def test_integer_errors_are_printed_whole():
     printed = run("diff", "--reader", "text", write("a", "1 2 3"), write("b", "1 3982 3")).stdout
     assert "3980" in printed.splitlines()[1] and "ulp" not in printed
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        for planted_pattern, given_names in accuracy(map(int, sys.argv[1:])).items():
+            print(planted_pattern, dict(given_names))

@@ -43,10 +43,9 @@ struct gathering {
 
 static long double load(enum dtype type, const void *value, double *unit)
 {
-    if (type != DTYPE_DECIMAL)
-        return value_load(type, value);
-    *unit = pow(10, ((const struct decimal *)value)->exponent);
-    return decimal_wide(value);
+    if (type == DTYPE_DECIMAL)
+        *unit = pow(10, ((const struct decimal *)value)->exponent);
+    return load_number(type, value);
 }
 
 /* `actual` may be NULL. */

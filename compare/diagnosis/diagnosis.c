@@ -89,6 +89,15 @@ static void state_direction(const struct clues *clues, struct diagnosis *diagnos
         STATE(diagnosis, "; they are too %s", higher ? "high" : "low");
 }
 
+/* An error there has no relative size. */
+static bool has_zero_golden(const struct clues *clues)
+{
+    samples_foreach (sample, clues->wrong)
+        if (sample->golden == 0)
+            return true;
+    return false;
+}
+
 static void state_scattered(const struct clues *clues, const struct tally *tally,
                             struct diagnosis *diagnosis)
 {
@@ -97,8 +106,15 @@ static void state_scattered(const struct clues *clues, const struct tally *tally
     STATE(diagnosis, "%" PRIu64 " of %" PRIu64 " value%s %s wrong, in no pattern that is known",
           tally->mismatches, tally->compared, PLURAL(tally->compared),
           tally->mismatches == 1 ? "is" : "are");
-    if (!tally->unmeasured && relative > 0 && relative < 0.01L)
+    if (!tally->unmeasured && relative > 0 && relative < 0.01L && !has_zero_golden(clues)) {
         STATE(diagnosis, "; the largest relative error is only %.2Lg", relative);
+        if (more_than_a_few(clues) && tally->mismatches > tally->compared / 10 &&
+            dtype_is_float(clues->native))
+            STATE(diagnosis,
+                  ", so %d bits agree, as after arithmetic in low precision or under too tight a "
+                  "tolerance",
+                  -ilogbl(relative) - 1);
+    }
     if (tally->unmeasured && dtype_is_number(clues->native))
         STATE(diagnosis, "; %" PRIu64 " of them with a NaN, an infinity or a signed zero",
               tally->unmeasured);

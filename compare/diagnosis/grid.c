@@ -58,20 +58,22 @@ bool grid_next_segment(const struct grid *grid, const struct block *block, size_
                        struct segment *segment)
 {
     uint64_t width = grid->dims[COLUMN] * grid->parts;
-    uint64_t run = box_run_length(block->shape, block->box);
     size_t offset = segment->offset + segment->count;
     uint64_t column = segment->at[COLUMN] * grid->parts + (segment->index & (grid->parts - 1));
 
     if (offset >= end)
         return false;
     /* Narrow fields have many rows, so the usual step to the next one does not divide. */
-    if (run == block->count && segment->count && column + segment->count == width &&
+    if (segment->in_one_run && column + segment->count == width &&
         segment->at[ROW] + 1 < grid->dims[ROW]) {
         segment->index += segment->count;
         segment->at[ROW]++;
         segment->at[COLUMN] = 0;
         segment->count = min_u64(width, end - offset);
     } else {
+        uint64_t run = box_run_length(block->shape, block->box);
+
+        segment->in_one_run = run == block->count;
         segment->index = block_index(block, offset);
         grid_locate(grid, segment->index / grid->parts, segment->at);
         segment->count =

@@ -63,6 +63,7 @@ static inline uint64_t extent_length(struct extent extent)
 struct segment {
     uint64_t index, at[AXES]; /* Of its first value. */
     size_t offset, count;     /* Within the block. */
+    bool in_one_run;          /* The block's indices are consecutive. */
 };
 
 /* Moves to the next segment that begins before offset `end`. Start from a zeroed one. */

@@ -23,6 +23,8 @@ static inline unsigned count_marks(const uint8_t *marks, size_t count)
 {
     unsigned marked = 0;
 
+    if (count == 1) /* Each cell of a narrow field. */
+        return marks[0] != 0;
 #pragma omp simd reduction(+ : marked)
     for (size_t i = 0; i < count; i++)
         marked += marks[i] != 0;

@@ -262,13 +262,13 @@ bool find_lane(struct clues *clues, struct finding *finding)
 }
 
 /* Any two lines are some distance apart. A period needs a third, or to be a usual tile size. */
-static bool repeats(const struct comb *comb, uint64_t length)
+static bool repeats(const struct grid *grid, int axis, const struct comb *comb)
 {
     uint64_t period = comb->period, needed = period & (period - 1) ? 2 * period : period;
-    double lines = comb->fullest * (double)length / (double)period;
+    double lines = comb->fullest * (double)grid->dims[axis] / (double)period;
 
     return extent_length(comb->span) > needed &&
-           (comb->fullest >= 0.7 || (comb->fullest >= 0.25 && lines >= 3.5));
+           (comb->fullest >= 0.7 || (grid->rank > 1 && comb->fullest >= 0.25 && lines >= 3.5));
 }
 
 static void try_period(const struct clues *clues, int axis, uint64_t period, bool must_repeat,
@@ -279,14 +279,15 @@ static void try_period(const struct clues *clues, int axis, uint64_t period, boo
     comb_fit(clues, axis, period, &comb);
     if (comb.surprise > fmax(best->surprise, must_repeat ? MIN_SURPRISE : 0) &&
         2 * (uint64_t)comb.tooth_count <= period &&
-        (must_repeat ? repeats(&comb, clues->grid.dims[axis]) : comb.fullest >= 0.7))
+        (must_repeat ? repeats(&clues->grid, axis, &comb) : comb.fullest >= 0.7))
         *best = comb;
 }
 
 static void say_lines(const struct clues *clues, int axis, const struct comb *comb,
                       struct finding *finding)
 {
-    uint64_t line = comb->span.low;
+    /* The array's own edge has no tile beyond it, and is often right. */
+    uint64_t line = max_u64(comb->span.low, comb->teeth[0] && comb->teeth[comb->period - 1]);
 
     SAY(finding, "%s %ss", finding->text[0] ? ", and" : "on", grid_axis_name(&clues->grid, axis));
     for (unsigned listed = 0;

@@ -1,6 +1,7 @@
 /* One constant where results should be. */
 #include <inttypes.h>
 #include <stdatomic.h>
+#include <string.h>
 
 #include "compare/diagnosis/patterns.h"
 #include "compare/value.h"
@@ -50,6 +51,12 @@ static bool is_blank(const struct clues *clues, uint64_t written)
     return written <= clues->mismatches / 32;
 }
 
+static bool is_all(enum dtype type, const void *values, size_t count, long double constant)
+{
+    return type < DTYPE_BINARY_COUNT && value_load(type, values) == constant &&
+           memcmp(values, dtype_at(type, values, 1), (count - 1) * dtypes[type].size) == 0;
+}
+
 static bool count_written(void *context, const struct block *block)
 {
     struct search *search = context;
@@ -59,6 +66,8 @@ static bool count_written(void *context, const struct block *block)
     struct segment segment = {0};
     uint64_t in_range = 0, in_box = 0;
 
+    if (is_all(type, block->golden, block->count, search->constant))
+        return true;
     while (grid_next_segment(&clues->grid, block, block->count, &segment)) {
         uint64_t start = segment.index >> shift;
         bool crosses_box = contains(clues->box[LAYER], segment.at[LAYER]) &&

@@ -177,9 +177,10 @@ bool find_bit_flip(struct clues *clues, struct finding *finding)
     samples_foreach (sample, clues->wrong) {
         long double gap, window = noise * sample->limit;
 
-        if (print_slack(clues, sample) > 0)
+        if (print_slack(clues, sample) > 0) /* A flip in the exponent scales the output's unit. */
             window += sample->golden_unit +
-                      sample->actual_unit * fminl(1, fabsl(sample->golden / sample->actual)) +
+                      sample->actual_unit *
+                          (sample->actual != 0 ? fabsl(sample->golden / sample->actual) : 1) +
                       native_step(clues, sample->golden);
         flipped |= UINT64_C(1) << nearest_flip(clues, sample, &gap);
         if (gap > window)
@@ -192,5 +193,5 @@ bool find_bit_flip(struct clues *clues, struct finding *finding)
     SAY(finding, "one bit from the golden (bit%s", PLURAL(__builtin_popcountll(flipped)));
     for (; flipped; flipped &= flipped - 1)
         SAY(finding, " %d%s", __builtin_ctzll(flipped), flipped & (flipped - 1) ? "," : ")");
-    return chance < 1e-3L;
+    return chance < 4e-3L;
 }
