@@ -4,6 +4,8 @@
 #include "driver/choice.h"
 #include "driver/commands/command.h"
 #include "driver/report/explain.h"
+#include "driver/report/html.h"
+#include "driver/report/summary.h"
 #include "driver/support/arguments.h"
 #include "driver/support/files.h"
 #include "driver/support/keep.h"
@@ -13,13 +15,15 @@
 
 struct diff {
     struct request request;
-    const char *json;
+    const char *json, *html;
     struct engine engine;
 };
 
 static const struct setting report_settings[] = {
     {"json", "FILE", "write the result as JSON; - for standard output", to_text,
      offsetof(struct diff, json)},
+    {"html", "FILE", "write the result as a page, with pictures of the errors", to_text,
+     offsetof(struct diff, html)},
     {0},
 };
 
@@ -55,6 +59,23 @@ static json_t *run_check(struct diff *diff)
     return result;
 }
 
+/* What repeats the check: all but the operands, and where the reports go. */
+static void keep_arguments(struct diff *diff, int argc, char **argv)
+{
+    struct request *request = &diff->request;
+
+    for (int i = 1; i < argc; i++) {
+        const char *flag = keep_printf("%.*s", (int)strcspn(argv[i], "="), argv[i]);
+
+        if (argv[i] == request->golden || argv[i] == request->output)
+            continue;
+        if (strncmp(flag, "--", 2) == 0 && setting_find(report_settings, flag + 2))
+            i += strcmp(flag, argv[i]) == 0;
+        else
+            *KEEP_PUSH(request->arguments.items, request->arguments.count) = argv[i];
+    }
+}
+
 static enum status parse(struct diff *diff, int argc, char **argv, struct patterns *paths,
                          struct error *error)
 {
@@ -84,9 +105,7 @@ static enum status parse(struct diff *diff, int argc, char **argv, struct patter
     TRY(arguments_parse(&usage, argc, argv, paths, error));
     request->golden = paths->items[0];
     request->output = paths->items[1];
-    for (int i = 1; i < argc; i++)
-        if (argv[i] != request->golden && argv[i] != request->output)
-            *KEEP_PUSH(request->arguments.items, request->arguments.count) = argv[i];
+    keep_arguments(diff, argc, argv);
     TRY(request_check(request, error));
     return check_engine(1, &diff->engine, error);
 }
@@ -102,6 +121,37 @@ static bool replaces_input(const char *report, const struct patterns *paths)
     return false;
 }
 
+static bool is_standard_output(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+/* The page of a suite that holds only this check. */
+static enum status save_page(const struct diff *diff, json_t *check, struct error *error)
+{
+    json_t *benchmark = json_copy(check);
+
+    set_text(benchmark, "name", diff->request.output);
+    json_object_del(benchmark, "notes");
+    json_array_append(list_at(benchmark, "outputs"), check);
+
+    json_t *report = summary_report(NULL, json_pack("[o]", benchmark), NULL);
+    enum status status = file_save(diff->html, html_write, report, error);
+    json_decref(report);
+    return status;
+}
+
+static enum status save_reports(const struct diff *diff, json_t *result, struct error *error)
+{
+    enum status status = diff->html ? save_page(diff, result, error) : STATUS_OK;
+
+    if (status != STATUS_OK)
+        set_verdict(result, VERDICT_ERROR, error->message);
+    if (diff->json)
+        TRY(json_save(result, diff->json, error));
+    return status;
+}
+
 static int run(int argc, char **argv)
 {
     struct diff diff = {0};
@@ -111,17 +161,25 @@ static int run(int argc, char **argv)
 
     if (status != STATUS_OK)
         complain("%s", error.message);
-    /* With an operand missing, the name meant for the report may be the golden's. */
-    if (replaces_input(diff.json, &paths) ||
-        (paths.count < 2 && (!diff.json || strcmp(diff.json, "-") != 0)))
+    if (replaces_input(diff.json, &paths) || replaces_input(diff.html, &paths))
         return VERDICT_ERROR;
+    if (diff.json && diff.html && strcmp(diff.json, diff.html) == 0) {
+        complain("--json and --html both name %s", diff.json);
+        return VERDICT_ERROR;
+    }
+    /* With an operand missing, the name meant for the report may be the golden's. */
+    if (paths.count < 2) {
+        diff.html = NULL;
+        diff.json = is_standard_output(diff.json) ? diff.json : NULL;
+    }
 
     json_t *result = json_document(status == STATUS_OK ? run_check(&diff)
                                                        : check_error(&diff.request, error.message));
-    bool prints = status == STATUS_OK && (!diff.json || strcmp(diff.json, "-") != 0);
+    bool prints =
+        status == STATUS_OK && !is_standard_output(diff.json) && !is_standard_output(diff.html);
     enum verdict verdict = get_verdict(result);
 
-    if (diff.json && json_save(result, diff.json, &error) != STATUS_OK) {
+    if (save_reports(&diff, result, &error) != STATUS_OK) {
         complain("%s", error.message);
         verdict = VERDICT_ERROR;
     } else if (prints) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "driver/report/pictures.h"
+#include "driver/report/summary.h"
 #include "driver/report/terminal.h"
 #include "driver/support/text.h"
 
@@ -175,4 +176,34 @@ void explain_benchmark(FILE *out, const json_t *benchmark)
         explain_fields(out, 2, check, false);
         put_line(out, 2, "repeat: ", get_text(check, "command"));
     }
+}
+
+const char *explain_verdict(const json_t *benchmark)
+{
+    return summary_is_known_failure(benchmark) ? "known failure"
+                                               : verdict_names[get_verdict(benchmark)];
+}
+
+json_t *explain_failures(const json_t *report)
+{
+    json_t *failures = json_array(), *known = json_array(), *benchmark;
+    size_t position;
+
+    json_array_foreach (json_object_get(report, "benchmarks"), position, benchmark)
+        if (get_verdict(benchmark) != VERDICT_PASS)
+            json_array_append(summary_is_known_failure(benchmark) ? known : failures, benchmark);
+    json_array_extend(failures, known);
+    json_decref(known);
+    return failures;
+}
+
+const json_t *explain_diagnosed_check(const json_t *benchmark)
+{
+    const json_t *check;
+    size_t position;
+
+    json_array_foreach (json_object_get(benchmark, "outputs"), position, check)
+        if (json_object_get(check, "pattern"))
+            return check;
+    return NULL;
 }

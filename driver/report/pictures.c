@@ -4,8 +4,7 @@
 #include <string.h>
 
 enum {
-    TERMINAL_LINES = 16,
-    MIN_PRINTED_CELLS = 32 /* The table of values shows a smaller field better. */
+    TERMINAL_LINES = 16
 };
 
 const char *const map_level_names[MAP_LEVELS] = {"none", "under 10%", "under half", "most", "all"};
@@ -96,7 +95,7 @@ void map_print(FILE *out, int indent, const json_t *map)
     char caption[PLACE_SIZE];
 
     map_read(map, &cells);
-    if (cells.rows * cells.columns < MIN_PRINTED_CELLS)
+    if (cells.rows * cells.columns < MIN_SHOWN_CELLS)
         return;
     map_caption(map, caption);
     fprintf(out, "%*swhere, %s (wrong: . none, + few, * many, %% most, # all):\n", indent, "",

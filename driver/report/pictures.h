@@ -7,9 +7,9 @@
 #include "compare/diagnosis/diagnosis.h"
 #include "driver/support/json.h"
 
-/* A map's cell is 0 if none of its values is wrong, and the last level if all are. */
 enum {
-    MAP_LEVELS = 5
+    MAP_LEVELS = 5,      /* A cell is 0 if none of its values is wrong, and 4 if all are. */
+    MIN_SHOWN_CELLS = 32 /* The table of values shows a smaller field better. */
 };
 
 extern const char *const map_level_names[MAP_LEVELS];

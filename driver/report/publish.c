@@ -3,7 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "driver/report/baseline.h"
+#include "driver/report/html.h"
 #include "driver/report/junit.h"
+#include "driver/report/markdown.h"
 #include "driver/report/table.h"
 #include "driver/support/files.h"
 #include "driver/support/keep.h"
@@ -14,14 +17,32 @@ static const struct {
     void (*write)(FILE *out, const void *report);
 } formats[] = {
     {"junit.xml", junit_write},
+    {"report.html", html_write},
+    {"summary.md", markdown_write},
     {"report.json", json_write},
 };
+
+static SETTER(to_drift)
+{
+    size_t length = strcspn(text, "%");
+
+    ((struct publication *)target)->limits_drift = true;
+    if (strcmp(text + length, "%") != 0 ||
+        to_amount(target, slot, keep_printf("%.*s", (int)length, text), error) != STATUS_OK)
+        return TROUBLE(error, "expected a percentage such as 2%%, found \"%s\"", text);
+    *(double *)slot /= 100;
+    return STATUS_OK;
+}
 
 const struct setting publication_settings[] = {
     {"results", "DIR", "where the reports go (default: results)", to_text,
      offsetof(struct publication, folder)},
     {"json", "FILE", "a copy of report.json; - for standard output", to_text,
      offsetof(struct publication, json)},
+    {"baseline", "FILE", "list what changed since this earlier report.json", to_text,
+     offsetof(struct publication, baseline)},
+    {"max_drift", "P%", "fail if cycles or instructions moved further than this from it", to_drift,
+     offsetof(struct publication, max_drift)},
     {0},
 };
 
@@ -29,7 +50,12 @@ enum status publish_prepare(struct publication *publication, struct error *error
 {
     if (!publication->folder)
         publication->folder = "results";
-    return folder_claim(publication->folder, error);
+    if (publication->limits_drift && !publication->baseline)
+        return TROUBLE(error, "--max-drift needs a --baseline to measure from");
+    TRY(folder_claim(publication->folder, error));
+    return publication->baseline
+               ? baseline_load(publication->baseline, &publication->earlier, error)
+               : STATUS_OK;
 }
 
 bool publish_replaces(const struct publication *publication, const char *path)
@@ -63,6 +89,11 @@ static enum status save(const struct publication *publication, const json_t *rep
 
 enum verdict publish(const struct publication *publication, json_t *report)
 {
+    if (publication->earlier)
+        baseline_compare(report, publication->baseline, publication->earlier,
+                         publication->limits_drift ? &publication->max_drift : NULL);
+    json_decref(publication->earlier);
+
     enum verdict verdict = get_verdict(report);
     struct error error;
     enum status status = save(publication, report, &error);
@@ -71,8 +102,10 @@ enum verdict publish(const struct publication *publication, json_t *report)
         verdict = VERDICT_ERROR;
         set_verdict(report, verdict, error.message);
     }
-    if (!publication->json || strcmp(publication->json, "-") != 0)
+    if (!publication->json || strcmp(publication->json, "-") != 0) {
+        baseline_print(stdout, report);
         table_print(stdout, report);
+    }
     if (json_object_get(report, "reason"))
         complain("%s", get_text(report, "reason"));
     json_decref(report);

@@ -104,6 +104,6 @@ const char *share_cell(const json_t *object, const char *key, char text[FIGURE_S
     else if (share > 0 && share < 0.001)
         return "<0.1%";
     else
-        snprintf(text, FIGURE_SIZE, share > 0 && share < 0.1 ? "%.1f%%" : "%.0f%%", 100 * share);
+        snprintf(text, FIGURE_SIZE, share > 0 && share < 0.0995 ? "%.1f%%" : "%.0f%%", 100 * share);
     return text;
 }
