@@ -9,6 +9,7 @@ struct hdf5_access {
     const struct hdf5_node *node;
     hid_t dataset, type, space, transfer; /* Not opened for ROUTE_CONTIGUOUS. */
     struct hdf5_buffer records;           /* All of an attribute, or the last piece of a dataset. */
+    uint64_t lone_record; /* The index plus 1 of the one record that `records` holds, or 0. */
     bool has_attribute;
     struct hdf5_chunks chunks;
 };

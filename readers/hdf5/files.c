@@ -99,7 +99,8 @@ static hid_t open_in_library(const struct hdf5_file *file)
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
 
     H5Pset_fapl_sec2(access); /* Direct reads rely on addresses being offsets in this file. */
-    H5Pset_file_locking(access, false, true);
+    if (file->lacks_locks) /* Only then: every opening of a file in a process must agree on it. */
+        H5Pset_file_locking(access, false, true);
     if (file->has_small_cache && H5Pget_mdc_config(access, &cache) >= 0) {
         cache.set_initial_size = true;
         cache.initial_size = cache.min_size = cache.max_size = SMALL_CACHE_BYTES;
@@ -122,8 +123,11 @@ enum status hdf5_file_hold(struct hdf5_file *file, struct error *error)
     }
     TRY(file_open(&opened, path, error));
 
-    /* The lock that HDF5 would take, except that a file system without locks is no failure. */
-    bool is_locked = flock(opened.descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    /* HDF5 takes this lock too, but cannot say why it failed. It forgives only ENOSYS. */
+    int refusal = flock(opened.descriptor, LOCK_SH | LOCK_NB) == 0 ? 0 : errno;
+    bool is_locked = refusal == EWOULDBLOCK;
+
+    file->lacks_locks = refusal && !is_locked && refusal != ENOSYS;
     if (is_locked || (file->id = open_in_library(file)) < 0) {
         file_close(&opened);
         return BAD_DATA(error, "%s: %s", path,

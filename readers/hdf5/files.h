@@ -14,7 +14,7 @@ struct hdf5_file {
     struct file file; /* `opened` is from when it was first seen. */
     hid_t id;
     unsigned holds;
-    bool has_small_cache;
+    bool has_small_cache, lacks_locks;
     struct table paths; /* Of its objects by address, once a reference has asked. */
     struct arena arena;
     struct hdf5_file *next;

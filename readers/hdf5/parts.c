@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "compare/shape.h"
@@ -96,6 +97,13 @@ static enum status check_place(struct check *check, struct hdf5_place place)
     return status;
 }
 
+static bool are_locks_off(void)
+{
+    const char *setting = getenv("HDF5_USE_FILE_LOCKING");
+
+    return setting && (strcmp(setting, "FALSE") == 0 || strcmp(setting, "0") == 0);
+}
+
 static enum status check_source(struct check *check, struct hdf5_file *owner, const char *file_name,
                                 const char *path)
 {
@@ -115,6 +123,12 @@ static enum status check_source(struct check *check, struct hdf5_file *owner, co
             status = check_place(check, place);
         hdf5_file_release(file);
     }
+    /* HDF5 opens sources in its own way, and takes a lock that fails for a missing file. */
+    if (file && file != owner && file->lacks_locks && !are_locks_off())
+        return TROUBLE(check->error,
+                       "%s: its file system has no locks; set HDF5_USE_FILE_LOCKING=FALSE to read "
+                       "virtual datasets there",
+                       file->file.path);
     if (status == STATUS_BAD_DATA && !check->is_endless)
         return BAD_DATA(check->error, "has the bad virtual source \"%s\" in %s: %s", path,
                         file_name, check->error->message);

@@ -102,18 +102,25 @@ static enum status read_piece(struct reading *reading, const struct box *piece)
 {
     struct hdf5_access *access = reading->access;
     const struct hdf5_form *form = reading->form;
+    uint64_t count = box_count(&form->shape, piece);
+    uint64_t lone_record =
+        count == 1 && !form->type->is_indirect ? box_index(&form->shape, piece, 0) + 1 : 0;
 
-    if (!hdf5_buffer_reserve(&access->records, box_count(&form->shape, piece) * form->type->size))
-        return NO_MEMORY(reading->decoding.error);
-    if (form->route == ROUTE_CONTIGUOUS) {
-        TRY(read_runs(access->node, &form->shape, piece, form->type->size, access->records.bytes,
-                      reading->decoding.error));
+    /* A huge array comes in many blocks, but can only be read whole. */
+    if (lone_record && lone_record == access->lone_record)
         return decode_part(reading, access->records.bytes, piece, piece);
-    }
-    TRY(hdf5_access_read(access, piece, &reading->decoding));
+    access->lone_record = 0;
+    if (!hdf5_buffer_reserve(&access->records, count * form->type->size))
+        return NO_MEMORY(reading->decoding.error);
+    TRY(form->route == ROUTE_CONTIGUOUS
+            ? read_runs(access->node, &form->shape, piece, form->type->size, access->records.bytes,
+                        reading->decoding.error)
+            : hdf5_access_read(access, piece, &reading->decoding));
+    access->lone_record = lone_record;
 
     enum status status = decode_part(reading, access->records.bytes, piece, piece);
-    hdf5_access_discard(access, piece);
+    if (form->type->is_indirect)
+        hdf5_access_discard(access, piece);
     return status;
 }
 

@@ -1,0 +1,40 @@
+#include "driver/h5diff/h5diff.h"
+#include "driver/commands/command.h"
+#include "driver/support/pool.h"
+#include "driver/support/text.h"
+
+static json_t *work(void *options, size_t job)
+{
+    json_t *result = json_object();
+    int code = h5diff_run(options);
+
+    (void)job;
+    if (fflush(stdout) != 0 || ferror(stdout))
+        set_verdict(result, VERDICT_ERROR, "cannot write to standard output");
+    else
+        set_verdict(result, (enum verdict)code, NULL);
+    return result;
+}
+
+static int run(int argc, char **argv)
+{
+    struct h5diff_options options;
+    int code = h5diff_parse(argc, argv, &options);
+
+    if (code >= 0)
+        return code;
+
+    /* In a process of its own, so that a file that crashes HDF5 still ends in exit code 2. */
+    json_t *results =
+        pool_run(&(struct pool){.job_count = 1, .at_once = 1, .context = &options, .work = work});
+    const json_t *result = json_array_get(results, 0);
+
+    if (get_text(result, "reason")[0])
+        complain("%s", get_text(result, "reason"));
+    code = (int)get_verdict(result);
+    json_decref(results);
+    return code;
+}
+
+const struct command h5diff_command = {"h5diff", "compare HDF5 files with h5diff's command line",
+                                       run};
