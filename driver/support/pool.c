@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,22 +19,29 @@ enum {
     MAX_AT_ONCE = 256
 };
 
-/* Results stay text until the end: a small parent forks faster. */
 struct job {
-    char *text;
-    size_t length, capacity;
+    size_t offset, length; /* Of its result in the store. */
     const char *problem;
+};
+
+/* Results stay text until the end, in memory that children do not get: a fork costs by the page. */
+struct store {
+    char *bytes;
+    size_t length, capacity;
 };
 
 struct child {
     size_t job;
     pid_t pid;
     double deadline;
+    char *text; /* What it has sent so far. */
+    size_t length, capacity;
 };
 
 struct state {
     const struct pool *pool;
     struct job *jobs;
+    struct store store;
     struct child children[MAX_AT_ONCE];
     struct pollfd pipes[MAX_AT_ONCE];
     size_t running, finished;
@@ -113,20 +121,36 @@ static void start(struct state *state, size_t job)
 }
 
 /* Returns false at the end of the child's result. */
-static bool receive(struct job *job, int descriptor)
+static bool receive(struct child *child, int descriptor)
 {
     char bytes[1 << 16];
     ssize_t got = read(descriptor, bytes, sizeof bytes);
 
     if (got <= 0)
         return got < 0 && errno == EINTR;
-    if (job->length + (size_t)got > job->capacity) {
-        job->capacity = 2 * job->capacity + (size_t)got;
-        job->text = must(realloc(job->text, job->capacity));
+    if (child->length + (size_t)got > child->capacity) {
+        child->capacity = 2 * child->capacity + (size_t)got;
+        child->text = must(realloc(child->text, child->capacity));
     }
-    memcpy(job->text + job->length, bytes, (size_t)got);
-    job->length += (size_t)got;
+    memcpy(child->text + child->length, bytes, (size_t)got);
+    child->length += (size_t)got;
     return true;
+}
+
+static void store_add(struct store *store, const char *text, size_t length)
+{
+    if (store->length + length > store->capacity) {
+        size_t capacity = 2 * store->capacity + length;
+        void *bytes = store->bytes ? mremap(store->bytes, store->capacity, capacity, MREMAP_MAYMOVE)
+                                   : mmap(NULL, capacity, PROT_READ | PROT_WRITE,
+                                          MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+        store->bytes = must(bytes == MAP_FAILED ? NULL : bytes);
+        store->capacity = capacity;
+        madvise(bytes, capacity, MADV_DONTFORK);
+    }
+    memcpy(store->bytes + store->length, text, length);
+    store->length += length;
 }
 
 static void reap(struct state *state, size_t slot, bool is_late)
@@ -147,7 +171,11 @@ static void reap(struct state *state, size_t slot, bool is_late)
                                    strsignal(WTERMSIG(status)));
     } else if (status != 0) {
         job->problem = keep_printf("the check ended with exit code %d", WEXITSTATUS(status));
+    } else if (child->length) {
+        *job = (struct job){state->store.length, child->length};
+        store_add(&state->store, child->text, child->length);
     }
+    free(child->text);
     state->finished++;
     state->running--;
     state->children[slot] = state->children[state->running];
@@ -161,10 +189,10 @@ static void wait_for_news(struct state *state)
     if (poll(state->pipes, state->running, POLL_MILLISECONDS) < 0)
         return;
     for (size_t slot = state->running; slot-- > 0;) {
-        const struct child *child = &state->children[slot];
+        struct child *child = &state->children[slot];
 
         if (state->pipes[slot].revents) {
-            if (!receive(&state->jobs[child->job], state->pipes[slot].fd))
+            if (!receive(child, state->pipes[slot].fd))
                 reap(state, slot, false);
         } else if (seconds_now() > child->deadline) {
             reap(state, slot, true);
@@ -177,9 +205,9 @@ static void wait_for_news(struct state *state)
                       (double)state->finished / (double)pool->job_count);
 }
 
-static json_t *result_of(const struct job *job)
+static json_t *result_of(const struct store *store, const struct job *job)
 {
-    json_t *result = job->problem ? NULL : json_loadb(job->text, job->length, 0, NULL);
+    json_t *result = job->length ? json_loadb(store->bytes + job->offset, job->length, 0, NULL) : NULL;
 
     if (!result) {
         result = json_object();
@@ -203,9 +231,9 @@ json_t *pool_run(const struct pool *pool)
     progress_clear();
 
     json_t *results = json_array();
-    for (size_t job = 0; job < pool->job_count; job++) {
-        json_array_append_new(results, result_of(&state.jobs[job]));
-        free(state.jobs[job].text);
-    }
+    for (size_t job = 0; job < pool->job_count; job++)
+        json_array_append_new(results, result_of(&state.store, &state.jobs[job]));
+    if (state.store.bytes)
+        munmap(state.store.bytes, state.store.capacity);
     return results;
 }
