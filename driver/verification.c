@@ -162,6 +162,8 @@ static void add_run(const struct run_facts *run, json_t *result)
     else if (run->record.state == RECORD_ABSENT || run->record.started)
         add_note(result, "freshness not checked");
     add_note(result, run->note);
+    if (run->verdict == VERDICT_FAIL && get_verdict(result) == VERDICT_ERROR)
+        add_note(result, run->reason);
     if (run->record.started) {
         set_count(result, "exit_code", (uint64_t)run->record.exit_code);
         set_real(result, "run_seconds", run->record.seconds);

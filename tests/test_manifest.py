@@ -50,6 +50,13 @@ def test_too_many_combinations_are_refused():
     assert saved["verdict"] == "error" and "limit of 200000" in done.stderr
 
 
+def test_a_manifest_that_swells_is_refused():
+    done, saved = verify(manifest({"name": "a", "check": "completion", "command": "true",
+                                   "directory": "{v}" * 100, "vars": {"v": "x" * 1000},
+                                   "datasets": list(range(100))}, configs=list(range(100))))
+    assert saved["verdict"] == "error" and "limit of 256 MiB" in done.stderr
+
+
 def test_a_manifest_from_windows_reads_the_same():
     write("out/é b.txt", "1\n")
     write("gold/é b.txt", "1\n")

@@ -52,6 +52,14 @@ def test_yesterdays_output_is_moved_aside_and_cannot_pass():
         "1 2 3\n", "4\n", "5\n"]
 
 
+def test_a_tree_is_still_fresh_after_an_archive_rounds_its_times():
+    text = manifest(job("a"))
+    judge("run", text)
+    for path in Path("out").rglob("*"):
+        os.utime(path, (int(path.stat().st_mtime),) * 2)
+    assert judge("verify", text)[0].returncode == 0
+
+
 def test_results_in_a_log_that_is_a_pattern():
     write("gold/g", "7\n")
     keys = {"reader": "text", "log": "{name}/*.o*", "output": "{name}/*.o*", "golden": "g"}

@@ -11,6 +11,7 @@
 /* Counted once configurations and data sets are written out. */
 enum {
     MAX_CHECKS = 200000,
+    MAX_TEXT_BYTES = 256 << 20,
     MAX_VARIANTS = 1024
 };
 
@@ -30,7 +31,7 @@ struct reading {
     const char *folder; /* The manifest's, absolute. */
     const struct node *defaults;
     struct variants configs;
-    size_t checks;
+    size_t checks, bytes;
     struct error *error;
 };
 
@@ -103,6 +104,30 @@ static const char *without_label(const char *name, const char *label)
     return name;
 }
 
+static size_t length_of(const char *text)
+{
+    return text ? strlen(text) : 0;
+}
+
+/* Roughly the memory that the shared keys take again for each benchmark. */
+static size_t size_of(const struct benchmark *benchmark)
+{
+    size_t size =
+        length_of(benchmark->name) + length_of(benchmark->log) + length_of(benchmark->stderr_log) +
+        length_of(benchmark->started) + length_of(benchmark->directory) +
+        (benchmark->placeholders.count + benchmark->tags.count) * sizeof(struct placeholder);
+
+    for (size_t i = 0; i < benchmark->request_count; i++) {
+        const struct request *request = &benchmark->requests[i];
+
+        size += length_of(request->output) + length_of(request->golden) +
+                request->policy.override_count * sizeof(struct override);
+        for (size_t word = 0; word < request->arguments.count; word++)
+            size += sizeof(char *) + strlen(request->arguments.items[word]);
+    }
+    return size;
+}
+
 static enum status add_benchmark(struct reading *reading, const struct node *entry,
                                  struct variant dataset, struct variant config)
 {
@@ -137,6 +162,11 @@ static enum status add_benchmark(struct reading *reading, const struct node *ent
     if (reading->checks > MAX_CHECKS)
         return NODE_ERROR(entry, reading->error, "there are more than the limit of %d outputs",
                           MAX_CHECKS);
+    reading->bytes += size_of(benchmark);
+    if (reading->bytes > MAX_TEXT_BYTES)
+        return NODE_ERROR(entry, reading->error,
+                          "written out, the manifest is larger than the limit of %d MiB",
+                          MAX_TEXT_BYTES >> 20);
     return STATUS_OK;
 }
 

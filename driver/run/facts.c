@@ -44,13 +44,23 @@ static void offer_start(struct run_facts *facts, int64_t start, const char *name
     }
 }
 
+/* An archive may have cut the fractions of seconds from the files' times, but not from this one. */
+static int64_t recorded_start(const struct run_facts *facts)
+{
+    int64_t start = facts->record.started;
+    bool is_cut =
+        modified_at(record_path(facts->folder, facts->benchmark, "json")) % NANOSECONDS == 0;
+
+    return is_cut ? start - start % NANOSECONDS : start;
+}
+
 static enum status find_start(struct run_facts *facts, const struct freshness *freshness,
                               struct error *error)
 {
     if (freshness->is_off)
         return STATUS_OK;
     offer_start(facts, freshness->since, "--since");
-    offer_start(facts, facts->record.started, "its run started");
+    offer_start(facts, recorded_start(facts), "its run started");
     if (!facts->benchmark->started)
         return STATUS_OK;
 

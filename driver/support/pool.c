@@ -207,7 +207,8 @@ static void wait_for_news(struct state *state)
 
 static json_t *result_of(const struct store *store, const struct job *job)
 {
-    json_t *result = job->length ? json_loadb(store->bytes + job->offset, job->length, 0, NULL) : NULL;
+    json_t *result =
+        job->length ? json_loadb(store->bytes + job->offset, job->length, 0, NULL) : NULL;
 
     if (!result) {
         result = json_object();
