@@ -104,7 +104,7 @@ static void save_shard(const struct night *night, const char *problem, json_t *r
         set_verdict(report, VERDICT_ERROR, error.message);
 }
 
-enum verdict night_carry_out(struct night *night, const char *manifest)
+static enum verdict carry_out(struct night *night, const char *manifest)
 {
     json_t *results = NULL;
     struct error error;
@@ -141,4 +141,15 @@ enum verdict night_carry_out(struct night *night, const char *manifest)
     if (night->shard.count)
         save_shard(night, problem, report);
     return publish(&night->publication, report);
+}
+
+enum verdict night_command(struct night *night, const struct usage *usage, int argc, char **argv)
+{
+    struct patterns operands;
+    struct error error;
+
+    if (arguments_parse(usage, argc, argv, &operands, &error) == STATUS_OK)
+        return carry_out(night, operands.items[0]);
+    complain("%s", error.message);
+    return VERDICT_ERROR;
 }

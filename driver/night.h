@@ -5,6 +5,7 @@
 #include "driver/report/publish.h"
 #include "driver/run/runner.h"
 #include "driver/shard/shard.h"
+#include "driver/support/arguments.h"
 #include "driver/verification.h"
 
 /* Zero-initialise, then apply settings. */
@@ -26,7 +27,7 @@ struct night {
         "Reports", publication_settings, &(night).publication                                      \
     }
 
-/* Returns the exit code. */
-enum verdict night_carry_out(struct night *night, const char *manifest);
+/* `usage` has the options for `night`, and one operand: the manifest. Returns the exit code. */
+enum verdict night_command(struct night *night, const struct usage *usage, int argc, char **argv);
 
 #endif

@@ -72,7 +72,8 @@ def test_bless_refuses_what_is_unfit_and_takes_the_rest():
     done = bless(text)
     assert done.returncode == 1 and list(locked()) == ["good/result.txt"]
     assert done.stdout.count("--allow-nan") == 2
-    assert all(Path("gold", item["name"], "result.txt").read_text() == "1 2 3\n" for item in entries)
+    assert all(Path("gold", item["name"], "result.txt").read_text() == "1 2 3\n"
+               for item in entries)
     bless(text, "--allow-nan")
     assert set(locked()) == {"good/result.txt", "nan/result.txt", "raw-nan/result.txt"}
 

@@ -36,6 +36,8 @@ HEAD = "version: 1\nbenchmarks:\n  - name: a\n    reader: text\n    output: a.tx
     ("version: 2\nbenchmarks: []\n", 1, "version 1"),
     ("version: 1\nbenchmarks: []\n", 2, "no benchmarks"),
     ("version: 1\nbenchmarks:\n\t- name: a\n", 3, "tab"),
+    ("```yaml\n" + HEAD, 1, "Markdown fence"),
+    (HEAD.replace(": 1", ":\xa01"), 2, "no-break space"),
 ])
 def test_a_bad_manifest_names_its_line_and_cause(text, line, words):
     done, saved = verify(text)

@@ -104,7 +104,8 @@ def test_jobs_run_at_once():
 
 def test_the_time_limit_ends_everything_that_the_command_started():
     _, found = judge("run", manifest(job(
-        "a", WRITE + "; setsid sleep 99 & echo $! >left; trap '' TERM; sleep 99 & echo $! >deaf; wait",
+        "a", WRITE + "; setsid sleep 99 & echo $! >left; "
+        "trap '' TERM; sleep 99 & echo $! >deaf; wait",
         time_limit=1)))
     assert found["a"]["exit_code"] == 124 and "time limit" in found["a"]["reason"]
     assert not is_alive(pid_in("out/a/left")) and not is_alive(pid_in("out/a/deaf"))

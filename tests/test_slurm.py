@@ -76,7 +76,8 @@ def cluster():
         home.chmod(0o755)
         ports = free_ports()
         configuration = write(home / "slurm.conf", CONFIGURATION.format(home=home, ports=ports))
-        env = {"PATH": PATH, "SLURM_CONF": str(configuration), "BUILD": os.path.relpath(BUILD, ROOT)}
+        env = {"PATH": PATH, "SLURM_CONF": str(configuration),
+               "BUILD": os.path.relpath(BUILD, ROOT)}
         write(home / "key", os.urandom(64)).chmod(0o600)
         assert execute("cc", "-shared", "-fPIC", "-o", home / "localhost.so",
                        write(home / "localhost.c", LOCALHOST)).returncode == 0

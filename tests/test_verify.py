@@ -4,7 +4,6 @@ import os
 import pty
 import resource
 import signal
-import time
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -151,7 +150,8 @@ def test_known_failures_stay_failures_and_leave_the_exit_code_alone():
     assert done.returncode == 0 and verdicts(found) == {"bad": "fail", "fixed": "pass"}
     assert "1 passed, 0 failed, 1 known failure" in done.stdout and "now passes" in done.stdout
     assert "no fma" in ElementTree.parse("results/junit.xml").find(".//skipped").get("message")
-    assert judge("verify", manifest(entry("x", golden=None, known_failure="why")))[0].returncode == 2
+    done, _ = judge("verify", manifest(entry("x", golden=None, known_failure="why")))
+    assert done.returncode == 2
 
 
 def test_two_run_trees_compare_directly():
@@ -200,10 +200,13 @@ def test_junit_keeps_names_as_text():
 @pytest.mark.parametrize("no_color, coloured", [("", True), ("1", False)])
 def test_colour_on_a_terminal(no_color, coloured):
     ours, theirs = pty.openpty()
-    judge("verify", manifest(entry("a")), stdout=theirs, env={"NO_COLOR": no_color, "TERM": "vt100"})
+    judge("verify", manifest(entry("a")), stdout=theirs,
+          env={"NO_COLOR": no_color, "TERM": "vt100"})
     os.close(theirs)
-    time.sleep(0.05)
-    assert (b"\033[" in os.read(ours, 65536)) == coloured
+    shown = b""
+    while b"errors" not in shown:
+        shown += os.read(ours, 65536)
+    assert (b"\033[" in shown) == coloured
     os.close(ours)
 
 

@@ -1,7 +1,5 @@
 #include "driver/commands/command.h"
 #include "driver/night.h"
-#include "driver/support/arguments.h"
-#include "driver/support/text.h"
 
 static int run(int argc, char **argv)
 {
@@ -27,14 +25,8 @@ static int run(int argc, char **argv)
         1,
         {{"Running", runner_settings, &runner}, NIGHT_OPTIONS(night)},
     };
-    struct patterns operands;
-    struct error error;
 
-    if (arguments_parse(&usage, argc, argv, &operands, &error) != STATUS_OK) {
-        complain("%s", error.message);
-        return VERDICT_ERROR;
-    }
-    return (int)night_carry_out(&night, operands.items[0]);
+    return (int)night_command(&night, &usage, argc, argv);
 }
 
 const struct command run_command = {"run", "run a manifest's commands, then verify them", run};

@@ -124,7 +124,21 @@ enum status node_check_keys(const struct node *map, const char *const keys[],
     return STATUS_OK;
 }
 
-static enum status syntax_error(const struct reading *reading)
+/* `at` begins the line at fault, which is number `line` from 0. */
+static const char *likely_cause(const struct reading *reading, const char *at, size_t line)
+{
+    if (at[strspn(at, " -")] == '\t')
+        return "; YAML is indented with spaces, and this line has a tab";
+    if (strncmp(at, "```", 3) == 0)
+        return "; remove the Markdown fence";
+    if (strstr(reading->bytes, "\xC2\xA0"))
+        return "; the file holds a no-break space, which YAML takes for text";
+    if (memmem(at, strcspn(at, "\n"), "}/", 2))
+        return BRACE_HINT;
+    return line > 0 && line < 3 ? "; a title line must begin with \"#\"" : "";
+}
+
+static void describe_syntax_error(const struct reading *reading)
 {
     const yaml_parser_t *parser = &reading->parser;
     const char *at = reading->bytes, *end = at + reading->size;
@@ -135,22 +149,19 @@ static enum status syntax_error(const struct reading *reading)
                                     : line < parser->problem_mark.line);
          at++)
         line += *at == '\n';
-    return TROUBLE(reading->error, "%s:%zu: bad YAML: %s%s", reading->path, line + 1,
-                   parser->problem ? parser->problem : "out of memory",
-                   is_encoding ? "; save the file as UTF-8"
-                   : at[strspn(at, " -")] == '\t'
-                       ? "; YAML is indented with spaces, and this line has a tab"
-                   : memmem(at, strcspn(at, "\n"), "}/", 2) ? BRACE_HINT
-                   : line < 3 && at > reading->bytes        ? "; a title line must begin with \"#\""
-                                                            : "");
+    error_set(reading->error, "%s:%zu: bad YAML: %s%s", reading->path, line + 1,
+              parser->problem ? parser->problem : "out of memory",
+              is_encoding ? "; save the file as UTF-8" : likely_cause(reading, at, line));
 }
 
 static enum status next_event(struct reading *reading, struct event *event)
 {
     yaml_event_t raw;
 
-    if (!yaml_parser_parse(&reading->parser, &raw))
-        return syntax_error(reading);
+    if (!yaml_parser_parse(&reading->parser, &raw)) {
+        describe_syntax_error(reading);
+        return STATUS_TROUBLE;
+    }
 
     const yaml_char_t *anchor = NULL;
     struct node node = {

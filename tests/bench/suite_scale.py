@@ -36,7 +36,7 @@ def measure(count, repeats=3):
         times = []
         for _ in range(repeats):
             began, used = time.perf_counter(), sum(os.times()[2:4])
-            subprocess.run([PROGRAM, "verify", "suite.yaml", "--outputs", "out", "--golden", "gold"],
+            subprocess.run([PROGRAM, "verify", "suite.yaml", "--outputs=out", "--golden=gold"],
                            cwd=folder, stdout=subprocess.DEVNULL, check=False)
             times.append((time.perf_counter() - began, sum(os.times()[2:4]) - used))
         summary = json.loads((folder / "results" / "report.json").read_text())["summary"]
