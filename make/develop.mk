@@ -38,3 +38,33 @@ lint: | $(AFTER_SETUP)
 format:
 	git ls-files -z --cached --others --exclude-standard '*.c' '*.h' '*.cu' '*.cpp' | \
 		xargs -0 clang-format -i
+
+FUZZ_TARGETS ?= layout text npy safetensors bmp benchmarks log manifest lock report
+FUZZ_SECONDS ?= 300
+FUZZ_BUILD := $(abspath $(BUILD))/fuzz
+
+.PHONY: fuzz fuzz-program coverage
+
+# `make -j2 fuzz` runs two targets at a time. An input that fails is saved in build/fuzz/.
+fuzz: $(FUZZ_TARGETS:%=fuzz-run-%)
+
+fuzz-run-%: fuzz-program
+	@scratch=$$(mktemp -d) && cd $$scratch && trap 'rm -rf $$scratch' EXIT && \
+		FUZZ_TARGET=$* $(FUZZ_BUILD)/fuzzer $(FUZZ_BUILD)/corpus/$* -max_len=8192 -timeout=10 \
+		-max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(FUZZ_BUILD)/$*- 2>$(FUZZ_BUILD)/$*.log || \
+		{ tail -n 60 $(FUZZ_BUILD)/$*.log; exit 1; }
+	@echo "$*: $$(tail -n 1 $(FUZZ_BUILD)/$*.log)"
+
+fuzz-program: all
+	$(MAKE) $(FUZZ_BUILD)/fuzzer BUILD=$(FUZZ_BUILD) CC=clang \
+		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS)'
+	PYTHONPATH=tests $(RUN_PYTHON) tests/fuzz/seeds.py $(FUZZ_BUILD)/corpus
+
+$(BUILD)/fuzzer: $(BUILD)/obj/tests/fuzz/fuzz.o $(CORE_OBJECTS) \
+		$(filter-out %/main.o %/keep.o,$(DRIVER_OBJECTS))
+	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
+
+coverage:
+	$(MAKE) test BUILD=$(BUILD)/coverage CFLAGS='-O0 --coverage' CPPFLAGS=-DFULL_EXIT \
+		TEST_FLAGS='-m "not builds"'
+	gcovr --filter compare/ --filter readers/ --gcov-ignore-parse-errors $(BUILD)/coverage/obj

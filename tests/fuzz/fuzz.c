@@ -1,0 +1,219 @@
+/* libFuzzer targets for every parser. FUZZ_TARGET chooses one; files go in the working folder. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "driver/check.h"
+#include "driver/golden/lock.h"
+#include "driver/manifest/manifest.h"
+#include "driver/report/baseline.h"
+#include "driver/report/explain.h"
+#include "driver/report/html.h"
+#include "driver/report/junit.h"
+#include "driver/report/log_json.h"
+#include "driver/report/markdown.h"
+#include "driver/report/table.h"
+#include "driver/shard/merging.h"
+/* The driver never frees this arena, and a fuzzer must. NOLINTNEXTLINE(bugprone-suspicious-include)
+ */
+#include "driver/support/keep.c"
+
+/* Parts an input's golden from its output. */
+#define DIVIDER "=|="
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static FILE *nowhere;
+
+static void save(const char *path, struct bytes content)
+{
+    FILE *out = must(fopen(path, "w"));
+
+    fwrite(content.data, 1, content.size, out);
+    fclose(out);
+}
+
+/* Takes what comes before the divider, or everything, out of `input`. */
+static struct bytes take_part(struct bytes *input)
+{
+    const char *start = input->data,
+               *divider = memmem(start, input->size, DIVIDER, strlen(DIVIDER));
+    struct bytes part = {start, divider ? (size_t)(divider - start) : input->size};
+    size_t taken = part.size + (divider ? strlen(DIVIDER) : 0);
+
+    *input = (struct bytes){start + taken, input->size - taken};
+    return part;
+}
+
+static char *take_text(struct bytes *input)
+{
+    struct bytes part = take_part(input);
+
+    return must(arena_copy(&kept, part.data, part.size));
+}
+
+static enum verdict check(struct request *request, const char *golden, const char *output)
+{
+    struct engine engine = engine_default();
+
+    engine.threads = 1;
+    request->golden = golden;
+    request->output = output;
+
+    json_t *result = check_run(request, &engine);
+    enum verdict verdict = get_verdict(result);
+
+    explain_check(nowhere, result);
+    json_decref(result);
+    return verdict;
+}
+
+/* No file fails against itself, and with no tolerance it does not matter which is the golden. */
+static void compare_parts(struct request *request, struct bytes input)
+{
+    save("golden", take_part(&input));
+    save("output", input);
+    check(request, "golden", "output");
+    request->policy.general = (struct choice){.has_tolerance = true};
+    if (check(request, "golden", "golden") == VERDICT_FAIL)
+        abort();
+    if ((check(request, "golden", "output") == VERDICT_PASS) !=
+        (check(request, "output", "golden") == VERDICT_PASS))
+        abort();
+}
+
+static void fuzz_reader(const char *name, const char *type, struct bytes input)
+{
+    const struct format_choice format = {reader_find(name), type};
+
+    if (format.reader)
+        compare_parts(&(struct request){.golden_only = format, .output_only = format}, input);
+}
+
+static void fuzz_layout(struct bytes input)
+{
+    const struct format_choice format = {reader_find("raw"), .layout = take_text(&input)};
+
+    compare_parts(&(struct request){.golden_only = format, .output_only = format}, input);
+}
+
+static void fuzz_text(struct bytes input)
+{
+    const struct format_choice format = {reader_find("text")};
+    struct request request = {.golden_only = format, .output_only = format};
+    const char *switches = take_text(&input), *pattern = "^#";
+
+    request.policy.general.rule.tolerance = (struct tolerance){
+        .digits = strchr(switches, 'd') != NULL, .ulp = strchr(switches, 'u') != NULL};
+    request.policy.general.has_tolerance = true;
+    request.policy.general.rule.whole[WHOLE_L2].given = strchr(switches, 'w');
+    request.text =
+        (struct text_options){strchr(switches, 'c'), strchr(switches, 'b'), strchr(switches, ',')};
+    request.text.ignore_lines = (struct patterns){&pattern, strchr(switches, 'i') != NULL};
+    request.text.columns[0] = 2;
+    request.text.column_count = strchr(switches, '2') != NULL;
+    compare_parts(&request, input);
+}
+
+static void fuzz_npy(struct bytes input)
+{
+    fuzz_reader("npy", "bf16", input);
+}
+
+static void fuzz_safetensors(struct bytes input)
+{
+    fuzz_reader("safetensors", NULL, input);
+}
+
+static void fuzz_bmp(struct bytes input)
+{
+    fuzz_reader("parboil/histo", NULL, input);
+}
+
+/* The input begins with a reader's name. */
+static void fuzz_benchmarks(struct bytes input)
+{
+    const char *name = take_text(&input);
+
+    if (strchr(name, '/'))
+        fuzz_reader(name, NULL, input);
+}
+
+static void fuzz_log(struct bytes input)
+{
+    const struct log_request request = {"output", "golden",
+                                        .success = input.size % 2 ? "^ok [0-9]+" : NULL};
+    struct log_summary summary;
+    struct error error;
+
+    save("output", take_part(&input));
+    save("golden", input);
+    if (log_read(&request, &summary, &error) == STATUS_OK)
+        json_decref(log_json(&request, &summary));
+}
+
+static void fuzz_manifest(struct bytes input)
+{
+    struct manifest manifest;
+    struct error error;
+
+    save("input", input);
+    manifest_read("input", &manifest, &error);
+}
+
+static void fuzz_lock(struct bytes input)
+{
+    struct lock lock;
+    struct error error;
+    json_t *version;
+
+    save("simverify.lock", input);
+    if (lock_open(&lock, ".", &error) == STATUS_OK)
+        lock_check(&lock, "simverify.lock", &version, &error);
+    lock_close(&lock);
+}
+
+/* A report is read as a shard's result and as a baseline, then shown in every format. */
+static void fuzz_report(struct bytes input)
+{
+    const char *path = "input";
+    json_t *earlier;
+    struct error error;
+
+    save(path, input);
+
+    json_t *report = merge_shards(&(struct patterns){&path, 1}, NULL);
+    if (baseline_load(path, &earlier, &error) == STATUS_OK)
+        baseline_compare(report, path, earlier, &(double){0.1});
+    table_print(nowhere, report);
+    baseline_print(nowhere, report);
+    junit_write(nowhere, report);
+    html_write(nowhere, report);
+    markdown_write(nowhere, report);
+    json_decref(earlier);
+    json_decref(report);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const struct {
+        const char *name;
+        void (*run)(struct bytes input);
+    } targets[] = {{"layout", fuzz_layout}, {"text", fuzz_text},
+                   {"npy", fuzz_npy},       {"safetensors", fuzz_safetensors},
+                   {"bmp", fuzz_bmp},       {"benchmarks", fuzz_benchmarks},
+                   {"log", fuzz_log},       {"manifest", fuzz_manifest},
+                   {"lock", fuzz_lock},     {"report", fuzz_report}};
+    const char *chosen = getenv("FUZZ_TARGET");
+
+    if (!nowhere)
+        nowhere = must(fopen("/dev/null", "w"));
+    for (size_t i = 0; chosen && i < COUNT_OF(targets); i++) {
+        if (strcmp(chosen, targets[i].name) == 0) {
+            targets[i].run((struct bytes){data, size});
+            arena_clear(&kept);
+            return 0;
+        }
+    }
+    fputs("FUZZ_TARGET names no target\n", stderr);
+    abort();
+}
