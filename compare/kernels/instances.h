@@ -94,19 +94,33 @@
 #define WIDENED_FLOAT
 #include "compare/kernels/screen.h"
 
-#define SWAP_EACH(bits)                                                                            \
-    _Pragma("omp simd") for (size_t at = 0; at < count; at++)((uint##bits##_t *)values)[at] =      \
-        __builtin_bswap##bits(((uint##bits##_t *)values)[at])
+INLINE words64 swap_neighbours(words64 words, int bits, uint64_t low_halves)
+{
+    return (words & low_halves) << bits | (words >> bits & low_halves);
+}
+
+INLINE void swap_vector(char *bytes, size_t length, size_t size)
+{
+    words64 words = {0};
+
+    memcpy(&words, bytes, length);
+    words = swap_neighbours(words, 8, UINT64_C(0x00FF00FF00FF00FF));
+    if (size >= 4)
+        words = swap_neighbours(words, 16, UINT64_C(0x0000FFFF0000FFFF));
+    if (size == 8)
+        words = swap_neighbours(words, 32, UINT32_MAX);
+    memcpy(bytes, &words, length);
+}
 
 static TARGET void swap_each(void *values, size_t count, size_t size)
 {
-    if (size == 2) {
-        SWAP_EACH(16);
-    } else if (size == 4) {
-        SWAP_EACH(32);
-    } else if (size == 8) {
-        SWAP_EACH(64);
-    }
+    size_t left = size > 1 ? count * size : 0;
+    char *next = values;
+
+    for (; left >= VECTOR_BYTES; left -= VECTOR_BYTES, next += VECTOR_BYTES)
+        swap_vector(next, VECTOR_BYTES, size);
+    if (left)
+        swap_vector(next, left, size);
 }
 
 const struct kernels KERNELS = {

@@ -92,7 +92,7 @@ INLINE struct FN(lanes) FN(load)(const STORED *stored, const struct dtype_info *
         float step = 1.0F / (float)(1U << ((bias + fraction_bits - 1) & 31));
         REALS subnormal = __builtin_convertvector(magnitude, REALS) * step;
 
-        value = SELECT(INTS, magnitude < 1 << fraction_bits, subnormal, value);
+        value = SELECT(INTS, (magnitude >> fraction_bits) == 0, subnormal, value);
         value |= (magnitude >= first_special) & 0x7F800000;
     }
     return (struct FN(lanes)){(REALS)(value | (bits & ~NO_SIGN)),
