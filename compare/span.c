@@ -4,6 +4,8 @@
 #include <stdalign.h>
 #include <string.h>
 
+#include "compare/decimal_span.h"
+
 struct span_buffers {
     alignas(64) uint64_t padded[SPAN], wide[SPAN];
 };
@@ -75,6 +77,10 @@ bool span_screen(struct screener *screener, const void *golden, const void *actu
     const struct judge *judge = screener->judge;
     const struct limits *limits = &judge->limits;
 
+    /* The "scalar" set has no kernels, and takes no short cut here either. */
+    if (judge->golden_type == DTYPE_DECIMAL && judge->actual_type == DTYPE_DECIMAL &&
+        screener->kernels->widened)
+        return decimal_span_screen(judge, golden, actual, count, result, wrong);
     if (!screener->kernel)
         return false;
     *result = (struct span_result){0};
