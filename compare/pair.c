@@ -281,7 +281,7 @@ static bool visit_mismatches(void *context, const struct block *block)
 {
     const struct mismatch_scan *scan = context;
     const struct stretch whole = {.pair = scan->pair, .block = block};
-    uint8_t wrong[4 * SPAN];
+    uint8_t wrong[4 * SPAN] = {0};
 
     for (size_t offset = 0; offset < block->count; offset += sizeof wrong) {
         size_t count = min_u64(sizeof wrong, block->count - offset);

@@ -166,14 +166,13 @@ static void work(struct schedule *schedule, int number)
     struct worker worker = {schedule, {.view = scan->golden}, {.view = scan->actual}, number, {0}};
     enum status status = STATUS_OK;
     uint64_t tile = 0;
+    struct box box = {0};
     fenv_t callers;
 
     /* A program linked with -ffast-math flushes subnormals to zero, which would hide errors. */
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
     while (status == STATUS_OK && (tile = schedule->next_tile++) < schedule->tile_count) {
-        struct box box;
-
         find_tile(schedule, tile, &box);
         status = visit_box(&worker, &box);
         if (number == 0 && engine->progress)

@@ -2,6 +2,7 @@
 # `make install` and `make uninstall`, which set the variables. One list of files serves both.
 set -euo pipefail
 action=$1
+: "${PREFIX?}"
 
 prefix=$(realpath --no-symlinks --canonicalize-missing "${PREFIX/#\~/$HOME}")
 root=$DESTDIR$prefix

@@ -104,7 +104,7 @@ def tensor(begin, end, dtype="F32", shape=(1,)):
 def test_safetensors_small_floats_scalars_and_empty_tensors():
     header = {"b": tensor(0, 2, "BF16", []), "e": tensor(2, 3, "F8_E4M3"),
               "none": tensor(3, 3, shape=[0, 5]), "flag": tensor(3, 4, "BOOL")}
-    golden, output = (safetensors_of(header, data) for data in (b"\x80\x3f\x7e\1", b"\x80\x3f\x7d\0"))
+    golden, output = (safetensors_of(header, b"\x80\x3f" + end) for end in (b"\x7e\1", b"\x7d\0"))
     report = diff_contents(golden, output, "--abs", "1")
     assert (report["compared"], report["mismatches"]) == (3, 2)
     assert field(report, "e")["worst"]["golden"] == "448"

@@ -72,7 +72,7 @@ def build_reader(*replacements, path="frames.so"):
     for old, new in replacements:
         assert old in source
         source = source.replace(old, new)
-    done = execute("cc", "-shared", "-fPIC", "-I", ROOT / "include", write("r.c", source), "-o", path)
+    done = execute("cc", "-shared", "-fPIC", f"-I{ROOT}/include", write("r.c", source), "-o", path)
     assert done.returncode == 0, done.stderr
 
 

@@ -76,7 +76,7 @@ SETTER(to_positive)
 SETTER(to_seconds)
 {
     size_t length = strlen(text);
-    char unit = length && strchr("smh", text[length - 1]) ? text[--length] : 's';
+    int unit = length && strchr("smh", text[length - 1]) ? text[--length] : 's';
     double *seconds = slot;
 
     if (to_amount(target, seconds, keep_printf("%.*s", (int)length, text), error) != STATUS_OK ||
