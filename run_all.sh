@@ -58,7 +58,9 @@ options=()
 while (($#)); do
     case $1 in
     -h | --help) usage && exit ;;
-    --slurm=* | --results=* | --run-id=* | --json=* | --baseline=*) set -- "" "${1%%=*}" "${1#*=}" "${@:2}" ;;
+    --slurm=* | --results=* | --run-id=* | --json=* | --baseline=* | --max-drift=*)
+        set -- "" "${1%%=*}" "${1#*=}" "${@:2}"
+        ;;
     --slurm) shard_count=${2:-none} && shift $(($# > 1)) ;;
     *) options+=("$1") ;;
     esac
