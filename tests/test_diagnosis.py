@@ -292,6 +292,17 @@ def test_only_wrong_values_are_diagnosed():
     assert "pattern" not in diff_contents(rough(8), rough(7), "--type", "f32")
 
 
+@pytest.mark.parametrize("kind", ["i8", "u64", "i64", "e4m3fn", "bf16", "f32", "f64", "c64"])
+def test_arbitrary_bits_are_explained_audited_and_calibrated(kind):
+    rng = np.random.default_rng(6)
+    for size, options in (8, []), (4000, ["--ulp", 2, "--block", "4x4"]):
+        files = [write(name, rng.bytes(size)) for name in "ab"]
+        report = diff("--type", kind, "--html", "page.html", *options, *files)
+        assert size == 8 or report["pattern"] == "scattered"
+        assert run("calibrate", "--type", kind, *files).returncode == 1
+        assert run("audit", "--type", kind, files[0]).returncode == 0
+
+
 def test_integer_errors_are_printed_whole():
     printed = run("diff", "--reader", "text", write("a", "1 2 3"), write("b", "1 3982 3")).stdout
     assert "3980" in printed.splitlines()[1] and "ulp" not in printed

@@ -271,7 +271,7 @@ bool find_shifted(struct clues *clues, struct finding *finding)
 
     /* Sparse data has too few witnesses, and a layer may be beyond the reach. */
     for (int64_t steps = 1; !found && steps <= MAX_WHOLE_STEPS; steps++)
-        for (int axis = 0; !found && axis < grid->rank; axis++)
+        for (int axis = 0; !found && axis < AXES && axis < grid->rank; axis++)
             found = shifts(clues, steps * strides[axis], finding) ||
                     shifts(clues, -steps * strides[axis], finding);
     return found;

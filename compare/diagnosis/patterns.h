@@ -32,7 +32,7 @@ finder find_mostly_nan, find_unwritten_stretches, find_accumulated_rounding;
 #define SAY(finding, ...) append((finding)->text, EVIDENCE_SIZE, __VA_ARGS__)
 
 #define samples_foreach(sample, samples)                                                           \
-    for (const struct sample *sample = (samples).items;                                            \
+    for (const struct sample *(sample) = (samples).items;                                          \
          (sample) < (samples).items + (samples).count; (sample)++)
 
 static inline bool nearly_all(const struct finding *finding)

@@ -200,7 +200,7 @@ static bool has_whole_row(const struct clues *clues, const struct comb *comb, in
 
     if (clues->grid.rank == 1)
         return false;
-    for (uint64_t row = 0; along == ALONG_ELEMENTS && row < comb->period; row++) {
+    for (uint64_t row = 0; along == ALONG_ELEMENTS && row < WAVEFRONT; row++) {
         uint64_t column = 0;
 
         while (column < width && comb->teeth[(row * width + column) % comb->period])
@@ -209,7 +209,7 @@ static bool has_whole_row(const struct clues *clues, const struct comb *comb, in
             return true;
     }
     samples_foreach (sample, clues->wrong) {
-        uint64_t row = sample->index / clues->grid.parts / width;
+        uint64_t row = sample->at[LAYER] * clues->grid.dims[ROW] + sample->at[ROW];
 
         if (!comb->teeth[position_of(clues, sample, along) % comb->period]) {
             side_by_side += row == last_row;

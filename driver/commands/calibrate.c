@@ -30,12 +30,10 @@ static const struct setting own_settings[] = {
 
 static enum status check_runs(const struct patterns *runs, const char *json, struct error *error)
 {
-    if (runs->count > MAX_RUNS)
-        return TROUBLE(error, "%zu runs are more than the limit of %d", runs->count, MAX_RUNS);
     for (size_t i = 0; i < runs->count; i++) {
         if (json && same_file(json, runs->items[i]))
             return TROUBLE(error, "the report would replace the run %s", runs->items[i]);
-        for (size_t other = 0; other < i; other++)
+        for (size_t other = 0; other < min_u64(i, MAX_RUNS); other++)
             if (same_file(runs->items[other], runs->items[i]))
                 return TROUBLE(error, "%s and %s are the same file, not two runs",
                                runs->items[other], runs->items[i]);

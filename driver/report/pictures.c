@@ -53,9 +53,10 @@ void pictures_add(json_t *details, const struct diagnosis *diagnosis)
     json_decref(json);
 }
 
-void map_read(const json_t *map, struct map_cells *cells)
+bool map_read(const json_t *map, struct map_cells *cells)
 {
     const json_t *lines = json_object_get(map, "cells");
+    uint64_t height = get_count(map, "height");
 
     *cells = (struct map_cells){.rows = min_u64(json_array_size(lines), MAP_SIDE)};
     for (size_t row = 0; row < cells->rows; row++) {
@@ -66,15 +67,10 @@ void map_read(const json_t *map, struct map_cells *cells)
         for (size_t column = 0; column < length; column++)
             cells->levels[row][column] = (uint8_t)(line[column] - '0');
     }
-}
-
-void map_caption(const json_t *map, char text[PLACE_SIZE])
-{
-    uint64_t height = get_count(map, "height");
-
-    snprintf(text, PLACE_SIZE, "%s%" PRIu64 " row%s of %" PRIu64,
+    snprintf(cells->caption, PLACE_SIZE, "%s%" PRIu64 " row%s of %" PRIu64,
              get_flag(map, "folded") ? "folded into " : "", height, PLURAL(height),
              get_count(map, "width"));
+    return cells->rows * cells->columns >= MIN_SHOWN_CELLS;
 }
 
 /* Several rows in one character. Rounding up keeps a lone wrong value visible. */
@@ -92,14 +88,11 @@ static char merged_mark(const struct map_cells *cells, size_t first, size_t coun
 void map_print(FILE *out, int indent, const json_t *map)
 {
     struct map_cells cells;
-    char caption[PLACE_SIZE];
 
-    map_read(map, &cells);
-    if (cells.rows * cells.columns < MIN_SHOWN_CELLS)
+    if (!map_read(map, &cells))
         return;
-    map_caption(map, caption);
     fprintf(out, "%*swhere, %s (wrong: . none, + few, * many, %% most, # all):\n", indent, "",
-            caption);
+            cells.caption);
 
     size_t step = (cells.rows + TERMINAL_LINES - 1) / TERMINAL_LINES;
     for (size_t row = 0; row < cells.rows; row += step) {

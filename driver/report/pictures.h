@@ -17,16 +17,15 @@ extern const char *const map_level_names[MAP_LEVELS];
 /* Sets "map" and "histogram", if there is something to show. */
 void pictures_add(json_t *details, const struct diagnosis *diagnosis);
 
-/* A map read back. It is empty if the JSON holds none. */
+/* A map read back. */
 struct map_cells {
     size_t rows, columns;
     uint8_t levels[MAP_SIDE][MAP_SIDE];
+    char caption[PLACE_SIZE]; /* For example "512 rows of 512". */
 };
 
-void map_read(const json_t *map, struct map_cells *cells);
-
-/* For example "512 rows of 512". */
-void map_caption(const json_t *map, char text[PLACE_SIZE]);
+/* Returns whether there is a map worth showing. */
+bool map_read(const json_t *map, struct map_cells *cells);
 
 void map_print(FILE *out, int indent, const json_t *map);
 

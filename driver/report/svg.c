@@ -42,19 +42,16 @@ static void put_level(FILE *out, const struct map_cells *cells, int level)
 void svg_put_map(FILE *out, const json_t *map)
 {
     struct map_cells cells;
-    char caption[PLACE_SIZE];
 
-    map_read(map, &cells);
-    if (cells.rows * cells.columns < MIN_SHOWN_CELLS)
+    if (!map_read(map, &cells))
         return;
-    map_caption(map, caption);
 
     size_t scale = MAP_PIXELS / max_u64(cells.rows, cells.columns);
     fprintf(out,
             "<figure><figcaption>Where: %s</figcaption><svg class=map role=img "
             "aria-label=\"Map of the wrong values\" width=%zu height=%zu viewBox=\"0 0 %zu %zu\" "
             "preserveAspectRatio=none>",
-            caption, (size_t)max_u64(scale * cells.columns, MIN_MAP_PIXELS),
+            cells.caption, (size_t)max_u64(scale * cells.columns, MIN_MAP_PIXELS),
             (size_t)max_u64(scale * cells.rows, MIN_MAP_PIXELS), cells.columns, cells.rows);
     for (int level = 1; level < MAP_LEVELS; level++)
         put_level(out, &cells, level);

@@ -19,7 +19,7 @@ static enum status line_up_field(void *context, const struct outcome *outcome, s
     const struct pair *pair = outcome->pair;
 
     (void)error;
-    if (pair) {
+    if (pair && !pair->actual.field->flaw) {
         struct runs_of_field *runs =
             &lineup->fields[pair->golden.field - lineup->sources[0]->fields];
 
@@ -40,6 +40,9 @@ static enum status line_up(struct lineup *lineup, struct error *error)
     const struct calibrating *calibrating = lineup->calibrating;
     struct read_options options = request_read_options(&calibrating->request, true);
 
+    if (calibrating->runs.count < 2 || calibrating->runs.count > MAX_RUNS)
+        return TROUBLE(error, "expected 2 runs, or more up to the limit of %d; found %zu", MAX_RUNS,
+                       calibrating->runs.count);
     for (size_t run = 0; run < calibrating->runs.count; run++)
         if (reader_open(calibrating->runs.items[run], &options, &lineup->sources[run], error) !=
             STATUS_OK)
@@ -130,7 +133,7 @@ json_t *calibrating_run(const struct calibrating *calibrating)
         set_verdict(result, status == STATUS_BAD_DATA ? VERDICT_FAIL : VERDICT_ERROR,
                     error.message);
     free(lineup.fields);
-    for (size_t run = 0; run < calibrating->runs.count; run++)
+    for (size_t run = 0; run < MAX_RUNS; run++)
         source_close(lineup.sources[run]);
     return result;
 }
