@@ -22,7 +22,8 @@ def h5diff(first, second, *options, objects=()):
     ([1.0], [1 + 2**-52], "--use-system-epsilon", 1), ([0.0], [2e-16], "--use-system-epsilon", 0),
     (np.uint32([0]), np.uint32([2**32 - 1]), "-d 9", 1),
     ([1], [1, 2], "", 1), ([1], [1, 2], "--allow-not-comparable", 0),
-    (np.int8([1]), np.uint8([1]), "", 0), (np.int8([1]), np.uint8([2]), "--allow-not-comparable", 0),
+    (np.int8([1]), np.uint8([1]), "", 0),
+    (np.int8([1]), np.uint8([2]), "--allow-not-comparable", 0),
     (np.zeros(1, [("a", "i4")]), np.zeros(1, [("b", "i4")]), "", 1),
     (np.zeros(1, [("a", "i4")]), np.zeros(1, [("b", "i4")]), "--allow-not-comparable", 0),
     ([1], [2], "--exclude-path /x", 0), ([1], [1], "-d nan", 1), ([1], [1], "-n 0", 1),
@@ -39,6 +40,11 @@ def test_the_report_goes_by_element_and_stops_at_the_count():
         ["position", "x", "x", "difference"], ["-" * 60], "[ 0 ] 1 0 1".split(),
         "[ 0 ] 2 2.5 0.5".split(), "[ 1 ] 3 0 3".split(), ["3", "differences", "found"]]
     assert "3 differences found" in h5diff([b"abc"], [b"xyc!"])[1]
+
+
+def test_arrays_of_another_shape_are_never_excused():
+    files = np.zeros(1, [("a", "i4", 2)]), np.zeros(1, [("a", "i4", 3)])
+    assert h5diff(*files, "--allow-not-comparable")[0] == 1
 
 
 def test_subsets():

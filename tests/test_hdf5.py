@@ -164,11 +164,13 @@ def test_names_stay_apart_and_can_be_excluded():
             file["a.b"] = [value]
             file["a"].attrs["when"] = value
         return fill
-    report = compare(names(1), names(2), "--exclude", "/a.b", "--exclude", "*@when", "--json", "-")
+    report = compare(names(1), names(2), "--exclude", "/a.b", "--exclude", "*@when")
     assert report["verdict"] == "error"  # Nothing is left to compare.
     assert counts(diff("--exclude", "/a", "g.h5", "o.h5")) == ("fail", 1)
-    assert counts(diff("--exclude", r"/a\.b", "--field", "/a@when:abs=1", "g.h5", "o.h5"))[1] == 0
-    assert compare(np.zeros(1, [("b", "f4")]), lambda f: f.update({"x.b": [0.]}))["verdict"] == "fail"
+    assert counts(diff("--exclude", r"/a\.b", "--field", "/a@when:abs=1",
+                       "g.h5", "o.h5")) == ("pass", 0)
+    report = compare(np.zeros(1, [("b", "f4")]), lambda file: file.update({"x.b": [0.0]}))
+    assert report["verdict"] == "fail"
 
 
 def test_other_files_are_found_beside_their_owner():

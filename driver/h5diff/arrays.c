@@ -9,6 +9,7 @@
 struct fitting {
     const char *names[2];
     bool is_lenient, is_dataset;
+    bool is_difference; /* h5diff does not skip such a pair, so no option excuses it. */
     size_t *partners, leaf_count;
     char why[MESSAGE_SIZE];
 };
@@ -65,7 +66,8 @@ static bool fit_types(struct fitting *fitting, const struct hdf5_type *golden,
                       classes[golden->class], names[1], classes[actual->class]);
     if (golden->class == HDF5_COMPOUND)
         return fit_members(fitting, golden, actual, first_leaf);
-    if (!shape_equal(&golden->shape, &actual->shape))
+    fitting->is_difference = !shape_equal(&golden->shape, &actual->shape);
+    if (fitting->is_difference)
         return MISFIT(fitting, "<%s> and <%s> hold arrays of different shapes", names[0], names[1]);
     if (golden->class >= HDF5_VLEN)
         return fit_types(fitting, golden->base, actual->base, first_leaf);
@@ -155,6 +157,6 @@ uint64_t h5diff_arrays(struct h5diff *run, const struct arrays *arrays)
     else if (h5diff_values(run, arrays, fitting.partners, &count, &error) != STATUS_OK)
         h5diff_raise(run, 2, error.message);
     free(fitting.partners);
-    h5diff_raise(run, count > 0, NULL);
+    h5diff_raise(run, count > 0 || fitting.is_difference, NULL);
     return count;
 }

@@ -153,6 +153,8 @@ static void compare_objects(struct h5diff *run, const struct merge *merge, struc
     bool is_dangling = dangles(run, golden);
     char text[MESSAGE_SIZE] = "";
 
+    if (run->options->refuses_dangling && (is_dangling || dangles(run, actual)))
+        return; /* The listing has made it an error. */
     if (is_dangling != dangles(run, actual)) {
         h5diff_raise(run, 1, NULL);
         if (run->options->is_verbose)

@@ -205,6 +205,22 @@ static void count_reference(struct counting *counting, const struct bytes *golde
     }
 }
 
+/* Unequal lengths count once, but characters that stand against padding count one by one. */
+static void count_tail(struct counting *counting, const struct bytes *golden,
+                       const struct bytes *actual)
+{
+    const struct hdf5_type *type = counting->leaf->type;
+    const char *first = golden->data, *second = actual->data;
+    size_t longest = max_u64(golden->size, actual->size);
+
+    if (type->class == HDF5_STRING && !type->is_indirect && type->padding != H5T_STR_NULLTERM)
+        for (size_t at = min_u64(golden->size, actual->size); at < longest; at++)
+            add_difference(counting, "  %c            %c", at < golden->size ? first[at] : ' ',
+                           at < actual->size ? second[at] : ' ');
+    else if (golden->size != actual->size)
+        add_difference(counting, "length %-8zu length %-8zu", golden->size, actual->size);
+}
+
 static void count_bytes(struct counting *counting, const struct bytes *golden,
                         const struct bytes *actual)
 {
@@ -219,8 +235,7 @@ static void count_bytes(struct counting *counting, const struct bytes *golden,
                 add_difference(counting,
                                class == HDF5_STRING ? "  %c            %c" : "%-15d %-15d %-15d",
                                first[at], second[at], abs(first[at] - second[at]));
-        if (golden->size != actual->size)
-            add_difference(counting, "length %-8zu length %-8zu", golden->size, actual->size);
+        count_tail(counting, golden, actual);
     } else if (!bytes_equal(golden, actual)) {
         add_difference(counting, "%-16.*s %-17.*s", (int)golden->size, first, (int)actual->size,
                        second);
