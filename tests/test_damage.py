@@ -1,0 +1,76 @@
+"""For every reader: a lost value, an added one, or one far from the golden never passes."""
+import random
+import re
+import struct
+
+import numpy as np
+import pytest
+from formats import hdf5, npy, safetensors
+from harness import diff_contents, run
+from parboil_files import PROGRAMS
+from test_suite_readers import FILES, GOLDEN, PRINTED, fill
+
+VALUES = np.linspace(1, 2, 24, dtype="f4")
+# A number that is not part of a word or a time.
+NUMBER = re.compile(rb"(?<![\w.])(?<!time = )\d+\.?\d*(?:e[-+]?\d+)?(?![\w.])")
+FAR = b"\x7e" * 4
+
+# The reader, further options, a good file, and how many of its last bytes hold values.
+BINARY = [
+    ("raw", ["--type", "f32"], VALUES.tobytes(), 96),
+    ("raw", ["--layout", "u32 n; f32 x[n][2]"], struct.pack("<I", 12) + VALUES.tobytes(), 100),
+    ("npy", [], npy(np.asfortranarray(VALUES.reshape(4, 6))), 96),
+    ("safetensors", [], safetensors(a=VALUES[:5], b=VALUES[5:]), 96),
+    ("hdf5", [], hdf5(x=VALUES), 96),
+    ("rodinia/dwt2d", [], bytes(range(64)), 64),
+    ("ispass/AES", [], bytes(range(64)), 64),
+    ("ispass/NN", [], np.linspace(1, 2, 10).tobytes(), 80),
+    ("ispass/WP", [], struct.pack("<I", 96) + VALUES.tobytes() + struct.pack("<I", 96), 104),
+]
+TEXT = [("text", b"y[0] = 1.5, 2\ny[1] = 3e4, 65.\n"), ("ispass/RAY", b"checksum=12345\n"),
+        *((name, fill(template, GOLDEN).encode()) for name, template, *_ in FILES + PRINTED
+          if name != "ispass/RAY")]
+for name, (make, value, *_) in PROGRAMS.items():
+    content = make(value)
+    if content.endswith(b"\n"):
+        TEXT.append((f"parboil/{name}", content))
+    else:
+        BINARY.append((f"parboil/{name}", [], content, len(content)))
+
+
+def assert_only_the_good_file_passes(options, good, damaged):
+    assert diff_contents(good, good, *options)["verdict"] == "pass"
+    for output in damaged:
+        assert diff_contents(good, output, *options)["verdict"] == "fail", output[-200:]
+
+
+def test_every_reader_is_covered():
+    listed = {line.split()[0] for line in run("readers").stdout.splitlines()[1:]}
+    assert listed == {case[0] for case in BINARY + TEXT}
+
+
+@pytest.mark.parametrize("reader, options, good, value_bytes", BINARY,
+                         ids=[case[0] for case in BINARY])
+def test_binary(reader, options, good, value_bytes):
+    chance = random.Random(reader)
+    step = 8 if reader == "ispass/NN" else 4
+    damaged = [good[:chance.randrange(len(good))] for _ in range(3)] + [good[:-1]]
+    for _ in range(3):
+        end = len(good) - step * chance.randrange(value_bytes // step)
+        damaged.append(good[:end - 4] + FAR + good[end:])
+    if reader == "hdf5":  # Bytes after an HDF5 file's own end are no value.
+        damaged.append(hdf5(x=np.append(VALUES, VALUES[0])))
+    else:
+        damaged += [good + good[-size:] for size in (1, 4, 12)]
+    assert_only_the_good_file_passes(["--reader", reader, *options], good, damaged)
+
+
+@pytest.mark.parametrize("reader, good", TEXT, ids=[case[0] for case in TEXT])
+def test_text(reader, good):
+    chance = random.Random(good)
+    numbers = list(NUMBER.finditer(good))
+    damaged = [good[:chance.choice(numbers).start()], good[:numbers[-1].start()],
+               good.rstrip() + b" 1\n", good + b"\n1\n"]
+    for number in chance.choices(numbers, k=3):
+        damaged.append(good[:number.start()] + b"987654321987" + good[number.end():])
+    assert_only_the_good_file_passes(["--reader", reader], good, damaged)
