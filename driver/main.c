@@ -25,7 +25,7 @@
     X(h5diff_command)
 /* clang-format on */
 
-#define DECLARE(name) extern const struct command name __attribute__((weak));
+#define DECLARE(name) extern const struct command name;
 #define ADDRESS(name) &(name),
 
 COMMANDS(DECLARE)
@@ -39,8 +39,7 @@ static void print_help(FILE *out)
           "Exits 0 for pass, 1 for fail and 2 for error.\n\nCommands:\n",
           out);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (commands[i])
-            fprintf(out, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(out, "  %-10s %s\n", commands[i]->name, commands[i]->summary);
     fputs(
         "\n`simverify COMMAND --help` has options and examples; `simverify --version` the build.\n",
         out);
@@ -64,7 +63,7 @@ static int print_version(void)
 
 static int dispatch(int argc, char **argv)
 {
-    if (&h5diff_command && strcmp(program_invocation_short_name, "h5diff") == 0)
+    if (strcmp(program_invocation_short_name, "h5diff") == 0)
         return h5diff_command.run(argc, argv);
     if (argc < 2) {
         print_help(stderr);
@@ -80,8 +79,6 @@ static int dispatch(int argc, char **argv)
 
     struct suggestion nearest = {.word = argv[1]};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (!commands[i])
-            continue;
         if (strcmp(argv[1], commands[i]->name) == 0)
             return commands[i]->run(argc - 1, argv + 1);
         suggestion_offer(&nearest, commands[i]->name);
