@@ -2,10 +2,15 @@
 #ifndef COMPARE_ARENA_H
 #define COMPARE_ARENA_H
 
+#include <stdbool.h>
+
 #include "compare/status.h"
 
 struct arena {
     struct arena_page *pages;
+    /* Optional. Once it is large, ask for huge pages, whose tables make a fork cheaper. */
+    bool is_forked_often;
+    size_t total;
 };
 
 /* Each returns NULL when memory runs out. New memory is zeroed. */

@@ -44,6 +44,12 @@ static const char *wanted_name(const struct policy *policy, const char *name)
     return plain(name);
 }
 
+static bool same_format(const struct source *golden, const struct source *actual)
+{
+    return strcmp(golden->reader, actual->reader) == 0 &&
+           strcmp(golden->layout ? golden->layout : "", actual->layout ? actual->layout : "") == 0;
+}
+
 static const struct field *either(const struct match *match)
 {
     return match->golden ? match->golden : match->actual;
@@ -86,7 +92,7 @@ static void match_by_name(const struct source *golden, const struct source *actu
                           struct matches *matches)
 {
     int (*order)(const void *, const void *) =
-        strcmp(golden->reader, actual->reader) == 0 ? by_name : by_unescaped_name;
+        same_format(golden, actual) ? by_name : by_unescaped_name;
 
     for (size_t i = 0; i < actual->field_count; i++)
         candidates[i] = (struct candidate){plain(actual->fields[i].name), &actual->fields[i]};
@@ -137,7 +143,7 @@ enum status match_fields(const struct source *golden, const struct source *actua
     if (!allocated)
         return NO_MEMORY(error);
 
-    if (strcmp(golden->reader, actual->reader) != 0) {
+    if (!same_format(golden, actual)) {
         keep_nameless(golden, policy, matches);
         keep_nameless(actual, policy, matches);
         drop_format_details(matches);

@@ -64,6 +64,7 @@ struct source {
     const struct source_ops *ops;
     const char *path;   /* For messages. */
     const char *reader; /* The reader's name. */
+    const char *layout; /* What the user told a reader of many formats, or NULL. */
     const char *note;   /* What every report should say about this source, or NULL. */
     struct field *fields;
     size_t field_count, field_capacity;

@@ -124,6 +124,7 @@ enum status survey_census(struct view view, const struct engine *engine, struct 
 {
     struct survey survey = {view.field, engine->kernels, examine_census, NO_FINDINGS};
 
+    TRY(view_check_flaw(view, error));
     TRY(run(view, engine, &survey, error));
     *census = survey.findings.census;
     return STATUS_OK;

@@ -316,11 +316,12 @@ enum status raw_layout_check(const char *layout, struct error *error)
 static enum status open_raw(struct file *file, const struct read_options *options,
                             struct source **source, struct error *error)
 {
-    if (options->layout)
-        return layout_open(file, describe_layout, options->layout, source, error);
-    if (options->type)
-        return layout_open(file, describe_type, options->type, source, error);
-    return TROUBLE(error, "%s: the raw reader needs --type or --layout", file->path);
+    if (!options->layout && !options->type)
+        return TROUBLE(error, "%s: the raw reader needs --type or --layout", file->path);
+    TRY(layout_open(file, options->layout ? describe_layout : describe_type,
+                    options->layout ? options->layout : options->type, source, error));
+    (*source)->layout = options->layout;
+    return STATUS_OK;
 }
 
 const struct reader raw_reader = {

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what the build lacks, and what each job named as an argument lacks: test, bench, lint.
+# Installs what the build lacks, and what each job named as an argument lacks: test, bench, lint, ci.
 # Without root it only says what to install.
 set -euo pipefail
 
@@ -45,6 +45,16 @@ for job in "$@"; do
         need hdf5-tools command -v h5diff
         need numdiff command -v numdiff
         ;;
+    ci)
+        need git command -v git
+        need g++ command -v c++
+        need locales test -e /usr/share/i18n/locales/de_DE
+        need chromium command -v chromium
+        need oclgrind command -v oclgrind
+        need ocl-icd-opencl-dev has_library OpenCL
+        need "slurmctld slurmd slurm-client munge" hash slurmctld slurmd sbatch munged
+        CC=clang need "clang libomp-dev" compiles
+        ;;
     lint)
         for tool in clang-format clang-tidy shellcheck flake8; do
             need "$tool" command -v "$tool"
@@ -64,6 +74,7 @@ if ! command -v apt-get >/dev/null || ! "${as_root[@]}" true 2>/dev/null; then
     cat >&2 <<END
 Some packages are missing, and installing them needs root and apt. On Debian or Ubuntu, run:
     sudo apt-get install ${missing[*]}
+Without root, environment.yml makes a conda environment with all that the build needs.
 END
     exit 1
 fi

@@ -54,9 +54,10 @@ def test_every_reader_is_covered():
 def test_binary(reader, options, good, value_bytes):
     chance = random.Random(reader)
     step = 8 if reader == "ispass/NN" else 4
+    last = good.index(VALUES.tobytes()) + value_bytes if reader == "hdf5" else len(good)
     damaged = [good[:chance.randrange(len(good))] for _ in range(3)] + [good[:-1]]
     for _ in range(3):
-        end = len(good) - step * chance.randrange(value_bytes // step)
+        end = last - step * chance.randrange(value_bytes // step)
         damaged.append(good[:end - 4] + FAR + good[end:])
     if reader == "hdf5":  # Bytes after an HDF5 file's own end are no value.
         damaged.append(hdf5(x=np.append(VALUES, VALUES[0])))

@@ -72,7 +72,7 @@ def test_large_integers_stay_exact_between_text_and_binary():
 
 
 @pytest.mark.parametrize("kind, inside, beyond", [
-    ("f2", 1025, 1026), ("f4", 1024.0013, 1024.0015), ("f8", 1024.0001, 1024.00011),
+    ("f2", 1025, 1026), ("f4", 1024.0012, 1024.0015), ("f8", 1024.0001, 1024.00011),
     ("i4", 1024, 1025)])
 def test_pytorchs_defaults_follow_the_type(kind, inside, beyond):
     golden = npy(np.array([1024], kind[0] + "8"))

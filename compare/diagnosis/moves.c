@@ -209,7 +209,7 @@ static bool read_neighbourhood(struct clues *clues, uint64_t anchor, struct neig
                 (int64_t)(index - first), (double)next.actual,
                 /* The limit that counts is the origin's, which `rel` makes another. */
                 2 * next.limit *
-                    (double)fmaxl(1, next.golden ? fabsl(next.actual / next.golden) : 1)};
+                    (double)fmaxl(1, next.golden != 0 ? fabsl(next.actual / next.golden) : 1)};
     return clues_read_goldens(clues, first, (size_t)around->length, around->goldens);
 }
 

@@ -3,7 +3,9 @@
 #include <string.h>
 
 #include "driver/choice.h"
+#include "driver/support/files.h"
 #include "driver/support/keep.h"
+#include "readers/plugin.h"
 
 const struct node *layers_get(const struct layers *layers, const char *key)
 {
@@ -34,8 +36,10 @@ static enum status apply_node(const struct setting *setting, void *target, const
     char sizes[SHAPE_TEXT_SIZE] = "";
 
     if (node->kind != NODE_LIST || setting->list == LIST_REFUSED) {
+        bool is_path = strstr(setting->key, "reader") && plugin_is_named(node->text);
+
         TRY(node_expect(node, NODE_SCALAR, setting->key, error));
-        return apply_text(setting, target, node, node->text, arguments, error);
+        return apply_text(setting, target, node, is_path ? path_join(path_folder(node->path), node->text) : node->text, arguments, error);
     }
     for (size_t i = 0; i < node->count; i++) {
         const struct node *item = node->items[i];

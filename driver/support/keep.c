@@ -8,7 +8,7 @@
 #include "compare/arena.h"
 #include "compare/compare.h"
 
-static struct arena kept;
+static struct arena kept = {.is_forked_often = true};
 
 void *must(void *memory)
 {
