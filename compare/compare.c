@@ -9,7 +9,7 @@
 
 const char *const verdict_names[3] = {"pass", "fail", "error"};
 
-struct session {
+struct job {
     struct source *golden, *actual;
     const struct policy *policy;
     const struct engine *engine;
@@ -91,41 +91,39 @@ static uint8_t peak_group(const struct match *match)
                                                        : match->actual->peak_group;
 }
 
-static enum status survey_group(struct session *session, uint8_t group, struct error *error)
+static enum status survey_group(struct job *job, uint8_t group, struct error *error)
 {
-    for (size_t i = 0; !session->has_group_peak[group] && i < session->matches.count; i++) {
-        const struct match *match = &session->matches.items[i];
+    for (size_t i = 0; !job->has_group_peak[group] && i < job->matches.count; i++) {
+        const struct match *match = &job->matches.items[i];
         struct field_scale scale;
 
         if (peak_group(match) != group)
             continue;
-        TRY(survey_scale((struct view){session->golden, match->golden}, session->engine, &scale,
-                         error));
-        session->group_peaks[group] = fmaxl(session->group_peaks[group], scale.peak);
+        TRY(survey_scale((struct view){job->golden, match->golden}, job->engine, &scale, error));
+        job->group_peaks[group] = fmaxl(job->group_peaks[group], scale.peak);
     }
-    session->has_group_peak[group] = true;
+    job->has_group_peak[group] = true;
     return STATUS_OK;
 }
 
-static enum status survey(struct session *session, const struct match *match, struct pair *pair,
+static enum status survey(struct job *job, const struct match *match, struct pair *pair,
                           struct error *error)
 {
     struct tolerance widest = rule_widest(&pair->rule);
     uint8_t group = widest.peak > 0 ? peak_group(match) : 0;
 
     if (!group || widest.digits > 0)
-        TRY(pair_survey(pair, session->engine, error));
+        TRY(pair_survey(pair, job->engine, error));
     if (group) {
-        TRY(survey_group(session, group, error));
-        pair->scale.peak = session->group_peaks[group];
+        TRY(survey_group(job, group, error));
+        pair->scale.peak = job->group_peaks[group];
     }
     return STATUS_OK;
 }
 
-static enum status record(struct session *session, const struct outcome *outcome,
-                          struct error *error)
+static enum status record(struct job *job, const struct outcome *outcome, struct error *error)
 {
-    struct comparison *comparison = session->comparison;
+    struct comparison *comparison = job->comparison;
 
     comparison->compared += outcome->tally.compared;
     comparison->mismatches += outcome->tally.mismatches - outcome->outliers;
@@ -135,83 +133,82 @@ static enum status record(struct session *session, const struct outcome *outcome
             fmaxl(comparison->tolerance_used, outcome_tolerance_used(outcome));
     if (outcome->failed) {
         comparison->failed_fields++;
-        condemn(comparison, VERDICT_FAIL, session->actual->path, outcome->reason);
+        condemn(comparison, VERDICT_FAIL, job->actual->path, outcome->reason);
     }
-    return session->observer ? session->observer->field(session->observer->context, outcome, error)
-                             : STATUS_OK;
+    return job->observer ? job->observer->field(job->observer->context, outcome, error) : STATUS_OK;
 }
 
 /* The output's flaw explains its field better than any wrong value or shape that comes of it. */
-static enum status record_with_flaw(struct session *session, const struct match *match,
+static enum status record_with_flaw(struct job *job, const struct match *match,
                                     struct outcome *outcome, struct error *error)
 {
     if (match->actual && match->actual->flaw) {
         outcome->failed = true;
         snprintf(outcome->reason, MESSAGE_SIZE, "%s", match->actual->flaw);
-        condemn(session->comparison, VERDICT_FAIL, NULL, outcome->reason);
+        condemn(job->comparison, VERDICT_FAIL, NULL, outcome->reason);
     }
-    return record(session, outcome, error);
+    return record(job, outcome, error);
 }
 
-static enum status compare_field(struct session *session, const struct match *match,
-                                 struct arena *arena, struct error *error)
+static enum status compare_field(struct job *job, const struct match *match, struct arena *arena,
+                                 struct error *error)
 {
-    struct pair pair = {.golden = {session->golden, match->golden},
-                        .actual = {session->actual, match->actual}};
+    struct pair pair = {.golden = {job->golden, match->golden},
+                        .actual = {job->actual, match->actual}};
     struct outcome outcome = {.name = (match->golden ? match->golden : match->actual)->name,
                               .excluded = match->excluded};
 
     if (match->excluded)
-        return record(session, &outcome, error);
+        return record(job, &outcome, error);
     if (match->golden)
         TRY(view_check_flaw(pair.golden, error));
 
-    pair.shape = match_shape(match, session->policy, outcome.reason);
+    pair.shape = match_shape(match, job->policy, outcome.reason);
     if (pair.shape) {
-        TRY(policy_rule(session->policy, match->golden, match->actual, arena, &pair.rule, error));
-        TRY(survey(session, match, &pair, error));
+        TRY(policy_rule(job->policy, match->golden, match->actual, arena, &pair.rule, error));
+        TRY(survey(job, match, &pair, error));
 
-        enum status status = outcome_judge(&pair, session->engine, &outcome, error);
+        enum status status = outcome_judge(&pair, job->engine, &outcome, error);
         if (status == STATUS_OK)
-            return record_with_flaw(session, match, &outcome, error);
-        if (status != STATUS_BAD_DATA || error->source != session->actual)
+            return record_with_flaw(job, match, &outcome, error);
+        if (status != STATUS_BAD_DATA || error->source != job->actual)
             return status;
-        condemn(session->comparison, VERDICT_FAIL, NULL, error->message);
+        condemn(job->comparison, VERDICT_FAIL, NULL, error->message);
         outcome = (struct outcome){.name = outcome.name};
         snprintf(outcome.reason, MESSAGE_SIZE, "%s", error->message);
     }
     /* The golden's values went unread, and a bad golden outranks a bad output. */
     if (match->golden)
-        TRY(survey_readable(pair.golden, session->engine, error));
+        TRY(survey_readable(pair.golden, job->engine, error));
     outcome.failed = true;
-    return record_with_flaw(session, match, &outcome, error);
+    return record_with_flaw(job, match, &outcome, error);
 }
 
-static enum status compare_fields(struct session *session, struct error *error)
+static enum status compare_fields(struct job *job, struct error *error)
 {
-    struct source *golden = session->golden, *actual = session->actual;
+    struct source *golden = job->golden, *actual = job->actual;
 
-    TRY(policy_check(session->policy, golden, actual, error));
+    TRY(policy_check(job->policy, golden, actual, error));
     if (golden->ops == actual->ops && golden->ops->align)
         TRY(golden->ops->align(golden, actual, error));
 
-    enum status status = match_fields(golden, actual, session->policy, &session->matches, error);
-    for (size_t i = 0; status == STATUS_OK && i < session->matches.count; i++) {
+    enum status status = match_fields(golden, actual, job->policy, &job->matches, error);
+    for (size_t i = 0; status == STATUS_OK && i < job->matches.count; i++) {
         struct arena zones = {0};
 
-        status = compare_field(session, &session->matches.items[i], &zones, error);
+        status = compare_field(job, &job->matches.items[i], &zones, error);
         arena_clear(&zones);
     }
-    free(session->matches.items);
+    free(job->matches.items);
     return status;
 }
 
-static void condemn_for(struct session *session, enum status status, const struct error *error)
+static void condemn_for(struct job *job, enum status status, const struct error *error)
 {
-    bool output_at_fault = status == STATUS_BAD_DATA && error->source == session->actual;
+    bool output_at_fault = status == STATUS_BAD_DATA && error->source == job->actual;
 
     if (status != STATUS_OK)
-        condemn(session->comparison, output_at_fault ? VERDICT_FAIL : VERDICT_ERROR, NULL,
+        condemn(job->comparison, output_at_fault ? VERDICT_FAIL : VERDICT_ERROR, NULL,
                 error->message);
 }
 
@@ -219,11 +216,11 @@ void compare_sources(struct source *golden, struct source *actual, const struct 
                      const struct engine *engine, const struct observer *observer,
                      struct comparison *comparison)
 {
-    struct session session = {golden, actual, policy, engine, observer, .comparison = comparison};
+    struct job job = {golden, actual, policy, engine, observer, .comparison = comparison};
     struct error error = {0};
 
     *comparison = (struct comparison){0};
-    condemn_for(&session, compare_fields(&session, &error), &error);
+    condemn_for(&job, compare_fields(&job, &error), &error);
     if (comparison->failed_fields > 1 && comparison->verdict == VERDICT_FAIL)
         append(comparison->reason, MESSAGE_SIZE, "; %zu more field%s failed",
                comparison->failed_fields - 1, PLURAL(comparison->failed_fields - 1));
@@ -232,9 +229,9 @@ void compare_sources(struct source *golden, struct source *actual, const struct 
     enum status status = finish(actual, &error);
     if (status != STATUS_OK && comparison->verdict == VERDICT_FAIL)
         comparison->verdict = VERDICT_PASS;
-    condemn_for(&session, status, &error);
-    condemn_for(&session, finish(golden, &error), &error);
-    condemn_for(&session, check_has_values(golden, policy, &error), &error);
+    condemn_for(&job, status, &error);
+    condemn_for(&job, finish(golden, &error), &error);
+    condemn_for(&job, check_has_values(golden, policy, &error), &error);
     if (comparison->verdict == VERDICT_PASS && comparison->compared == 0)
         condemn(comparison, VERDICT_ERROR, NULL, "no value was compared");
 }

@@ -39,7 +39,9 @@ static enum status apply_node(const struct setting *setting, void *target, const
         bool is_path = strstr(setting->key, "reader") && plugin_is_named(node->text);
 
         TRY(node_expect(node, NODE_SCALAR, setting->key, error));
-        return apply_text(setting, target, node, is_path ? path_join(path_folder(node->path), node->text) : node->text, arguments, error);
+        return apply_text(setting, target, node,
+                          is_path ? path_join(path_folder(node->path), node->text) : node->text,
+                          arguments, error);
     }
     for (size_t i = 0; i < node->count; i++) {
         const struct node *item = node->items[i];

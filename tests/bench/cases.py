@@ -74,9 +74,11 @@ def raw_against_cmp():
     return case
 
 
-def zero_last_element(name):
+def zero_last_value(name):
     with h5py.File("output", "r+") as output:
-        output[name][-1] = np.zeros((), output[name].dtype)
+        last = output[name][-1:]
+        last.view("f4")[-1] = 0
+        output[name][-1:] = last
 
 
 def hdf5(mebibytes, members=None, **storage):
@@ -89,7 +91,7 @@ def hdf5(mebibytes, members=None, **storage):
         for start, *sides in float_slabs(values):
             for dataset, side in zip(datasets, sides):
                 dataset[start // width:(start + len(side)) // width] = side.view(dtype)
-    return Case(values, REL, partial(zero_last_element, "x"), H5DIFF)
+    return Case(values, REL, partial(zero_last_value, "x"), H5DIFF)
 
 
 def small_datasets(count):
@@ -98,7 +100,7 @@ def small_datasets(count):
         with h5py.File(path, "w") as file:
             for number, row in enumerate(values.reshape(count, 16)):
                 file[f"d{number:06}"] = row
-    return Case(16 * count, REL, partial(zero_last_element, f"d{count - 1:06}"), H5DIFF)
+    return Case(16 * count, REL, partial(zero_last_value, f"d{count - 1:06}"), H5DIFF)
 
 
 def text(count):
