@@ -25,7 +25,9 @@ static inline unsigned count_marks(const uint8_t *marks, size_t count)
 
     if (count == 1) /* Each cell of a narrow field. */
         return marks[0] != 0;
+#ifndef __clang__ /* Clang vectorises this unasked, and when asked warns where it cannot. */
 #pragma omp simd reduction(+ : marked)
+#endif
     for (size_t i = 0; i < count; i++)
         marked += marks[i] != 0;
     return marked;

@@ -106,16 +106,18 @@ static bool reaches_end(struct clues *clues, long double constant)
 static void say_range(const struct clues *clues, bool is_tail, struct finding *finding)
 {
     struct extent range = clues->range;
-    double count = (double)clues->grid.count;
+    double percent = 100 * (double)(clues->grid.count - range.low) / (double)clues->grid.count;
 
     if (!is_tail)
         SAY(finding, ": elements %" PRIu64 " to %" PRIu64 " were never written", range.low,
             range.high);
     else if (range.low == 0)
         SAY(finding, ": nothing was ever written");
+    else if (percent < 1)
+        SAY(finding, ": from element %" PRIu64 " to the end, nothing was written", range.low);
     else
         SAY(finding, ": from element %" PRIu64 " on, the last %.3g%% was never written", range.low,
-            100 * (count - (double)range.low) / count);
+            percent);
 }
 
 bool find_unwritten(struct clues *clues, struct finding *finding)
