@@ -13,9 +13,8 @@
 #include "driver/report/markdown.h"
 #include "driver/report/table.h"
 #include "driver/shard/merging.h"
-/* The driver never frees this arena, and a fuzzer must. NOLINTNEXTLINE(bugprone-suspicious-include)
- */
-#include "driver/support/keep.c"
+/* The driver never frees this arena, and a fuzzer must. */
+#include "driver/support/keep.c" /* NOLINT(bugprone-suspicious-include) */
 
 /* Parts an input's golden from its output. */
 #define DIVIDER "=|="
