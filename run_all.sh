@@ -46,6 +46,7 @@ run_on_slurm() {
         --output="${shards//%/%%}/task-%a.log" "$shards/task.sh" \
         "$simverify" run "${for_run[@]}" --results "$shards" --run-id "$id" >&2 &
     wait $! || true
+    echo "The tasks' logs are in $shards" >&2
     exec "$simverify" merge "$shards" "${for_merge[@]}" --run-id "$id"
 }
 

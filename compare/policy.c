@@ -55,7 +55,7 @@ bool pattern_matches(const char *pattern, const char *name)
     return matches;
 }
 
-static bool any_matches(const struct patterns *patterns, const char *name)
+static bool any_matches(const struct strings *patterns, const char *name)
 {
     for (size_t i = 0; i < patterns->count; i++)
         if (pattern_matches(patterns->items[i], name))
@@ -138,7 +138,7 @@ static enum status check_shape(const struct shape *shape, const struct source *g
 enum status policy_check(const struct policy *policy, const struct source *golden,
                          const struct source *actual, struct error *error)
 {
-    const struct patterns *lists[] = {&policy->include, &policy->exclude};
+    const struct strings *lists[] = {&policy->include, &policy->exclude};
 
     for (size_t list = 0; list < COUNT_OF(lists); list++) {
         for (size_t i = 0; i < lists[list]->count; i++) {

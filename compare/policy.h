@@ -3,6 +3,7 @@
 #define COMPARE_POLICY_H
 
 #include "compare/source.h"
+#include "compare/strings.h"
 
 enum {
     MAX_OVERRIDES = 1024
@@ -29,17 +30,12 @@ struct renaming {
     const char *golden, *actual;
 };
 
-struct patterns {
-    const char **items;
-    size_t count;
-};
-
 /* Zeroed, it compares every field by the readers' defaults. Everything is borrowed. */
 struct policy {
     struct choice general;
     struct override *overrides; /* Later ones win. */
     size_t override_count;
-    struct patterns include, exclude;
+    struct strings include, exclude;
     struct renaming *renamings;
     size_t renaming_count;
     struct shape shape; /* For flat fields of this many values, unless its rank is 0. */

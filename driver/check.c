@@ -5,7 +5,7 @@
 #include "compare/kernels/kernels.h"
 #include "driver/report/fields.h"
 #include "driver/support/keep.h"
-#include "driver/support/text.h"
+#include "driver/support/shell.h"
 
 /* Text is read whole when it is opened. Above this size, a second thread pays for itself. */
 enum {
@@ -50,22 +50,14 @@ static void open_both(const struct request *request, const struct engine *engine
 static void set_command(json_t *result, const struct request *request)
 {
     const char *paths[] = {request->golden, request->output};
-    char *command;
-    size_t size;
-    FILE *out = must(open_memstream(&command, &size));
+    struct strings words = {0};
 
-    fputs("simverify diff", out);
-    for (size_t i = 0; i < request->arguments.count; i++) {
-        fputc(' ', out);
-        put_shell_word(out, request->arguments.items[i]);
-    }
-    for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        fputs(paths[i][0] == '-' ? " ./" : " ", out);
-        put_shell_word(out, paths[i]);
-    }
-    fclose(out);
-    set_text(result, "command", must(command));
-    free(command);
+    strings_add(&words, "diff");
+    for (size_t i = 0; i < request->arguments.count; i++)
+        strings_add(&words, request->arguments.items[i]);
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        strings_add(&words, paths[i][0] == '-' ? keep_printf("./%s", paths[i]) : paths[i]);
+    set_text(result, "command", simverify_line(words.items, words.count));
 }
 
 static json_t *describe(const struct request *request, const struct comparison *comparison)
@@ -128,7 +120,7 @@ json_t *check_run(const struct request *request, const struct engine *engine)
     if (golden->status != STATUS_OK) {
         struct error blamed;
 
-        error_set(&blamed, "%s%s", golden->status == STATUS_BAD_DATA ? "bad golden: " : "",
+        error_set(&blamed, "%s%s", golden->status == STATUS_BAD_DATA ? BAD_GOLDEN : "",
                   golden->error.message);
         result = check_error(request, blamed.message);
     } else if (output->status == STATUS_TROUBLE) {

@@ -5,6 +5,9 @@
 #include "driver/request.h"
 #include "driver/support/json.h"
 
+/* Begins the reason when the golden is at fault. */
+#define BAD_GOLDEN "bad golden: "
+
 /*
  * The engine for one of `sharers` processes that work at once. SIMVERIFY_ISA forces its kernels.
  * Starts no thread, so the caller may still fork.

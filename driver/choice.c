@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "driver/support/keep.h"
+#include "driver/support/spelling.h"
 #include "driver/support/text.h"
 
 static SETTER(to_bound)

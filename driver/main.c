@@ -6,6 +6,7 @@
 #include "driver/check.h"
 #include "driver/commands/command.h"
 #include "driver/support/keep.h"
+#include "driver/support/spelling.h"
 #include "driver/support/text.h"
 #include "readers/hdf5/library.h"
 

@@ -7,44 +7,31 @@
 #include "driver/support/pool.h"
 #include "driver/support/text.h"
 
-static const char *endangered_file(const struct suite *suite, const struct publication *publication)
-{
-    for (size_t i = 0; i < suite->manifest.count; i++) {
-        const struct benchmark *benchmark = &suite->manifest.benchmarks[i];
-
-        for (size_t output = 0; output < benchmark->request_count; output++) {
-            const struct request *request = &benchmark->requests[output];
-
-            if (request->golden && publish_replaces(publication, request->golden))
-                return request->golden;
-            if (request->output && publish_replaces(publication, request->output))
-                return request->output;
-        }
-    }
-    return publish_replaces(publication, suite->manifest.path) ? suite->manifest.path : NULL;
-}
-
 static enum status open_suite(struct night *night, const char *manifest, struct error *error)
 {
     TRY(suite_open(&night->suite, manifest, error));
     if (night->verification.freshness.since && night->verification.freshness.is_off)
         return TROUBLE(error, "give either --since or --no-freshness, not both");
+    if (night->shard.count && night->publication.limits_drift)
+        return TROUBLE(error, "--max-drift judges a whole night; give it to `simverify merge`");
+    night->whole = night->suite.manifest;
     return night->shard.count ? shard_select(&night->shard, &night->suite, error) : STATUS_OK;
 }
 
 static enum status run_commands(const struct night *night, struct error *error)
 {
-    json_t *verdicts = NULL;
+    struct shift shift = {&night->suite, &night->whole, shard_night(&night->shard),
+                          night->verification.against, night->verification.freshness.since};
 
     if (night->runner->rerun_failed)
-        TRY(verification_run(&night->verification, &night->suite, &verdicts, error));
+        TRY(verification_run(&night->verification, &night->suite, &shift.verdicts, error));
 
     /* An interrupted check is no reason to run a benchmark again. */
     enum status status = pool_take_interrupt()
                              ? TROUBLE(error, "simverify was interrupted before it ran anything")
-                             : runner_run(night->runner, &night->suite, verdicts, error);
+                             : runner_run(night->runner, &shift, error);
 
-    json_decref(verdicts);
+    json_decref(shift.verdicts);
     if (pool_take_interrupt())
         return BAD_DATA(error, "the run was interrupted; add --resume to complete it");
     return status;
@@ -126,11 +113,13 @@ static enum verdict carry_out(struct night *night, const char *manifest)
     }
 
     enum status status = open_suite(night, manifest, &error);
-    const char *endangered = endangered_file(&night->suite, &night->publication);
-    if (endangered) {
-        complain("a report would replace %s; give another --results folder", endangered);
+    if (publish_check_spared(&night->publication, suite_files(&night->suite), &error) !=
+        STATUS_OK) {
+        complain("%s", error.message);
         return VERDICT_ERROR;
     }
+    if (status == STATUS_OK)
+        status = publish_read_baseline(&night->publication, &error);
     if (status == STATUS_OK)
         status = run_and_verify(night, &results, &error);
 
@@ -145,7 +134,7 @@ static enum verdict carry_out(struct night *night, const char *manifest)
 
 enum verdict night_command(struct night *night, const struct usage *usage, int argc, char **argv)
 {
-    struct patterns operands;
+    struct strings operands;
     struct error error;
 
     if (arguments_parse(usage, argc, argv, &operands, &error) == STATUS_OK)

@@ -11,6 +11,7 @@
 /* Zero-initialise, then apply settings. */
 struct night {
     struct suite suite;
+    struct manifest whole; /* The benchmarks of all the shards. */
     struct verification verification;
     struct shard shard;
     struct publication publication;

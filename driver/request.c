@@ -4,6 +4,7 @@
 
 #include "driver/choice.h"
 #include "driver/support/keep.h"
+#include "driver/support/spelling.h"
 #include "driver/support/text.h"
 #include "readers/plugin.h"
 #include "readers/raw.h"
@@ -43,7 +44,7 @@ static SETTER(to_layout)
 static SETTER(to_expressions)
 {
     TRY(line_pattern_check(text, error));
-    return to_patterns(target, slot, text, error);
+    return to_strings(target, slot, text, error);
 }
 
 static SETTER(to_shape)
@@ -147,9 +148,9 @@ const struct setting text_settings[] = {
 };
 
 const struct setting field_settings[] = {
-    {"include", "GLOB", "compare only the fields that match", to_patterns, AT(policy.include),
+    {"include", "GLOB", "compare only the fields that match", to_strings, AT(policy.include),
      LIST_REPEATS},
-    {"exclude", "GLOB", "leave out the fields that match", to_patterns, AT(policy.exclude),
+    {"exclude", "GLOB", "leave out the fields that match", to_strings, AT(policy.exclude),
      LIST_REPEATS},
     {"pair", "GOLDEN=OUTPUT", "compare two fields with different names", to_renaming, AT(policy),
      LIST_REPEATS},
@@ -208,4 +209,18 @@ enum status request_check(const struct request *request, struct error *error)
     TRY(check_format(&golden, error));
     TRY(check_format(&output, error));
     return choice_check(&request->policy.general, error);
+}
+
+static bool is_same_text(const char *text, const char *other)
+{
+    return text && other ? strcmp(text, other) == 0 : text == other;
+}
+
+bool request_has_two_formats(const struct request *request)
+{
+    struct read_options golden = request_read_options(request, true);
+    struct read_options output = request_read_options(request, false);
+
+    return golden.reader != output.reader || !is_same_text(golden.type, output.type) ||
+           !is_same_text(golden.layout, output.layout) || request->policy.renaming_count;
 }

@@ -18,7 +18,7 @@ struct request {
     struct policy policy;
     struct shape thread_block; /* For diagnosis, x first. Its rank is 0 if it is not given. */
     bool no_diagnosis;
-    struct patterns arguments; /* The options of `simverify diff` that ask for the same. */
+    struct strings arguments; /* The options of `simverify diff` that ask for the same. */
 };
 
 /* For a struct request. The tolerance's own are choice_settings, for `policy.general`. */
@@ -32,5 +32,8 @@ enum status request_check(const struct request *request, struct error *error);
 
 /* How to read the golden or the output. */
 struct read_options request_read_options(const struct request *request, bool is_golden);
+
+/* Whether the golden is read in another way than the output, or names its fields otherwise. */
+bool request_has_two_formats(const struct request *request);
 
 #endif

@@ -5,7 +5,10 @@
 #include <string.h>
 
 #include "compare/engine.h"
+#include "driver/golden/lock.h"
 #include "driver/support/files.h"
+#include "driver/support/keep.h"
+#include "driver/support/pool.h"
 
 enum {
     DEFAULT_TIME_LIMIT = 3600
@@ -16,9 +19,9 @@ const struct setting suite_settings[] = {
      to_text, offsetof(struct suite, outputs)},
     {"golden", "DIR", "where the goldens are (default: as the manifest says, or beside it)",
      to_text, offsetof(struct suite, golden)},
-    {"only", "GLOB", "only the benchmarks whose names match; may be repeated", to_patterns,
+    {"only", "GLOB", "only the benchmarks whose names match; may be repeated", to_strings,
      offsetof(struct suite, only)},
-    {"tag", "GLOB", "only the benchmarks with such a tag; may be repeated", to_patterns,
+    {"tag", "GLOB", "only the benchmarks with such a tag; may be repeated", to_strings,
      offsetof(struct suite, tags)},
     {"jobs", "N", "benchmarks at a time (default: one a core)", to_positive,
      offsetof(struct suite, jobs), .letter = 'j'},
@@ -47,11 +50,11 @@ static bool tag_matches(const char *pattern, const struct benchmark *benchmark)
 }
 
 /* Keeps the benchmarks that match any pattern, or all of them if there is none. */
-static enum status narrow(struct manifest *manifest, const char *flag, struct patterns patterns,
+static enum status narrow(struct manifest *manifest, const char *flag, struct strings patterns,
                           bool (*matches)(const char *, const struct benchmark *),
                           struct error *error)
 {
-    bool used[MAX_OVERRIDES] = {false};
+    bool used[MAX_REPEATS] = {false};
     size_t kept = 0, offered = manifest->count;
 
     for (size_t i = 0; i < offered; i++) {
@@ -97,4 +100,64 @@ enum status suite_open(struct suite *suite, const char *manifest, struct error *
         }
     }
     return STATUS_OK;
+}
+
+static void add_named(struct strings *files, const char *folder, struct named_file file)
+{
+    if (folder && file.path)
+        strings_add(files, file_newest(folder, file));
+}
+
+struct strings suite_files(const struct suite *suite)
+{
+    struct strings files = {0};
+
+    add_named(&files, ".", (struct named_file){suite->manifest.path});
+    add_named(&files, suite->golden, (struct named_file){LOCK_NAME});
+    for (size_t i = 0; i < suite->manifest.count; i++) {
+        const struct benchmark *benchmark = &suite->manifest.benchmarks[i];
+
+        add_named(&files, suite->outputs, benchmark->log);
+        add_named(&files, suite->outputs, benchmark->stderr_log);
+        add_named(&files, suite->outputs, benchmark->started);
+        for (size_t at = 0; at < benchmark->request_count; at++) {
+            add_named(&files, ".", (struct named_file){benchmark->requests[at].golden});
+            if (suite->outputs)
+                add_named(&files, suite->outputs, benchmark->paths[at].output);
+        }
+    }
+    return files;
+}
+
+struct checking {
+    const struct benchmark *benchmarks;
+    json_t *(*check)(void *context, const struct benchmark *benchmark);
+    void *context;
+};
+
+static json_t *check_job(void *context, size_t job)
+{
+    const struct checking *checking = context;
+
+    return checking->check(checking->context, &checking->benchmarks[job]);
+}
+
+static double job_time_limit(void *context, size_t job)
+{
+    return ((const struct checking *)context)->benchmarks[job].time_limit;
+}
+
+static const char *job_name(void *context, size_t job)
+{
+    return ((const struct checking *)context)->benchmarks[job].name;
+}
+
+json_t *suite_check_each(const struct suite *suite,
+                         json_t *(*check)(void *context, const struct benchmark *benchmark),
+                         void *context)
+{
+    struct checking checking = {suite->manifest.benchmarks, check, context};
+
+    return pool_run(&(struct pool){suite->manifest.count, suite->jobs, &checking, check_job,
+                                   job_time_limit, job_name});
 }

@@ -3,10 +3,11 @@
 #define DRIVER_SUITE_H
 
 #include "driver/manifest/manifest.h"
+#include "driver/support/json.h"
 
 struct suite {
     const char *outputs, *golden; /* Folders. */
-    struct patterns only, tags;
+    struct strings only, tags;
     int jobs;
     double time_limit;
     struct manifest manifest; /* After suite_open, its requests' paths include the folders. */
@@ -16,5 +17,13 @@ extern const struct setting suite_settings[]; /* For a zeroed struct suite. */
 
 /* Fails if no benchmark is selected. */
 enum status suite_open(struct suite *suite, const char *manifest, struct error *error);
+
+/* Every file that the suite is known to read: no report may replace one. */
+struct strings suite_files(const struct suite *suite);
+
+/* A job for each benchmark, in a process of its own within its time limit. See pool_run. */
+json_t *suite_check_each(const struct suite *suite,
+                         json_t *(*check)(void *context, const struct benchmark *benchmark),
+                         void *context);
 
 #endif

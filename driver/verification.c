@@ -7,8 +7,6 @@
 #include "driver/support/files.h"
 #include "driver/support/keep.h"
 #include "driver/support/moment.h"
-#include "driver/support/pool.h"
-#include "driver/support/progress.h"
 #include "driver/support/shell.h"
 
 const struct setting verification_settings[] = {
@@ -173,10 +171,9 @@ static void add_run(const struct run_facts *run, json_t *result)
     json_object_set_new(result, "log", run->log);
 }
 
-static json_t *judge_benchmark(void *context, size_t job)
+static json_t *judge_benchmark(void *context, const struct benchmark *benchmark)
 {
     const struct work *work = context;
-    const struct benchmark *benchmark = &work->suite->manifest.benchmarks[job];
     json_t *result = json_object();
     double started = seconds_now();
     struct run_facts run;
@@ -219,28 +216,16 @@ static json_t *describe(const struct work *work, const struct benchmark *benchma
     return result;
 }
 
-static double time_limit(void *context, size_t job)
-{
-    return ((const struct work *)context)->suite->manifest.benchmarks[job].time_limit;
-}
-
-static const char *name(void *context, size_t job)
-{
-    return ((const struct work *)context)->suite->manifest.benchmarks[job].name;
-}
-
 enum status verification_run(const struct verification *verification, const struct suite *suite,
                              json_t **results, struct error *error)
 {
     struct work work = {verification, suite};
-    struct pool pool = {suite->manifest.count, suite->jobs, &work,
-                        judge_benchmark,       time_limit,  name};
 
     TRY(check_engine(suite->jobs, &work.engine, error));
 
     enum status status =
         verification->against ? STATUS_OK : lock_open(&work.lock, suite->golden, error);
-    *results = status == STATUS_OK ? pool_run(&pool) : NULL;
+    *results = status == STATUS_OK ? suite_check_each(suite, judge_benchmark, &work) : NULL;
     for (size_t job = 0; job < json_array_size(*results); job++)
         json_array_set_new(
             *results, job,

@@ -142,7 +142,7 @@ const simverify_result *simverify_compare(const simverify_array *golden,
 /* A buffer stands for a dataset's values; it cannot have the attributes. */
 static enum status select_field(struct call *call, struct error *error)
 {
-    call->policy.include = (struct patterns){&call->options.field, 1};
+    call->policy.include = (struct strings){&call->options.field, 1};
     call->attributes = arena_printf(&call->actual->arena, "%s@*", call->options.field);
     if (!call->attributes)
         return NO_MEMORY(error);
@@ -151,7 +151,7 @@ static enum status select_field(struct call *call, struct error *error)
     for (size_t i = 0; i < call->golden->field_count; i++) {
         exists |= pattern_matches(call->options.field, call->golden->fields[i].name);
         if (pattern_matches(call->attributes, call->golden->fields[i].name))
-            call->policy.exclude = (struct patterns){&call->attributes, 1};
+            call->policy.exclude = (struct strings){&call->attributes, 1};
     }
     return exists
                ? STATUS_OK

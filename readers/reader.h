@@ -14,9 +14,9 @@ struct text_format;
 
 struct text_options {
     bool ignore_case, ignore_line_breaks, decimal_comma;
-    const char *start, *end;                  /* Text in the lines around the results. */
-    struct patterns keep_lines, ignore_lines; /* Extended regular expressions. */
-    unsigned columns[MAX_TEXT_COLUMNS];       /* These become fields; the first on a line is 1. */
+    const char *start, *end;                 /* Text in the lines around the results. */
+    struct strings keep_lines, ignore_lines; /* Extended regular expressions. */
+    unsigned columns[MAX_TEXT_COLUMNS];      /* These become fields; the first on a line is 1. */
     size_t column_count;
 };
 

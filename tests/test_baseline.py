@@ -81,3 +81,10 @@ def test_a_bad_baseline_is_an_error(content, options, message):
     done = run("verify", write("suite.yaml", manifest(entry("a"))), *FOLDERS,
                "--baseline", "old.json", *options)
     assert done.returncode == 2 and message in done.stderr
+
+
+def test_a_bad_night_neither_leaves_a_pass_nor_blocks_the_next():
+    text, rolling = manifest(entry("a")), ("--baseline", "results/report.json")
+    judge("verify", text)
+    assert judge("verify", text, "--baseline", "absent.json")[0].returncode == 2
+    assert judge("verify", text, *rolling)[0].returncode == 0

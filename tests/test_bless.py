@@ -161,3 +161,23 @@ def test_bless_survives_being_killed_at_every_step(was_locked):
         if done.returncode == 0:
             break
     assert 8 < step < 49
+
+
+@pytest.mark.parametrize("output, code, word", [("1 2 3.0\n", 0, "kept"), ("0\n", 2, "refused")])
+def test_a_golden_from_elsewhere_is_never_replaced(output, code, word):
+    supplied = write("data/result.txt", "1 2 3\n").absolute()
+    done = bless(manifest({**entry("a", output), "golden": str(supplied)}))
+    assert done.returncode == code and word in done.stdout
+    assert contents("data") == {Path("data/result.txt"): b"1 2 3\n"}
+
+
+def test_each_name_of_a_golden_is_locked():
+    text = manifest(entry("a"), entry("b", golden=None))
+    Path("gold/b").symlink_to("a")
+    assert bless(text).returncode == 0 and sorted(locked()) == ["a/result.txt", "b/result.txt"]
+
+
+def test_init_passes_over_earlier_goldens():
+    bless(manifest(entry("a", "4\n")))
+    assert Path("gold/a/simverify-earlier").exists()
+    assert run("init", "gold").stdout.count("- name:") == 1

@@ -201,7 +201,7 @@ EVERY = np.s_[:]
     (rough(4096), np.s_[255::256], None, "tile-edge", "elements 255, 511, 767 and so on"),
     (rough(8192), np.s_[31:3000:32], None, "scattered", "93 of 8192"),
     (rough(65536), np.s_[49152:], lambda _: 0, "unwritten", "element 49152 on, the last 25%"),
-    (rough(1000), np.s_[-1:], lambda _: 0, "unwritten", "element 999 on"),
+    (rough(1000), np.s_[-1:], lambda _: 0, "unwritten", "element 999 to the end"),
     (rough(1000), EVERY, lambda _: 0, "unwritten", "nothing was ever written"),
     (rough(4096), np.r_[256:512, 3072:3328], lambda _: 0, "unwritten", "several stretches"),
     (rough(64, 64), np.s_[:, 15::16], None, "lane", "lanes 15, 31"),

@@ -89,6 +89,13 @@ def test_results_are_found_where_the_arguments_put_them():
     assert "blessed" not in init(".").stderr
 
 
+def test_a_job_whose_simulator_never_started_fails():
+    job("bfs-rodinia-3.1/a/QV100-SASS", trace_log())
+    init("sim_run_11.0")
+    job("bfs-rodinia-3.1/a/QV100-SASS", "doing: accel-sim.out\n", number=8)
+    assert [item["verdict"] for item in verdicts().values()] == ["fail"]
+
+
 def test_the_log_outranks_a_leftover_link_to_traces():
     job("bfs-rodinia-3.1/a/QV100", log(), {"traces": ""})
     assert "check: completion" not in init("sim_run_11.0").stdout

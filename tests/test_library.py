@@ -34,6 +34,7 @@ def test_a_decimal_comma_locale_changes_nothing():
         pytest.skip("needs the locales package")
     assert execute("localedef", "-i", "de_DE", "-f", "ISO-8859-1", "./de_DE").returncode == 0
     german = {"LOCPATH": os.getcwd(), "LC_ALL": "de_DE"}
+    german["ASAN_OPTIONS"] = "exitcode=99:detect_leaks=0"  # glibc leaks its copy of LOCPATH.
     assert execute("locale", "decimal_point", env=german).stdout == ",\n"
     run_api_program(env=german)
     report = diff_contents("1.25", "1.75", "--reader", "text", "--abs", "0.25", env=german)

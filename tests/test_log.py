@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from harness import run, write
-from simulator import (BANNER, DEADLOCK, EXIT_MARKER, LAUNCH, LIMIT, log, statistics, trace_log)
+from simulator import (BANNER, DEADLOCK, EXIT_MARKER, LAUNCH, LIMIT, TRACE_LAUNCH, log, statistics,
+                       trace_log)
 
 POLYBENCH = "Non-Matching CPU-GPU Outputs Beyond Error Threshold of 0.05 Percent: "
 PASSAGE = 32 << 10
@@ -38,6 +39,7 @@ def classify(text, *arguments):
     (BANNER + LAUNCH + statistics() + "FAILED\n", 0, "stopped-early"),
     (log() + BANNER + LAUNCH, 0, "stopped-early"),
     (trace_log() + BANNER, 0, "stopped-early"),
+    (trace_log() + TRACE_LAUNCH, 0, "stopped-early"),
     (log("no line end"), 0, "finished"),
     (log("FAILED\n"), 0, "self-check-failed"),
 ])
@@ -54,6 +56,8 @@ def test_the_first_rule_that_fits_decides(text, code, state):
     ("Results are correct!", "WARNING: Produced incorrect results!"),
     ("PASSED", "dismatch at (3, 4): (o)0.1 (n)0.2"),
     ("PASSED", "mismatch at 7"),
+    ("PASSED", "Device 0 FAILED"),
+    ("PASSED", "Test FAILED: 3 errors"),
 ])
 def test_self_checks(success, failure):
     for text in (log(success + "\n"), log(success + "\n").replace("\n", "\r\n"), success):
@@ -67,10 +71,16 @@ def test_self_checks(success, failure):
 @pytest.mark.parametrize("line", [
     "NOT PASSED", "BYPASSED", "/runs/PASSED", "kernel_name = mark_FAILED", "tests: 0 FAILED",
     "cudaMalloc failed once; retrying", "no mismatch at all", POLYBENCH,
+    "3 PASSED, 0 FAILED", "0 FAILED", "PASSED: 3, FAILED: 0, SKIPPED: 1",
 ])
 def test_lookalikes_are_neither_success_nor_failure(line):
     report = classify(log(line + "\n"))
     assert (report["run"], report["self_check_passed"]) == ("finished", False)
+
+
+def test_colours_hide_nothing():
+    assert classify(log("\x1b[32mPASSED\x1b[0m\n"))["self_check_passed"]
+    assert classify(log("PASSED\n\x1b[1;31mFAILED\x1b[0m\n"))["run"] == "self-check-failed"
 
 
 def test_standard_error_is_evidence_but_not_a_fault():

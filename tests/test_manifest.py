@@ -19,6 +19,14 @@ HEAD = "version: 1\nbenchmarks:\n  - name: a\n    reader: text\n    output: a.tx
     (HEAD + "    check: logs\n", 6, "values, log or completion"),
     (HEAD + "    check: completion\n    log: a.log\n", 3, "would never be read"),
     (HEAD + "    log: a.log\ndefaults: {check: log}\n", 3, "would never be read"),
+    (HEAD + "    log: ~\n", 6, "leave the key out"),
+    (HEAD + "outputs: ~/runs\n", 6, "not expanded"),
+    (HEAD + "    tolerance: {rel: 1}\ndefaults: {tolerance: {rel: -1}}\n", 7, "not negative"),
+    (HEAD + "  - {name: b, check: log, log: b, reader: txet}\n", 6, 'did you mean "text"'),
+    (HEAD + "  - {name: b, golden: c}\ndefaults: {outputs: [b]}\n", 6, "takes the place"),
+    (HEAD + "  - {name: b, check: log, log: b, datasets: [{name: s, output: c}]}\n", 6,
+     "would never be read"),
+    (HEAD + "    known_failure: {v10: bug}\nconfigs: [v100]\n", 6, 'did you mean "v100"'),
     (HEAD + "    success: PASSED\n", 3, 'needs a "log"'),
     (HEAD + "    log: a\n    success: '('\n", 7, "success"),
     (HEAD + "    known_failure: false\n", 6, "expected the reason"),
@@ -114,3 +122,14 @@ def test_folders_are_relative_to_the_manifest_and_flags_win():
 def test_braces_and_brackets_in_plain_names_are_text():
     _, found = judge("verify", manifest(entry("a{b}"), entry("c[1]")))
     assert set(verdicts(found).values()) == {"pass"}
+
+
+def test_a_name_is_text_in_a_path_and_in_a_pattern():
+    write("gold/g", "1\n")
+    write("out/conv3/r.txt", "1\n")
+    for output in ("{name}/r.txt", "{name}/*.txt"):
+        text = manifest({"name": "conv3"}, {"name": "conv[3x3]"}, {"name": "c*"},
+                        defaults={"reader": "text", "output": output, "golden": "g"})
+        assert list(verdicts(judge("verify", text)[1]).values()) == ["pass", "fail", "fail"]
+    write("out/conv[3x3]/r.txt", "1\n")
+    assert verdicts(judge("verify", text)[1])["conv[3x3]"] == "pass"

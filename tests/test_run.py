@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 from harness import run, write
-from suites import (FOLDERS, entry, is_alive, judge, manifest, pid_in, report, start, verdicts,
-                    wait_until)
+from suites import (FOLDERS, age, entry, is_alive, judge, manifest, pid_in, report, start,
+                    verdicts, wait_until)
 
 WRITE = "echo 1 2 3 >result.txt"
 COUNT = "echo x >>count; "
@@ -86,13 +86,26 @@ def test_directory_environment_and_launcher():
 
 @pytest.mark.parametrize("command", [
     "printf %s {v}", 'printf %s "{v}"', "printf %s '{v}'", ["printf", "%s", "{v}"],
-    ": \\' \"'\" ${HOME} {{x}}; printf %s {v}"])
+    ": \\' \"'\" ${HOME} {{x}}; printf %s {v}",
+    "# don't\nprintf %s {v}", 'x="$(printf %s. "{v}")"; printf %s "${x%.}"',
+    "x=\"$(printf %s. '{v}')\"; printf %s \"${x%.}\"", "x=`printf %s. {v}`; printf %s \"${x%.}\"",
+    "head -c -1 <<END\n{v}\nEND\n", ": <<-'A' <<B\n\tit's\n\tA\n\"\nB\nprintf %s {v}",
+    ": $(( (1 << 2) + 1 ))\nprintf %s {v}"])
 def test_values_stay_text_in_commands(command):
     value = "a  b'; touch made; \"$(touch made)\" `touch made` * \\ {name}\n"
     done, _ = judge("run", manifest({"name": "a", "check": "completion", "log": "a.log",
                                      "vars": {"v": value}, "command": command}))
     assert done.returncode == 0 and Path("out/a.log").read_text() == value
     assert not Path("out/made").exists()
+
+
+@pytest.mark.parametrize("command, value, code", [
+    ("test $(( {v} * 2 )) = 16", 8, 0), ("echo $(( {v} ))", "1+1", 2),
+    ("cat <<'END'\n{v}\nEND", 8, 2)])
+def test_a_value_is_refused_where_it_could_not_stay_text(command, value, code):
+    done, _ = judge("run", manifest({"name": "a", "check": "completion", "vars": {"v": value},
+                                     "command": command}))
+    assert done.returncode == code and ("{v}" in done.stderr) == (code == 2)
 
 
 def test_jobs_run_at_once():
@@ -190,3 +203,68 @@ def test_no_verify_needs_no_goldens():
         write("suite.yaml", manifest(job("a", command, golden=None)))
         assert run("run", "suite.yaml", *FOLDERS, "--no-verify").returncode == code
     assert not Path("results").exists()
+
+
+@pytest.mark.parametrize("flag", ["--resume", "--rerun-failed"])
+def test_a_changed_variable_is_run_again(flag):
+    def night(numbers, *arguments):
+        text = manifest(job("a", "echo $SIMVERIFY_numbers >result.txt", vars={"numbers": numbers}))
+        return judge("run", text, *arguments)[0].returncode
+
+    assert (night("1 2 3"), night("0 0 0", flag)) == (0, 1)
+
+
+def test_resume_repeats_what_ran_before_since():
+    text = manifest(job("a", COUNT + WRITE))
+    judge("run", text)
+    wait_until(lambda: write("stamp", "").stat().st_mtime > os.path.getmtime("out/a/result.txt"))
+    assert judge("run", text, "--resume", "--since", "stamp")[0].returncode == 0
+    assert runs_of("a") == [2]
+
+
+def test_what_a_command_prints_counts_beside_the_files_that_it_writes():
+    _, found = judge("run", manifest(
+        {"name": "a", "log": "a/*.log", "command": "echo PASSED >a.log; echo FAILED"},
+        {"name": "b", "stderr": "b/*.err", "command": "echo PASSED; : >b.err; echo FAILED >&2"},
+        {"name": "c", "log": "c/*.log", "command": "echo PASSED | tee c.log"},
+        defaults={"check": "log"}))
+    assert verdicts(found) == {"a": "fail", "b": "fail", "c": "pass"}
+
+
+def test_an_old_file_from_the_future_does_not_stand_in():
+    text = manifest({**entry("a", command="echo 0 >new.txt"), "output": "a/*.txt",
+                     "golden": "a/result.txt"})
+    age("out/a/result.txt", -3600)
+    assert "future" in judge("run", text)[1]["a"]["reason"]
+
+
+def test_a_command_that_outlives_simverify_blocks_the_next_run():
+    text = manifest(job("a", "echo $PPID >worker; echo $$ >pid; exec sleep 99"))
+    process = start("run", write("suite.yaml", text), *FOLDERS)
+    command, worker = pid_in("out/a/pid"), pid_in("out/a/worker")
+    os.kill(worker, signal.SIGKILL)
+    process.communicate()
+    done, _ = judge("run", text, "--resume")
+    os.kill(command, signal.SIGKILL)
+    assert done.returncode == 2 and "still going" in done.stderr
+
+
+def test_a_run_against_another_needs_no_folder_of_goldens():
+    write("suite.yaml", manifest(job("a")))
+    assert run("run", "suite.yaml", "--against", "gold").returncode == 0
+    assert run("run", "suite.yaml", "--against", "gold", "--outputs", "gold").returncode == 2
+
+
+def test_a_report_replaces_no_log_and_no_lock():
+    write("suite.yaml", manifest(entry("a", log="a.log")))
+    write("out/a.log", "done\n")
+    assert run("bless", "suite.yaml", *FOLDERS).returncode == 0
+    for path in map(Path, ("out/a.log", "gold/simverify.lock")):
+        before = path.read_text()
+        assert run("verify", "suite.yaml", *FOLDERS, "--json", path).returncode == 2
+        assert path.read_text() == before
+
+
+def test_a_year_of_two_digits_is_refused():
+    done = run("verify", write("suite.yaml", manifest(entry("a"))), *FOLDERS, "--since", "26-12-25")
+    assert done.returncode == 2 and "expected a time" in done.stderr

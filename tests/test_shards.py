@@ -104,3 +104,49 @@ def test_a_killed_shard_does_not_leave_its_earlier_result(suite, ending):
     getattr(process, ending)()
     process.communicate()
     assert refusal("shards")
+
+
+def running(part, night, *arguments):
+    return run("run", "suite.yaml", *FOLDERS, "--shard", part, "--run-id", night, "--results",
+               night, *arguments)
+
+
+def test_a_shard_that_never_started_is_not_done():
+    text = manifest(*[entry(name, command="cp ../../source result.txt") for name in "ab"])
+    write("suite.yaml", text)
+    write("source", "1 2 3\n")
+    assert [running(part, "monday").returncode for part in ("1/2", "2/2")] == [0, 0]
+    running("1/2", "tuesday")
+    assert [item["verdict"] for item in judge("verify", text)[1].values()] == ["pass", "fail"]
+    write("source", "0 0 0\n")
+    assert [running(part, "retry", "--resume").returncode for part in ("1/2", "2/2")] == [0, 1]
+
+
+def test_a_shard_does_not_write_the_file_of_another():
+    shared = entry("a", command="true")
+    write("suite.yaml", manifest(shared, {**shared, "name": "b"}))
+    done = running("1/2", "monday")
+    assert done.returncode == 2 and 'written by "a"' in done.stderr
+
+
+def test_a_shard_waits_for_no_earlier_night():
+    write("suite.yaml", manifest(entry("a", command="echo $$ >pid; exec sleep 99")))
+    earlier = start("run", "suite.yaml", *FOLDERS, "--shard", "1/1", "--run-id", "monday")
+    pid_in("out/a/pid")
+    done = running("1/1", "tuesday")
+    earlier.terminate()
+    earlier.communicate()
+    assert done.returncode == 2 and "still going" in done.stderr
+
+
+def test_drift_is_left_to_the_merge():
+    judge("verify", Path("suite.yaml").read_text())
+    done = shard("1/1", "--baseline", "results/report.json", "--max-drift", "2%")
+    assert done.returncode == 2 and "simverify merge" in refusal("shards")
+
+
+def test_the_merge_spares_its_shards():
+    shard("1/1")
+    before = Path("shards/shard-1-of-1.json").read_text()
+    assert run("merge", "shards", "--json", "shards/shard-1-of-1.json").returncode == 2
+    assert Path("shards/shard-1-of-1.json").read_text() == before

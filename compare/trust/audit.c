@@ -207,7 +207,7 @@ static enum status try_all(struct trial *trial, struct error *error)
 }
 
 /* The copy has the golden's names, so what speaks only of the real output's is left out. */
-static void keep_golden_patterns(const struct source *golden, struct patterns *patterns,
+static void keep_golden_patterns(const struct source *golden, struct strings *patterns,
                                  const char **kept)
 {
     size_t count = 0;
@@ -221,7 +221,7 @@ static void keep_golden_patterns(const struct source *golden, struct patterns *p
         if (field < golden->field_count)
             kept[count++] = patterns->items[i];
     }
-    *patterns = (struct patterns){kept, count};
+    *patterns = (struct strings){kept, count};
 }
 
 enum status audit_golden(struct source *golden, const struct policy *policy,

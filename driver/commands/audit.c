@@ -53,7 +53,7 @@ static enum status parse(struct audit *audit, int argc, char **argv, const char 
          {NULL, field_settings, request},
          {"Text", text_settings, request}},
     };
-    struct patterns operands;
+    struct strings operands;
 
     TRY(arguments_parse(&usage, argc, argv, &operands, error));
     *path = operands.items[0];
@@ -68,21 +68,6 @@ static enum status parse(struct audit *audit, int argc, char **argv, const char 
                    is_manifest(*path) ? "a manifest, which sets its own formats and tolerances"
                                       : "one golden, which takes no options of a suite; a "
                                         "manifest's name ends in .yaml or .yml");
-}
-
-static bool replaces_input(const struct audit *audit, const char *path)
-{
-    const struct manifest *manifest = &audit->suite.manifest;
-    bool replaces = same_file(audit->json, path);
-
-    for (size_t i = 0; i < manifest->count; i++) {
-        const struct benchmark *benchmark = &manifest->benchmarks[i];
-
-        for (size_t at = 0; at < benchmark->request_count; at++)
-            replaces |= same_file(audit->json, benchmark->requests[at].golden) ||
-                        same_file(audit->json, benchmark->requests[at].output);
-    }
-    return replaces;
 }
 
 static enum status prepare(struct audit *audit, int argc, char **argv, struct error *error)
@@ -100,15 +85,16 @@ static enum status prepare(struct audit *audit, int argc, char **argv, struct er
         audit->suite =
             (struct suite){.jobs = 1, .manifest = {.benchmarks = &audit->lone, .count = 1}};
     }
-    if (audit->json && replaces_input(audit, path))
-        return TROUBLE(error, "the report would replace %s, which is an input", audit->json);
+
+    struct strings inputs = suite_files(&audit->suite);
+    for (size_t i = 0; i < inputs.count; i++)
+        TRY(file_check_spared(audit->json, inputs.items[i], error));
     return check_engine(audit->suite.jobs, &audit->engine, error);
 }
 
 static int run(int argc, char **argv)
 {
     struct audit audit = {0};
-    const struct manifest *manifest = &audit.suite.manifest;
     struct error error;
 
     if (prepare(&audit, argc, argv, &error) != STATUS_OK) {
@@ -116,11 +102,10 @@ static int run(int argc, char **argv)
         return VERDICT_ERROR;
     }
 
-    json_t *report =
-        audit_benchmarks(manifest->benchmarks, manifest->count, audit.suite.jobs, &audit.engine);
+    json_t *report = audit_suite(&audit.suite, audit.engine);
     enum verdict verdict = get_verdict(report);
 
-    if (!audit.json || strcmp(audit.json, "-") != 0)
+    if (!is_standard_output(audit.json))
         audit_print(stdout, report);
     if (verdict == VERDICT_ERROR)
         complain("%s", get_text(report, "reason"));

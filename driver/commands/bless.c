@@ -20,7 +20,7 @@ static int run(int argc, char **argv)
          {"Suite", suite_settings, &blessing.suite},
          {NULL, freshness_settings, &blessing.freshness}},
     };
-    struct patterns operands;
+    struct strings operands;
     enum verdict verdict;
     struct error error;
 

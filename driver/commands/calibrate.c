@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "compare/trust/calibration.h"
 #include "driver/check.h"
 #include "driver/commands/command.h"
@@ -28,11 +26,10 @@ static const struct setting own_settings[] = {
     {0},
 };
 
-static enum status check_runs(const struct patterns *runs, const char *json, struct error *error)
+static enum status check_runs(const struct strings *runs, const char *json, struct error *error)
 {
     for (size_t i = 0; i < runs->count; i++) {
-        if (json && same_file(json, runs->items[i]))
-            return TROUBLE(error, "the report would replace the run %s", runs->items[i]);
+        TRY(file_check_spared(json, runs->items[i], error));
         for (size_t other = 0; other < min_u64(i, MAX_RUNS); other++)
             if (same_file(runs->items[other], runs->items[i]))
                 return TROUBLE(error, "%s and %s are the same file, not two runs",
@@ -84,8 +81,7 @@ static int run(int argc, char **argv)
         return VERDICT_ERROR;
     }
 
-    json_t *results = pool_run(&(struct pool){1, 1, &options.calibrating, work});
-    json_t *result = json_document(json_incref(json_array_get(results, 0)));
+    json_t *result = json_document(pool_run_one(work, &options.calibrating));
     enum verdict verdict = get_verdict(result);
 
     if (options.json && json_save(result, options.json, &error) != STATUS_OK) {
@@ -93,11 +89,10 @@ static int run(int argc, char **argv)
         verdict = VERDICT_ERROR;
     } else if (verdict != VERDICT_PASS) {
         complain("%s", get_text(result, "reason"));
-    } else if (!options.json || strcmp(options.json, "-") != 0) {
+    } else if (!is_standard_output(options.json)) {
         proposal_print(stdout, result);
     }
     json_decref(result);
-    json_decref(results);
     return (int)verdict;
 }
 

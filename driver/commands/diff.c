@@ -48,15 +48,14 @@ static json_t *work(void *context, size_t job)
 /* In a process of its own, so that even a crash in a library ends as a verdict. */
 static json_t *run_check(struct diff *diff)
 {
-    json_t *results =
-        pool_run(&(struct pool){.job_count = 1, .at_once = 1, .context = diff, .work = work});
-    json_t *result = json_array_get(results, 0);
+    json_t *result = pool_run_one(work, diff);
 
-    result = json_object_get(result, "fields")
-                 ? json_incref(result)
-                 : check_error(&diff->request, get_text(result, "reason"));
-    json_decref(results);
-    return result;
+    if (json_object_get(result, "fields"))
+        return result;
+
+    json_t *refusal = check_error(&diff->request, get_text(result, "reason"));
+    json_decref(result);
+    return refusal;
 }
 
 /* What repeats the check: all but the operands, and where the reports go. */
@@ -72,11 +71,11 @@ static void keep_arguments(struct diff *diff, int argc, char **argv)
         if (strncmp(flag, "--", 2) == 0 && setting_find(report_settings, flag + 2))
             i += strcmp(flag, argv[i]) == 0;
         else
-            *KEEP_PUSH(request->arguments.items, request->arguments.count) = argv[i];
+            strings_add(&request->arguments, argv[i]);
     }
 }
 
-static enum status parse(struct diff *diff, int argc, char **argv, struct patterns *paths,
+static enum status parse(struct diff *diff, int argc, char **argv, struct strings *paths,
                          struct error *error)
 {
     struct request *request = &diff->request;
@@ -110,20 +109,16 @@ static enum status parse(struct diff *diff, int argc, char **argv, struct patter
     return check_engine(1, &diff->engine, error);
 }
 
-static bool replaces_input(const char *report, const struct patterns *paths)
+static enum status check_reports(const struct diff *diff, const struct strings *paths,
+                                 struct error *error)
 {
-    for (size_t i = 0; report && i < paths->count; i++) {
-        if (strcmp(report, paths->items[i]) == 0 || same_file(report, paths->items[i])) {
-            complain("the report would replace %s, which is being compared", paths->items[i]);
-            return true;
-        }
+    for (size_t i = 0; i < paths->count; i++) {
+        TRY(file_check_spared(diff->json, paths->items[i], error));
+        TRY(file_check_spared(diff->html, paths->items[i], error));
     }
-    return false;
-}
-
-static bool is_standard_output(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
+    if (diff->json && diff->html && strcmp(diff->json, diff->html) == 0)
+        return TROUBLE(error, "--json and --html both name %s", diff->json);
+    return STATUS_OK;
 }
 
 /* The page of a suite that holds only this check. */
@@ -155,16 +150,14 @@ static enum status save_reports(const struct diff *diff, json_t *result, struct 
 static int run(int argc, char **argv)
 {
     struct diff diff = {0};
-    struct patterns paths;
+    struct strings paths;
     struct error error;
     enum status status = parse(&diff, argc, argv, &paths, &error);
 
     if (status != STATUS_OK)
         complain("%s", error.message);
-    if (replaces_input(diff.json, &paths) || replaces_input(diff.html, &paths))
-        return VERDICT_ERROR;
-    if (diff.json && diff.html && strcmp(diff.json, diff.html) == 0) {
-        complain("--json and --html both name %s", diff.json);
+    if (check_reports(&diff, &paths, &error) != STATUS_OK) {
+        complain("%s", error.message);
         return VERDICT_ERROR;
     }
     /* With an operand missing, the name meant for the report may be the golden's. */

@@ -25,14 +25,12 @@ static int run(int argc, char **argv)
         return code;
 
     /* In a process of its own, so that a file that crashes HDF5 still ends in exit code 2. */
-    json_t *results =
-        pool_run(&(struct pool){.job_count = 1, .at_once = 1, .context = &options, .work = work});
-    const json_t *result = json_array_get(results, 0);
+    json_t *result = pool_run_one(work, &options);
 
     if (get_text(result, "reason")[0])
         complain("%s", get_text(result, "reason"));
     code = (int)get_verdict(result);
-    json_decref(results);
+    json_decref(result);
     return code;
 }
 

@@ -50,7 +50,7 @@ static enum status write_manifest(int argc, char **argv, struct error *error)
         1,
         {{"Options", settings, &init}},
     };
-    struct patterns operands;
+    struct strings operands;
     struct draft draft = {0};
     struct stat existing;
 

@@ -18,9 +18,9 @@ struct inspection {
 };
 
 static const struct setting inspect_settings[] = {
-    {"include", "GLOB", "list only the fields that match", to_patterns,
+    {"include", "GLOB", "list only the fields that match", to_strings,
      offsetof(struct inspection, request.policy.include)},
-    {"exclude", "GLOB", "leave out the fields that match", to_patterns,
+    {"exclude", "GLOB", "leave out the fields that match", to_strings,
      offsetof(struct inspection, request.policy.exclude)},
     {"json", "FILE", "write the list as JSON; - for standard output", to_text,
      offsetof(struct inspection, json)},
@@ -128,20 +128,16 @@ static enum status inspect(struct inspection *inspection, struct error *error)
 {
     TRY(request_check(&inspection->request, error));
     TRY(check_engine(1, &inspection->engine, error));
-    if (inspection->json && same_file(inspection->json, inspection->request.golden))
-        return TROUBLE(error, "the report would replace %s", inspection->request.golden);
+    TRY(file_check_spared(inspection->json, inspection->request.golden, error));
 
-    json_t *results =
-        pool_run(&(struct pool){.job_count = 1, .at_once = 1, .context = inspection, .work = work});
-    json_t *result = json_document(json_incref(json_array_get(results, 0)));
+    json_t *result = json_document(pool_run_one(work, inspection));
     enum status status = inspection->json ? json_save(result, inspection->json, error) : STATUS_OK;
 
     if (json_object_get(result, "reason"))
         status = TROUBLE(error, "%s", get_text(result, "reason"));
-    else if (!inspection->json || strcmp(inspection->json, "-") != 0)
+    else if (!is_standard_output(inspection->json))
         print_fields(result);
     json_decref(result);
-    json_decref(results);
     return status;
 }
 
@@ -162,7 +158,7 @@ static int run(int argc, char **argv)
          {"Text", text_settings, &inspection.request},
          {"Listing", inspect_settings, &inspection}},
     };
-    struct patterns paths;
+    struct strings paths;
     struct error error;
 
     if (arguments_parse(&usage, argc, argv, &paths, &error) == STATUS_OK) {

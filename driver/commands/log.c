@@ -76,17 +76,6 @@ static void print_summary(const struct log_summary *summary, const json_t *log)
     }
 }
 
-static enum status check_report(const struct log_command *command, struct error *error)
-{
-    const char *inputs[] = {command->request.path, command->request.stderr_path};
-
-    for (size_t i = 0; command->json && i < COUNT_OF(inputs); i++)
-        if (inputs[i] &&
-            (strcmp(command->json, inputs[i]) == 0 || same_file(command->json, inputs[i])))
-            return TROUBLE(error, "the report would replace %s, which is being read", inputs[i]);
-    return STATUS_OK;
-}
-
 static enum status parse(struct log_command *command, int argc, char **argv, struct error *error)
 {
     const struct usage usage = {
@@ -99,11 +88,12 @@ static enum status parse(struct log_command *command, int argc, char **argv, str
         1,
         {{"Options", settings, command}},
     };
-    struct patterns operands;
+    struct strings operands;
 
     TRY(arguments_parse(&usage, argc, argv, &operands, error));
     command->request.path = operands.items[0];
-    return check_report(command, error);
+    TRY(file_check_spared(command->json, command->request.path, error));
+    return file_check_spared(command->json, command->request.stderr_path, error);
 }
 
 static int run(int argc, char **argv)
@@ -132,7 +122,7 @@ static int run(int argc, char **argv)
         complain("%s", error.message);
         verdict = VERDICT_ERROR;
     }
-    if (verdict != VERDICT_ERROR && (!command.json || strcmp(command.json, "-") != 0))
+    if (verdict != VERDICT_ERROR && !is_standard_output(command.json))
         print_summary(&summary, log);
     json_decref(log);
     return (int)verdict;

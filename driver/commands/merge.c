@@ -9,6 +9,14 @@ static const struct setting settings[] = {
     {0},
 };
 
+static enum status check_shards_spared(const struct publication *publication,
+                                       const struct strings *places, struct error *error)
+{
+    for (size_t i = 0; i < places->count; i++)
+        TRY(publish_check_spared(publication, shard_files_at(places->items[i]), error));
+    return STATUS_OK;
+}
+
 static int run(int argc, char **argv)
 {
     struct publication publication = {0};
@@ -24,15 +32,21 @@ static int run(int argc, char **argv)
         SIZE_MAX,
         {{"Shards", settings, &run_id}, {"Reports", publication_settings, &publication}},
     };
-    struct patterns operands;
+    struct strings operands;
     struct error error;
 
     if (arguments_parse(&usage, argc, argv, &operands, &error) != STATUS_OK ||
-        publish_prepare(&publication, &error) != STATUS_OK) {
+        publish_prepare(&publication, &error) != STATUS_OK ||
+        check_shards_spared(&publication, &operands, &error) != STATUS_OK) {
         complain("%s", error.message);
         return VERDICT_ERROR;
     }
-    return (int)publish(&publication, merge_shards(&operands, run_id));
+
+    json_t *report = merge_shards(&operands, run_id);
+    if (publish_read_baseline(&publication, &error) != STATUS_OK &&
+        get_verdict(report) != VERDICT_ERROR)
+        set_verdict(report, VERDICT_ERROR, error.message);
+    return (int)publish(&publication, report);
 }
 
 const struct command merge_command = {"merge", "join the results of a suite's shards", run};

@@ -13,7 +13,7 @@ static int run(int argc, char **argv)
         .max_operands = 1,
     };
     const struct reader *reader;
-    struct patterns operands;
+    struct strings operands;
     struct error error;
 
     if (arguments_parse(&usage, argc, argv, &operands, &error) != STATUS_OK) {

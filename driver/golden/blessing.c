@@ -11,7 +11,6 @@
 #include "driver/support/files.h"
 #include "driver/support/keep.h"
 #include "driver/support/moment.h"
-#include "driver/support/pool.h"
 
 const struct setting blessing_settings[] = {
     {"dry_run", NULL, "show what would change, and change nothing", to_switch,
@@ -37,20 +36,15 @@ struct work {
     enum verdict verdict;
 };
 
-static json_t *examine(void *context, size_t job)
+static json_t *examine(void *context, const struct benchmark *benchmark)
 {
     const struct work *work = context;
     const struct blessing *blessing = work->blessing;
     struct run_facts facts;
 
-    facts_gather(&work->benchmarks[job], blessing->suite.outputs, &blessing->freshness, &facts);
+    facts_gather(benchmark, blessing->suite.outputs, &blessing->freshness, &facts);
     json_decref(facts.log);
-    return candidate_examine(&facts, blessing->allow_nan, &work->engine);
-}
-
-static double time_limit(void *context, size_t job)
-{
-    return ((const struct work *)context)->benchmarks[job].time_limit;
+    return candidate_examine(&facts, blessing->suite.golden, blessing->allow_nan, &work->engine);
 }
 
 static const char *local_gpu(void)
@@ -133,6 +127,10 @@ static const char *plan_output(struct work *work, const char *golden, const json
     json_t *entry = lock_entry(&work->lock, golden);
     bool is_same = strcmp(replacement.hash, replacement.golden_hash) == 0;
 
+    if (get_flag(found, "is_kept")) {
+        work->unchanged++;
+        return "kept";
+    }
     if (is_same && entry && lock_version(entry, replacement.hash) == entry &&
         !json_object_get(entry, "next") && !work->blessing->note && !work->blessing->device) {
         work->unchanged++;
@@ -163,7 +161,11 @@ static json_t *plan_all(struct work *work)
         for (size_t i = 0; i < benchmark->request_count; i++) {
             const json_t *found = json_array_get(json_object_get(result, "outputs"), i);
             const char *golden = benchmark->paths[i].golden;
-            const char *key = path_absolute(benchmark->requests[i].golden);
+            /* A file is replaced once, but each of its names has an entry in the lock. */
+            const char *key =
+                json_object_get(found, "change") || !json_object_get(found, "golden_hash")
+                    ? path_absolute(benchmark->requests[i].golden)
+                    : lock_key(golden);
 
             if (!json_object_get(planned, key))
                 json_object_set_new_nocheck(
@@ -185,8 +187,7 @@ static enum status bless(struct work *work, struct error *error)
     if (!blessing->dry_run)
         TRY(folder_claim(suite->golden, error));
     TRY(lock_open(&work->lock, suite->golden, error));
-    work->results =
-        pool_run(&(struct pool){suite->manifest.count, suite->jobs, work, examine, time_limit});
+    work->results = suite_check_each(suite, examine, work);
     refuse_conflicts(work);
     put_table(stdout, 0, "llll", plan_all(work));
     if (!blessing->dry_run && work->replacement_count)

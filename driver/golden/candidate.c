@@ -20,7 +20,7 @@ static enum status check_alone(struct request request, bool fail_on_nan,
                                      .shape = request.policy.shape};
 
     json_t *check = check_run(&request, engine);
-    const char *reason = get_text(check, "reason"), *blame = "bad golden: ";
+    const char *reason = get_text(check, "reason"), *blame = BAD_GOLDEN;
     enum verdict verdict = get_verdict(check);
 
     if (verdict == VERDICT_FAIL && get_count(check, "mismatches"))
@@ -31,7 +31,8 @@ static enum status check_alone(struct request request, bool fail_on_nan,
     return verdict == VERDICT_PASS ? STATUS_OK : STATUS_BAD_DATA;
 }
 
-static const char *describe_change(const struct request *request, const struct engine *engine)
+static const char *describe_change(const struct request *request, const struct engine *engine,
+                                   bool *passes)
 {
     json_t *check = check_run(request, engine);
     const char *change =
@@ -41,12 +42,22 @@ static const char *describe_change(const struct request *request, const struct e
                           COUNT_CELL(check, "mismatches"), COUNT_CELL(check, "compared"))
             : keep_printf("%s", get_text(check, "reason"));
 
+    *passes = get_verdict(check) == VERDICT_PASS;
     json_decref(check);
     return change;
 }
 
-static enum status examine_output(const struct run_facts *facts, size_t output, bool allow_nan,
-                                  const struct engine *engine, json_t *found, struct error *error)
+/* Such as one that came with the benchmark, and that other suites rely on. */
+static bool is_foreign(const char *golden, const char *folder)
+{
+    const char *prefix = path_join(path_absolute(folder), "");
+
+    return golden[0] == '/' && strncmp(path_absolute(golden), prefix, strlen(prefix)) != 0;
+}
+
+static enum status examine_output(const struct run_facts *facts, size_t output, const char *folder,
+                                  bool allow_nan, const struct engine *engine, json_t *found,
+                                  struct error *error)
 {
     struct request request = facts->benchmark->requests[output];
     const char *hash, *golden_hash;
@@ -79,8 +90,20 @@ static enum status examine_output(const struct run_facts *facts, size_t output, 
         return STATUS_OK;
     TRY(hash_file(request.golden, NULL, &golden_hash, error));
     set_text(found, "golden_hash", golden_hash);
-    if (strcmp(hash, golden_hash) != 0)
-        set_text(found, "change", describe_change(&request, engine));
+    if (strcmp(hash, golden_hash) == 0)
+        return STATUS_OK;
+
+    bool passes;
+    const char *change = describe_change(&request, engine, &passes);
+    set_text(found, "change", change);
+    if (!is_foreign(facts->benchmark->paths[output].golden, folder))
+        return STATUS_OK;
+    if (!passes)
+        return TROUBLE(error,
+                       "%s, and that golden, %s, is not under --golden, so it is never replaced",
+                       change, request.golden);
+    set_text(found, "hash", golden_hash);
+    json_object_set_new(found, "is_kept", json_true());
     return STATUS_OK;
 }
 
@@ -103,7 +126,7 @@ static const char *simulator_version(const char *log)
     return banner ? keep_printf("%.*s", length, banner) : NULL;
 }
 
-json_t *candidate_examine(const struct run_facts *facts, bool allow_nan,
+json_t *candidate_examine(const struct run_facts *facts, const char *folder, bool allow_nan,
                           const struct engine *engine)
 {
     const struct benchmark *benchmark = facts->benchmark;
@@ -116,7 +139,7 @@ json_t *candidate_examine(const struct run_facts *facts, bool allow_nan,
                     keep_printf("it is marked as a known failure: %s", benchmark->known_failure));
     for (size_t i = 0; get_verdict(result) == VERDICT_PASS && i < benchmark->request_count; i++) {
         json_t *found = json_object();
-        enum status status = examine_output(facts, i, allow_nan, engine, found, &error);
+        enum status status = examine_output(facts, i, folder, allow_nan, engine, found, &error);
 
         json_array_append_new(list_at(result, "outputs"), found);
         if (status != STATUS_OK)

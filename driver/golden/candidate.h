@@ -6,9 +6,10 @@
 
 /*
  * A verdict, with "outputs" if it passed: for each, "hash", "golden_hash" if there is a golden, and
- * "change" in words. Also "command" and "device" where the run tells them.
+ * "change" in words; "is_kept" if the golden lies outside `folder` and stays. Also "command" and
+ * "device" where the run tells them.
  */
-json_t *candidate_examine(const struct run_facts *facts, bool allow_nan,
+json_t *candidate_examine(const struct run_facts *facts, const char *folder, bool allow_nan,
                           const struct engine *engine);
 
 #endif

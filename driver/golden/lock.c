@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "driver/check.h"
 #include "driver/support/document.h"
 #include "driver/support/files.h"
 #include "driver/support/hash.h"
@@ -20,7 +21,7 @@ enum status lock_open(struct lock *lock, const char *folder, struct error *error
     const char *golden;
     json_t *entry;
 
-    *lock = (struct lock){folder, path_join(folder, "simverify.lock")};
+    *lock = (struct lock){folder, path_join(folder, LOCK_NAME)};
     if (lstat(lock->path, &(struct stat){0}) != 0 && (errno == ENOENT || errno == ENOTDIR)) {
         lock->document = json_document(json_pack("{s:s,s:{}}", "algorithm", HASH_NAME, "goldens"));
         return STATUS_OK;
@@ -48,8 +49,7 @@ void lock_close(struct lock *lock)
     lock->document = NULL;
 }
 
-/* One spelling for "a/b", "./a/b" and "a//b", in valid UTF-8. */
-static const char *key_of(const char *golden)
+const char *lock_key(const char *golden)
 {
     char *escaped = text_escaped(golden, true), *rest = escaped;
     const char *key = golden[0] == '/' ? "/" : "";
@@ -63,12 +63,12 @@ static const char *key_of(const char *golden)
 
 json_t *lock_entry(const struct lock *lock, const char *golden)
 {
-    return json_object_get(json_object_get(lock->document, "goldens"), key_of(golden));
+    return json_object_get(json_object_get(lock->document, "goldens"), lock_key(golden));
 }
 
 void lock_set(struct lock *lock, const char *golden, json_t *entry)
 {
-    json_object_set_new(json_object_get(lock->document, "goldens"), key_of(golden), entry);
+    json_object_set_new(json_object_get(lock->document, "goldens"), lock_key(golden), entry);
 }
 
 json_t *lock_version(json_t *entry, const char *hash)
@@ -90,12 +90,12 @@ enum status lock_check(const struct lock *lock, const char *golden, json_t **ver
     if (!entry)
         return STATUS_OK;
     if (hash_file(path, NULL, &hash, error) != STATUS_OK)
-        return TROUBLE(error, "bad golden: %s", error->message);
+        return TROUBLE(error, BAD_GOLDEN "%s", error->message);
     *version = lock_version(entry, hash);
     if (*version || !has_hash(entry))
         return STATUS_OK;
     return TROUBLE(error,
-                   "bad golden: %s no longer matches its lock: %s has the hash %s, and the file "
-                   "%s; restore the golden, or bless it again",
+                   BAD_GOLDEN "%s no longer matches its lock: %s has the hash %s, and the file "
+                              "%s; restore the golden, or bless it again",
                    path, lock->path, get_text(entry, "hash"), hash);
 }

@@ -4,6 +4,8 @@
 
 #include "driver/support/json.h"
 
+#define LOCK_NAME "simverify.lock"
+
 /*
  * A golden's entry has "hash" and "provenance". A golden and the lock cannot be replaced in one
  * step, so while `bless` works the entry also has "next", the same two for the coming golden.
@@ -17,6 +19,9 @@ struct lock {
 enum status lock_open(struct lock *lock, const char *folder, struct error *error);
 enum status lock_save(const struct lock *lock, struct error *error);
 void lock_close(struct lock *lock);
+
+/* One spelling for "a/b", "./a/b" and "a//b", in valid UTF-8. Kept. */
+const char *lock_key(const char *golden);
 
 /* `golden` is a path under the folder. NULL if it is not locked. */
 json_t *lock_entry(const struct lock *lock, const char *golden);

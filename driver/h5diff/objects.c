@@ -54,7 +54,7 @@ static bool advance(struct merge *merge)
     return merge->name;
 }
 
-static bool is_excluded(const struct patterns *paths, const char *path)
+static bool is_excluded(const struct strings *paths, const char *path)
 {
     for (size_t i = 0; i < paths->count; i++) {
         size_t length = strlen(paths->items[i]);

@@ -84,7 +84,7 @@ static char *absolute(const char *path)
 
 static bool apply(int letter, const char *text, struct h5diff_options *options)
 {
-    struct patterns *excluded =
+    struct strings *excluded =
         letter == 'E' ? &options->excluded_paths : &options->excluded_attributes;
 
     options->reports |= letter == 'r' || letter == 'v';
@@ -102,7 +102,7 @@ static bool apply(int letter, const char *text, struct h5diff_options *options)
     if (letter == 'v')
         options->level = text[0] >= '0' && text[0] <= '9' ? text[0] - '0' : 0;
     if (letter == 'E' || letter == 'A')
-        *KEEP_PUSH(excluded->items, excluded->count) = text[0] == '/' ? absolute(text) : text;
+        strings_add(excluded, text[0] == '/' ? absolute(text) : text);
     if (letter == 'd' || letter == 'p')
         return parse_bound(text, letter == 'd' ? &options->delta : &options->relative);
     if (letter != 'n')

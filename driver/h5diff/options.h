@@ -13,7 +13,7 @@ struct h5diff_options {
     bool is_verbose, reports, is_quiet, lists_not_comparable;
     int level;
     bool follows_links, refuses_dangling, allows_not_comparable, has_no_subsets;
-    struct patterns excluded_paths, excluded_attributes;
+    struct strings excluded_paths, excluded_attributes;
 };
 
 /* Returns -1 to go on, or else the exit code, after printing why. */

@@ -7,6 +7,7 @@
 #include "driver/init/trees.h"
 #include "driver/support/files.h"
 #include "driver/support/keep.h"
+#include "driver/support/wildcards.h"
 #include "readers/log/log.h"
 
 #define LOG_PATTERN "*.o[0-9]*"
@@ -17,7 +18,7 @@ struct job {
     const char *problem;   /* APP/ARGUMENTS under the root: where its goldens go. */
     const char *directory; /* Under the root. */
     const char *absolute;
-    struct patterns files; /* In the directory. */
+    struct strings files; /* In the directory. */
     const char *stdout_path;
     struct log_summary log;
 };
@@ -33,8 +34,7 @@ static const char *mangled(const char *text)
 }
 
 /* The one of `names` that comes last in the arguments, with `lead` before it. Or NULL. */
-static const char *named_in_arguments(const struct job *job, struct patterns names,
-                                      const char *lead)
+static const char *named_in_arguments(const struct job *job, struct strings names, const char *lead)
 {
     const char *arguments = keep_printf("_%s_", job->arguments), *best = NULL, *best_at = arguments;
 
@@ -56,17 +56,13 @@ static const char *named_in_arguments(const struct job *job, struct patterns nam
 
 static const char *pattern_in(const struct job *job, const char *pattern)
 {
-    char *escaped = keep(2 * strlen(job->directory) + 1), *to = escaped;
-
-    for (const char *at = job->directory; *at; *to++ = *at++)
-        if (strchr("*?[\\", *at))
-            *to++ = '\\';
-    return path_join(escaped, pattern);
+    return path_join(wildcards_escaped(job->directory), pattern);
 }
 
 static struct log_summary read_newest(const struct job *job, const char *pattern)
 {
-    struct log_request request = {file_newest(job->draft->outputs, pattern)};
+    struct log_request request = {
+        file_newest(job->draft->outputs, (struct named_file){pattern, pattern})};
     struct log_summary summary;
     struct error ignored;
 
@@ -80,7 +76,7 @@ static const char *find_log(struct job *job)
     const char *target = named_in_arguments(job, job->files, " > ");
 
     if (!target || !draft_admits(job->draft, target))
-        target = named_in_arguments(job, (struct patterns){&usual, 1}, " > ");
+        target = named_in_arguments(job, (struct strings){&usual, 1}, " > ");
     job->log = read_newest(job, log);
     job->stdout_path = target ? path_join(job->directory, target) : log;
     if (job->log.is_simulator || !target)
@@ -112,15 +108,15 @@ static const char *supplied_golden(const struct job *job)
                                                                             : NULL;
 }
 
-static struct patterns result_files(const struct job *job, const struct program *program)
+static struct strings result_files(const struct job *job, const struct program *program)
 {
     const char *named =
         program->named_by_argument ? named_in_arguments(job, job->files, " ") : NULL;
     char *rest = keep_printf("%s", program->files);
-    struct patterns names = {0};
+    struct strings names = {0};
 
     if (named && draft_admits(job->draft, named)) {
-        *KEEP_PUSH(names.items, names.count) = named;
+        strings_add(&names, named);
         return names;
     }
     for (const char *pattern; (pattern = strsep(&rest, " "));) {
@@ -129,16 +125,16 @@ static struct patterns result_files(const struct job *job, const struct program 
         for (size_t i = 0; i < job->files.count; i++)
             if (fnmatch(pattern, job->files.items[i], 0) == 0 &&
                 draft_admits(job->draft, job->files.items[i]))
-                *KEEP_PUSH(names.items, names.count) = job->files.items[i];
+                strings_add(&names, job->files.items[i]);
         if (names.count == before)
-            *KEEP_PUSH(names.items, names.count) = pattern;
+            strings_add(&names, pattern);
     }
     return names;
 }
 
 static void add_results(const struct job *job, const struct program *program)
 {
-    struct patterns outputs = {0}, goldens = {0};
+    struct strings outputs = {0}, goldens = {0};
     const char *supplied = supplied_golden(job);
 
     draft_reader(job->draft, reader_find(program->reader));
@@ -147,15 +143,15 @@ static void add_results(const struct job *job, const struct program *program)
         return;
     }
 
-    struct patterns names = result_files(job, program);
+    struct strings names = result_files(job, program);
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
         bool is_pattern = strchr(name, '*');
 
-        *KEEP_PUSH(outputs.items, outputs.count) =
-            is_pattern ? pattern_in(job, name) : path_join(job->directory, name);
-        *KEEP_PUSH(goldens.items, goldens.count) =
-            supplied ? supplied : path_join(job->problem, is_pattern ? mangled(name) : name);
+        strings_add(&outputs, is_pattern ? pattern_in(job, name) : path_join(job->directory, name));
+        strings_add(&goldens, supplied
+                                  ? supplied
+                                  : path_join(job->problem, is_pattern ? mangled(name) : name));
     }
     draft_outputs(job->draft, outputs, goldens);
 }
@@ -183,6 +179,8 @@ static void add_job(struct job *job)
         draft_comment(draft, keep_printf("Values are not checked: %s.",
                                          is_trace ? "trace mode computes none" : program->silent));
         draft_key(draft, "check", "completion");
+        /* A job whose simulator never loaded leaves a log that looks like a real GPU's. */
+        draft_key(draft, "success", "GPGPU-Sim: [*]+ exit detected");
     } else if (program && program->reader) {
         add_results(job, program);
     } else {
@@ -194,7 +192,7 @@ static void add_job(struct job *job)
 static void add_problem(struct job job)
 {
     const char *root = job.draft->outputs;
-    struct patterns configs = list_folder(job.draft, path_join(root, job.problem), true);
+    struct strings configs = list_folder(job.draft, path_join(root, job.problem), true);
 
     if (configs.count == 0)
         draft_unplaced(job.draft, job.problem, "it holds no configuration's folder");
@@ -211,7 +209,7 @@ static void add_problem(struct job job)
 /* `prefix` is "" or ends in '/'. */
 static void add_tree(struct draft *draft, const char *prefix)
 {
-    struct patterns apps = list_folder(draft, path_join(draft->outputs, prefix), true);
+    struct strings apps = list_folder(draft, path_join(draft->outputs, prefix), true);
 
     for (size_t i = 0; i < apps.count; i++) {
         const char *app = keep_printf("%s%s", prefix, apps.items[i]);
@@ -219,7 +217,7 @@ static void add_tree(struct draft *draft, const char *prefix)
         if (strcmp(apps.items[i], "gpgpu-sim-builds") == 0) /* Copies of the simulator. */
             continue;
 
-        struct patterns arguments = list_folder(draft, path_join(draft->outputs, app), true);
+        struct strings arguments = list_folder(draft, path_join(draft->outputs, app), true);
         if (arguments.count == 0)
             draft_unplaced(draft, app, "it holds no run");
         for (size_t j = 0; j < arguments.count; j++)
@@ -235,14 +233,14 @@ static bool is_tree_name(const char *name)
 
 bool draft_accel_sim(struct draft *draft, const char *root)
 {
-    struct patterns folders = list_folder(&(struct draft){0}, root, true), trees = {0};
+    struct strings folders = list_folder(&(struct draft){0}, root, true), trees = {0};
 
     if (is_tree_name(path_name(root)) || files_matching(root, "*/*/*/justrun.sh").count)
-        *KEEP_PUSH(trees.items, trees.count) = "";
+        strings_add(&trees, "");
     else
         for (size_t i = 0; i < folders.count; i++)
             if (is_tree_name(folders.items[i]))
-                *KEEP_PUSH(trees.items, trees.count) = keep_printf("%s/", folders.items[i]);
+                strings_add(&trees, keep_printf("%s/", folders.items[i]));
     if (trees.count == 0)
         return false;
     draft->kind = "an Accel-Sim tree";

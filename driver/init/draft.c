@@ -10,12 +10,7 @@
 #include "driver/support/keep.h"
 #include "driver/support/text.h"
 
-#define ADD_LINE(draft, ...) push(&(draft)->lines, keep_printf(__VA_ARGS__))
-
-static void push(struct patterns *list, const char *text)
-{
-    *KEEP_PUSH(list->items, list->count) = text;
-}
+#define ADD_LINE(draft, ...) strings_add(&(draft)->lines, keep_printf(__VA_ARGS__))
 
 static const char *scalar(const char *text)
 {
@@ -55,7 +50,7 @@ bool draft_admits(struct draft *draft, const char *path)
 void draft_entry(struct draft *draft, const char *name)
 {
     if (draft->entry_count++)
-        push(&draft->lines, "");
+        strings_add(&draft->lines, "");
     ADD_LINE(draft, "  - name: %s", scalar(name));
 }
 
@@ -82,14 +77,14 @@ void draft_reader(struct draft *draft, const struct reader *reader)
 /* Configurations share their goldens, and follow one another. */
 static void check_blessed(struct draft *draft, const char *golden, size_t neighbours)
 {
-    const struct patterns *listed = &draft->unblessed;
+    const struct strings *listed = &draft->unblessed;
     const char *path = path_join(draft->golden, golden);
 
     for (size_t i = listed->count - min_u64(listed->count, neighbours); i < listed->count; i++)
         if (strcmp(listed->items[i], path) == 0)
             return;
     if (access(path, F_OK) != 0)
-        push(&draft->unblessed, path);
+        strings_add(&draft->unblessed, path);
 }
 
 void draft_output(struct draft *draft, const char *output, const char *golden)
@@ -99,13 +94,13 @@ void draft_output(struct draft *draft, const char *output, const char *golden)
     check_blessed(draft, golden, 1);
 }
 
-void draft_outputs(struct draft *draft, struct patterns outputs, struct patterns goldens)
+void draft_outputs(struct draft *draft, struct strings outputs, struct strings goldens)
 {
     if (outputs.count == 1) {
         draft_output(draft, outputs.items[0], goldens.items[0]);
         return;
     }
-    push(&draft->lines, "    outputs:");
+    strings_add(&draft->lines, "    outputs:");
     for (size_t i = 0; i < outputs.count; i++) {
         ADD_LINE(draft, "      - output: %s", scalar(outputs.items[i]));
         ADD_LINE(draft, "        golden: %s", scalar(goldens.items[i]));
@@ -115,10 +110,10 @@ void draft_outputs(struct draft *draft, struct patterns outputs, struct patterns
 
 void draft_unplaced(struct draft *draft, const char *path, const char *reason)
 {
-    push(&draft->unplaced, keep_printf("%s: %s", path, reason));
+    strings_add(&draft->unplaced, keep_printf("%s: %s", path, reason));
 }
 
-static void write_list(FILE *out, const char *prefix, const char *title, struct patterns list)
+static void write_list(FILE *out, const char *prefix, const char *title, struct strings list)
 {
     if (list.count)
         fprintf(out, "%s%s (%zu):\n", prefix, title, list.count);

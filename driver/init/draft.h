@@ -10,9 +10,9 @@
 struct draft {
     const char *kind;             /* Of tree, as in "an Accel-Sim tree". */
     const char *outputs, *golden; /* Absolute. */
-    struct patterns lines;        /* Of the list of benchmarks. */
+    struct strings lines;         /* Of the list of benchmarks. */
     size_t entry_count;
-    struct patterns unplaced, unblessed;
+    struct strings unplaced, unblessed;
 };
 
 /* Whether an entry, or the manifest's top, can hold the path. If not, it is listed as unplaced. */
@@ -25,7 +25,7 @@ void draft_comment(struct draft *draft, const char *comment);
 void draft_reader(struct draft *draft, const struct reader *reader);
 
 /* Paths under the two folders: one output, or several. A golden that is absent gets listed. */
-void draft_outputs(struct draft *draft, struct patterns outputs, struct patterns goldens);
+void draft_outputs(struct draft *draft, struct strings outputs, struct strings goldens);
 void draft_output(struct draft *draft, const char *output, const char *golden);
 
 void draft_unplaced(struct draft *draft, const char *path, const char *reason);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "driver/init/trees.h"
+#include "driver/run/record.h"
 #include "driver/support/files.h"
 #include "driver/support/keep.h"
 
@@ -104,8 +105,8 @@ static void add_file(struct draft *draft, const char *relative)
 static void add_folder(struct draft *draft, const char *prefix)
 {
     const char *folder = path_join(draft->golden, prefix);
-    struct patterns files = list_folder(draft, folder, false);
-    struct patterns folders = list_folder(&(struct draft){0}, folder, true);
+    struct strings files = list_folder(draft, folder, false);
+    struct strings folders = list_folder(&(struct draft){0}, folder, true);
 
     for (size_t i = 0; i < files.count; i++)
         add_file(draft, keep_printf("%s%s", prefix, files.items[i]));
@@ -113,6 +114,9 @@ static void add_folder(struct draft *draft, const char *prefix)
         const char *inner = keep_printf("%s%s", prefix, folders.items[i]);
         struct stat link;
 
+        if (strcmp(folders.items[i], EARLIER_FOLDER) == 0 ||
+            strcmp(folders.items[i], RECORD_FOLDER) == 0)
+            continue;
         if (lstat(path_join(draft->golden, inner), &link) != 0 || S_ISLNK(link.st_mode))
             draft_unplaced(draft, inner, "links to folders are not followed");
         else

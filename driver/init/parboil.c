@@ -7,11 +7,12 @@
 #include "driver/init/trees.h"
 #include "driver/support/files.h"
 #include "driver/support/keep.h"
+#include "driver/support/wildcards.h"
 
 /* Adds the names of the folders in `folder` that are not yet listed. */
-static void add_names(struct draft *draft, const char *folder, struct patterns *names)
+static void add_names(struct draft *draft, const char *folder, struct strings *names)
 {
-    struct patterns found = list_folder(draft, path_join(draft->golden, folder), true);
+    struct strings found = list_folder(draft, path_join(draft->golden, folder), true);
     size_t known_count = names->count;
 
     for (size_t i = 0; i < found.count; i++) {
@@ -20,14 +21,14 @@ static void add_names(struct draft *draft, const char *folder, struct patterns *
         while (known < known_count && strcmp(names->items[known], found.items[i]) != 0)
             known++;
         if (known == known_count)
-            *KEEP_PUSH(names->items, names->count) = found.items[i];
+            strings_add(names, found.items[i]);
     }
 }
 
 /* Returns how many results the folder holds, and the name of one. */
 static size_t count_results(struct draft *draft, const char *folder, const char **name)
 {
-    struct patterns files = list_folder(draft, path_join(draft->golden, folder), false);
+    struct strings files = list_folder(draft, path_join(draft->golden, folder), false);
     size_t count = 0;
 
     for (size_t i = 0; i < files.count; i++) {
@@ -68,7 +69,7 @@ static void add_set(struct draft *draft, const struct reader *reader, const char
 static void add_program(struct draft *draft, const char *program)
 {
     const struct reader *reader = reader_find(keep_printf("parboil/%s", program));
-    struct patterns sets = {0};
+    struct strings sets = {0};
 
     add_names(draft, path_join("datasets", program), &sets);
     add_names(draft, keep_printf("benchmarks/%s/output", program), &sets);
@@ -85,7 +86,7 @@ bool draft_parboil(struct draft *draft, const char *root)
     static const char *const signs[] = {"datasets/*/*/output/*", "benchmarks/*/output/*/*",
                                         "benchmarks/*/run/*/*",
                                         "benchmarks/*/tools/compare-output"};
-    struct patterns programs = {0};
+    struct strings programs = {0};
     size_t sign = 0;
 
     while (files_matching(root, signs[sign]).count == 0)

@@ -15,9 +15,9 @@ bool is_folder(const char *path)
     return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
 }
 
-struct patterns list_folder(struct draft *draft, const char *folder, bool wants_folders)
+struct strings list_folder(struct draft *draft, const char *folder, bool wants_folders)
 {
-    struct patterns names = {0};
+    struct strings names = {0};
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, versionsort);
 
@@ -27,7 +27,7 @@ struct patterns list_folder(struct draft *draft, const char *folder, bool wants_
         const char *name = entries[i]->d_name;
 
         if (name[0] != '.' && is_folder(path_join(folder, name)) == wants_folders)
-            *KEEP_PUSH(names.items, names.count) = keep_printf("%s", name);
+            strings_add(&names, keep_printf("%s", name));
         free(entries[i]);
     }
     free(entries);

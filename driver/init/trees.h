@@ -11,7 +11,7 @@ bool draft_parboil(struct draft *draft, const char *root);
 void draft_plain_folder(struct draft *draft, const char *root);
 
 /* The sorted names of the folders, or else of all the other things, in `folder`. None is hidden. */
-struct patterns list_folder(struct draft *draft, const char *folder, bool wants_folders);
+struct strings list_folder(struct draft *draft, const char *folder, bool wants_folders);
 
 bool is_folder(const char *path);
 

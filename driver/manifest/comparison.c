@@ -18,20 +18,20 @@ const struct node *layers_get(const struct layers *layers, const char *key)
 
 /* `arguments`, unless NULL, gets the same setting as a command line gives it. */
 static enum status apply_text(const struct setting *setting, void *target, const struct node *node,
-                              const char *text, struct patterns *arguments, struct error *error)
+                              const char *text, struct strings *arguments, struct error *error)
 {
     if (setting_apply(setting, target, setting->key, text, error) != STATUS_OK)
         return NODE_ERROR(node, error, "%s", error->message);
     if (arguments && (setting->value_name || *(const bool *)((char *)target + setting->offset))) {
-        *KEEP_PUSH(arguments->items, arguments->count) = setting_flag(setting);
+        strings_add(arguments, setting_flag(setting));
         if (setting->value_name)
-            *KEEP_PUSH(arguments->items, arguments->count) = text;
+            strings_add(arguments, text);
     }
     return STATUS_OK;
 }
 
 static enum status apply_node(const struct setting *setting, void *target, const struct node *node,
-                              struct patterns *arguments, struct error *error)
+                              struct strings *arguments, struct error *error)
 {
     char sizes[SHAPE_TEXT_SIZE] = "";
 
@@ -58,7 +58,7 @@ static enum status apply_node(const struct setting *setting, void *target, const
 }
 
 static enum status apply_table(const struct layers *layers, const struct setting *table,
-                               void *target, struct patterns *arguments, struct error *error)
+                               void *target, struct strings *arguments, struct error *error)
 {
     for (; table->key; table++) {
         const struct node *node = layers_get(layers, table->key);
@@ -130,8 +130,8 @@ static enum status read_override(const struct node *map, struct request *request
                       keep_printf("%s:%s", name->text, bounds), &request->arguments, error);
 }
 
-enum status comparison_read(const struct layers *layers, struct request *request,
-                            struct error *error)
+enum status comparison_apply(const struct layers *layers, struct request *request,
+                             struct error *error)
 {
     const struct node *tolerance = layers_get(layers, "tolerance"),
                       *fields = layers_get(layers, "fields");
@@ -147,6 +147,13 @@ enum status comparison_read(const struct layers *layers, struct request *request
         TRY(node_expect(fields, NODE_LIST, "fields", error));
     for (size_t i = 0; fields && i < fields->count; i++)
         TRY(read_override(fields->items[i], request, error));
+    return STATUS_OK;
+}
+
+enum status comparison_read(const struct layers *layers, struct request *request,
+                            struct error *error)
+{
+    TRY(comparison_apply(layers, request, error));
     if (request_check(request, error) == STATUS_OK)
         return STATUS_OK;
 
@@ -154,18 +161,4 @@ enum status comparison_read(const struct layers *layers, struct request *request
     while (!layers->maps[first])
         first++;
     return NODE_ERROR(layers->maps[first], error, "%s", error->message);
-}
-
-static bool is_same_text(const char *text, const char *other)
-{
-    return text && other ? strcmp(text, other) == 0 : text == other;
-}
-
-bool request_has_two_formats(const struct request *request)
-{
-    struct read_options golden = request_read_options(request, true);
-    struct read_options output = request_read_options(request, false);
-
-    return golden.reader != output.reader || !is_same_text(golden.type, output.type) ||
-           !is_same_text(golden.layout, output.layout) || request->policy.renaming_count;
 }

@@ -24,11 +24,12 @@ const struct node *layers_get(const struct layers *layers, const char *key);
 enum status layers_apply(const struct layers *layers, const struct setting *table, void *target,
                          struct error *error);
 
-/* Fills in all of the request but its paths. The first map takes the blame for a conflict. */
+/* Fills in all of the request but its paths. */
+enum status comparison_apply(const struct layers *layers, struct request *request,
+                             struct error *error);
+
+/* The same, and then the settings must go together. The first map takes the blame. */
 enum status comparison_read(const struct layers *layers, struct request *request,
                             struct error *error);
-
-/* Whether the golden is read in another way than the output, or names its fields otherwise. */
-bool request_has_two_formats(const struct request *request);
 
 #endif

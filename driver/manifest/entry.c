@@ -38,7 +38,7 @@ static const struct setting benchmark_settings[] = {
 };
 
 static const struct setting tag_settings[] = {
-    {"tags", "TAG", "", to_patterns, AT(tags), LIST_REPEATS},
+    {"tags", "TAG", "", to_strings, AT(tags), LIST_REPEATS},
     {0},
 };
 
@@ -86,8 +86,21 @@ enum status entry_check_keys(const struct node *map, enum layer layer, struct er
         TRY(check_command(node_get(map, "command"), error));
     if (node_get(map, "launcher"))
         TRY(node_expect(node_get(map, "launcher"), NODE_SCALAR, "launcher", error));
+    /* Also where another layer overrides them, or no values are compared. */
+    TRY(comparison_apply(&(struct layers){{map}}, &(struct request){0}, error));
     TRY(check_variables(node_get(map, "env"), "env", error));
     return check_variables(node_get(map, "vars"), "vars", error);
+}
+
+static bool is_built_in(const char *key)
+{
+    static const char *const keys[] = {"name",    "benchmark", "config",
+                                       "dataset", "manifest",  "output"};
+
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (strcmp(key, keys[i]) == 0)
+            return true;
+    return false;
 }
 
 /* `*path` stays as it is if there is no node. */
@@ -96,8 +109,29 @@ static enum status read_path(const struct benchmark *benchmark, const struct nod
 {
     if (!node)
         return STATUS_OK;
-    TRY(node_expect_text(node, key, error));
+    TRY(node_expect_path(node, key, error));
     return placeholders_fill(&benchmark->placeholders, node, path, error);
+}
+
+/* Wildcards count where the path or a variable has them, and not in a name or a folder. */
+static enum status read_file(const struct benchmark *benchmark, const struct node *node,
+                             const char *key, struct named_file *file, struct error *error)
+{
+    struct placeholders escaped = {.is_strict = benchmark->placeholders.is_strict};
+    const char *pattern;
+
+    TRY(read_path(benchmark, node, key, &file->path, error));
+    if (!node || !strpbrk(file->path, "*?["))
+        return STATUS_OK;
+    for (size_t i = 0; i < benchmark->placeholders.count; i++) {
+        const struct placeholder *item = &benchmark->placeholders.items[i];
+
+        placeholders_add(&escaped, item->key,
+                         is_built_in(item->key) ? wildcards_escaped(item->value) : item->value);
+    }
+    TRY(placeholders_fill(&escaped, node, &pattern, error));
+    file->pattern = has_wildcard(pattern) ? pattern : NULL;
+    return STATUS_OK;
 }
 
 static enum status add_output(struct benchmark *benchmark, const struct node *item,
@@ -111,21 +145,26 @@ static enum status add_output(struct benchmark *benchmark, const struct node *it
 
     if (!output)
         return NODE_ERROR(item, error, "\"%s\" needs an \"output\"%s", benchmark->name,
-                          benchmark->log ? ", or else \"check: log\" or \"check: completion\""
-                                         : "");
-    TRY(read_path(benchmark, output, "output", &paths->output, error));
+                          benchmark->log.path ? ", or else \"check: log\" or \"check: completion\""
+                                              : "");
+    TRY(read_file(benchmark, output, "output", &paths->output, error));
     TRY(read_path(benchmark, golden ? golden : output, "golden", &paths->golden, error));
-    request->output = paths->output;
+    request->output = paths->output.path;
     request->golden = paths->golden;
     layers.maps[LAYER_OUTPUT] = item == layers.maps[LAYER_ENTRY] ? NULL : item;
     return comparison_read(&layers, request, error);
+}
+
+static bool names_output(const struct node *map)
+{
+    return node_get(map, "output") || node_get(map, "outputs");
 }
 
 /* The first layer that names any output, or else the entry. */
 static enum layer output_layer(const struct layers *layers)
 {
     for (enum layer layer = LAYER_DATASET; layer <= LAYER_DEFAULTS; layer++)
-        if (node_get(layers->maps[layer], "output") || node_get(layers->maps[layer], "outputs"))
+        if (names_output(layers->maps[layer]))
             return layer;
     return LAYER_ENTRY;
 }
@@ -135,14 +174,19 @@ static enum status read_outputs(struct benchmark *benchmark, struct error *error
     static const char *const keys[] = {"output", "golden", COMPARISON_KEYS, NULL};
     static const struct setting *const tables[] = {COMPARISON_TABLES, NULL};
     const struct layers *layers = &benchmark->layers;
-    const struct node *map = layers->maps[output_layer(layers)], *list = node_get(map, "outputs");
+    enum layer layer = output_layer(layers);
+    const struct node *map = layers->maps[layer], *list = node_get(map, "outputs");
 
     if (!list)
         return add_output(benchmark, layers->maps[LAYER_ENTRY], node_get(map, "output"),
                           layers_get(layers, "golden"), error);
     TRY(node_expect(list, NODE_LIST, "outputs", error));
-    if (list->count == 0 || node_get(map, "output") || node_get(map, "golden"))
-        return NODE_ERROR(list, error,
+
+    const struct node *clash = list->count ? node_get(map, "output") : list;
+    for (enum layer above = LAYER_DATASET; above <= layer && !clash; above++)
+        clash = node_get(layers->maps[above], "golden");
+    if (clash)
+        return NODE_ERROR(clash, error,
                           "\"outputs\" needs at least one item, and takes the place of \"output\" "
                           "and \"golden\"");
     for (size_t i = 0; i < list->count; i++) {
@@ -162,11 +206,12 @@ static enum status read_outputs(struct benchmark *benchmark, struct error *error
 static enum status check_no_outputs(const struct benchmark *benchmark, struct error *error)
 {
     const struct node *const *maps = benchmark->layers.maps;
+    enum layer layer = output_layer(&benchmark->layers);
 
-    if (node_get(maps[LAYER_CONFIG], "check") || node_get(maps[LAYER_DATASET], "check") ||
-        !(node_get(maps[LAYER_ENTRY], "output") || node_get(maps[LAYER_ENTRY], "outputs")))
+    if (node_get(maps[LAYER_CONFIG], "check") || !names_output(maps[layer]) ||
+        layer > LAYER_ENTRY || (layer == LAYER_ENTRY && node_get(maps[LAYER_DATASET], "check")))
         return STATUS_OK;
-    return NODE_ERROR(maps[LAYER_ENTRY], error,
+    return NODE_ERROR(maps[layer], error,
                       "\"%s\" names an output that would never be read; remove it, or give "
                       "\"check: values\"",
                       benchmark->name);
@@ -194,15 +239,12 @@ static enum status read_known_failure(struct benchmark *benchmark, struct error 
 static enum status read_layer(struct benchmark *benchmark, const struct node *map,
                               struct error *error)
 {
-    static const char *const built_in[] = {"name",    "benchmark", "config",
-                                           "dataset", "manifest",  "output"};
     const struct node *vars = node_get(map, "vars");
 
-    for (size_t i = 0; i < COUNT_OF(built_in); i++)
-        if (node_get(vars, built_in[i]))
-            return NODE_ERROR(vars, error, "vars: {%s} is built in; choose another name",
-                              built_in[i]);
     for (size_t i = 0; vars && i < vars->count; i += 2) {
+        if (is_built_in(vars->items[i]->text))
+            return NODE_ERROR(vars, error, "vars: {%s} is built in; choose another name",
+                              vars->items[i]->text);
         placeholders_add(&benchmark->placeholders, vars->items[i]->text, vars->items[i + 1]->text);
         benchmark->placeholders.is_strict = true;
     }
@@ -213,12 +255,6 @@ enum status entry_read(struct benchmark *benchmark, struct error *error)
 {
     const struct layers *layers = &benchmark->layers;
     const struct node *config_check = node_get(layers->maps[LAYER_CONFIG], "check");
-    const struct {
-        const char *key, **path;
-    } paths[] = {{"log", &benchmark->log},
-                 {"stderr", &benchmark->stderr_log},
-                 {"started", &benchmark->started},
-                 {"directory", &benchmark->directory}};
 
     for (enum layer layer = LAYER_DATASET; layer <= LAYER_DEFAULTS; layer++)
         TRY(read_layer(benchmark, layers->maps[layer], error));
@@ -228,16 +264,19 @@ enum status entry_read(struct benchmark *benchmark, struct error *error)
         benchmark->check = CHECK_COMPLETION;
         benchmark->success = NULL;
     }
-    for (size_t i = 0; i < COUNT_OF(paths); i++)
-        TRY(read_path(benchmark, layers_get(layers, paths[i].key), paths[i].key, paths[i].path,
-                      error));
+    TRY(read_file(benchmark, layers_get(layers, "log"), "log", &benchmark->log, error));
+    TRY(read_file(benchmark, layers_get(layers, "stderr"), "stderr", &benchmark->stderr_log,
+                  error));
+    TRY(read_file(benchmark, layers_get(layers, "started"), "started", &benchmark->started, error));
+    TRY(read_path(benchmark, layers_get(layers, "directory"), "directory", &benchmark->directory,
+                  error));
     TRY(read_known_failure(benchmark, error));
     benchmark->command = layers_get(layers, "command");
     benchmark->launcher = layers_get(layers, "launcher");
 
-    if (!benchmark->log && !benchmark->command &&
+    if (!benchmark->log.path && !benchmark->command &&
         (benchmark->check != CHECK_VALUES || benchmark->success || benchmark->failure ||
-         benchmark->stderr_log))
+         benchmark->stderr_log.path))
         return NODE_ERROR(layers->maps[LAYER_ENTRY], error,
                           "\"%s\" needs a \"log\", or a \"command\" that writes one",
                           benchmark->name);

@@ -6,6 +6,7 @@
 #include "driver/support/files.h"
 #include "driver/support/json.h"
 #include "driver/support/keep.h"
+#include "driver/support/spelling.h"
 #include "driver/support/text.h"
 
 /* Counted once configurations and data sets are written out. */
@@ -113,8 +114,9 @@ static size_t length_of(const char *text)
 static size_t size_of(const struct benchmark *benchmark)
 {
     size_t size =
-        length_of(benchmark->name) + length_of(benchmark->log) + length_of(benchmark->stderr_log) +
-        length_of(benchmark->started) + length_of(benchmark->directory) +
+        length_of(benchmark->name) + length_of(benchmark->log.path) +
+        length_of(benchmark->stderr_log.path) + length_of(benchmark->started.path) +
+        length_of(benchmark->directory) +
         (benchmark->placeholders.count + benchmark->tags.count) * sizeof(struct placeholder);
 
     for (size_t i = 0; i < benchmark->request_count; i++) {
@@ -181,8 +183,8 @@ static enum status check_own_files(const struct reading *reading, const struct n
         const struct benchmark *benchmark = &reading->manifest->benchmarks[i];
 
         for (size_t file = 0; file <= benchmark->request_count && status == STATUS_OK; file++) {
-            const char *path =
-                file < benchmark->request_count ? benchmark->paths[file].output : benchmark->log;
+            const char *path = file < benchmark->request_count ? benchmark->paths[file].output.path
+                                                               : benchmark->log.path;
             const char *owner = path ? get_text(owners, path) : "";
 
             if (owner[0] && strcmp(owner, benchmark->name) != 0)
@@ -196,6 +198,18 @@ static enum status check_own_files(const struct reading *reading, const struct n
     }
     json_decref(owners);
     return status;
+}
+
+/* A reason under a misspelt name would excuse nothing, and say nothing. */
+static enum status check_known_failures(const struct reading *reading, const struct node *map)
+{
+    const struct node *reasons = node_get(map, "known_failure");
+
+    for (size_t i = 0;
+         reading->configs.count && reasons && reasons->kind == NODE_MAP && i < reasons->count;
+         i += 2)
+        TRY(choose_config(reading, reasons->items[i], &(struct variants){0}));
+    return STATUS_OK;
 }
 
 static enum status read_entry(struct reading *reading, const struct node *entry)
@@ -213,6 +227,9 @@ static enum status read_entry(struct reading *reading, const struct node *entry)
     TRY(read_variants(layers_get(&layers, "datasets"), "datasets", LAYER_DATASET, &datasets,
                       error));
     TRY(choose_configs(reading, layers_get(&layers, "config"), &configs));
+    TRY(check_known_failures(reading, entry));
+    for (size_t i = 0; i < datasets.count; i++)
+        TRY(check_known_failures(reading, datasets.items[i].node));
 
     for (size_t dataset = 0; dataset == 0 || dataset < datasets.count; dataset++)
         for (size_t config = 0; config == 0 || config < configs.count; config++)
@@ -247,7 +264,7 @@ static enum status read_folder(const struct node *root, const char *key, const c
 
     *folder = path_folder(root->path);
     if (given) {
-        TRY(node_expect_text(given, key, error));
+        TRY(node_expect_path(given, key, error));
         *folder = path_join(*folder, given->text);
     }
     return STATUS_OK;
@@ -288,6 +305,7 @@ enum status manifest_read(const char *path, struct manifest *manifest, struct er
         TRY(entry_check_keys(reading.defaults, LAYER_DEFAULTS, error));
     }
     TRY(read_variants(node_get(root, "configs"), "configs", LAYER_CONFIG, &reading.configs, error));
+    TRY(check_known_failures(&reading, reading.defaults));
 
     const struct node *entries = node_get(root, "benchmarks");
     for (size_t i = 0; i < entries->count; i++)

@@ -4,6 +4,7 @@
 
 #include "driver/manifest/comparison.h"
 #include "driver/manifest/placeholders.h"
+#include "driver/support/wildcards.h"
 
 enum check_kind {
     CHECK_VALUES,
@@ -13,7 +14,8 @@ enum check_kind {
 
 /* As the manifest gives them: under the outputs' folder and the goldens'. */
 struct output_paths {
-    const char *output, *golden;
+    struct named_file output;
+    const char *golden;
 };
 
 /* One entry of the manifest, for one data set and one configuration. */
@@ -23,7 +25,7 @@ struct benchmark {
     const char *entry;  /* The name without the data set either. */
     const char *config; /* Or NULL. */
     size_t line;
-    struct patterns tags;
+    struct strings tags;
     const char *known_failure; /* Its reason, or NULL. */
 
     enum check_kind check;
@@ -32,8 +34,8 @@ struct benchmark {
     size_t request_count;
     double time_limit; /* Seconds for checking it. Until suite_open, 0 unless it is given. */
 
-    const char *log, *stderr_log, *started; /* Under the outputs' folder, or NULL. */
-    const char *success, *failure;          /* Expressions for its own check, or NULL. */
+    struct named_file log, stderr_log, started; /* Under the outputs' folder. */
+    const char *success, *failure;              /* Expressions for its own check, or NULL. */
 
     const struct node *command, *launcher; /* Or NULL. Their placeholders are not filled. */
     const char *directory;                 /* Or NULL. */

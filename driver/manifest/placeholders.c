@@ -4,7 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "driver/manifest/shell_context.h"
 #include "driver/support/keep.h"
+#include "driver/support/spelling.h"
 #include "driver/support/text.h"
 
 /* Linux's limit for one argument of a program. */
@@ -62,10 +64,35 @@ static enum status unknown(const struct placeholders *placeholders, const struct
         nearest.best, word);
 }
 
+static enum status write_reference(FILE *out, const struct placeholder *item,
+                                   enum shell_context context, const struct node *scalar,
+                                   struct error *error)
+{
+    const char *digits = item->value + (item->value[0] == '-');
+    bool splits_words = context == IN_CODE || context == IN_BACKQUOTES;
+
+    if (context == IN_QUOTED_DOCUMENT)
+        return NODE_ERROR(
+            scalar, error,
+            "{%s} cannot be filled in a here-document with a quoted delimiter; remove "
+            "the quotes, or write {{%s}} for the text itself",
+            item->key, item->key);
+    if (context == IN_ARITHMETIC && (!digits[0] || digits[strspn(digits, "0123456789")]))
+        return NODE_ERROR(scalar, error,
+                          "{%s} is in $(( )), so expected a whole number, found \"%s\"", item->key,
+                          item->value);
+    fprintf(out,
+            context == IN_SINGLE_QUOTES ? "'\"${%s%s}\"'"
+            : splits_words              ? "\"${%s%s}\""
+                                        : "${%s%s}",
+            PLACEHOLDER_PREFIX, item->key);
+    return STATUS_OK;
+}
+
 static enum status write_filled(FILE *out, const struct placeholders *placeholders,
                                 const struct node *scalar, bool for_shell, struct error *error)
 {
-    char quote = '\0'; /* The shell's, that is open. */
+    struct shell_reader shell = {scalar->text};
 
     for (const char *at = scalar->text; *at;) {
         size_t length = braced_length(at), inner = braced_length(at + 1);
@@ -75,21 +102,14 @@ static enum status write_filled(FILE *out, const struct placeholders *placeholde
             fwrite(at + 1, 1, inner, out);
             length = inner + 2;
         } else if (found && for_shell) {
-            fprintf(out,
-                    quote == '"' ? "${%s%s}"
-                    : quote      ? "'\"${%s%s}\"'"
-                                 : "\"${%s%s}\"",
-                    PLACEHOLDER_PREFIX, found->key);
+            TRY(write_reference(out, found, shell_context(&shell), scalar, error));
         } else if (found) {
             fputs(found->value, out);
         } else if (length && placeholders->is_strict) {
             return unknown(placeholders, scalar, keep_printf("%.*s", (int)length - 2, at + 1),
                            error);
         } else {
-            length = *at == '$' ? 1 + inner : 1;
-            length += for_shell && *at == '\\' && quote != '\'' && at[1];
-            if (quote ? *at == quote : *at == '\'' || *at == '"')
-                quote = (char)(quote ? '\0' : *at);
+            length = *at == '$' && inner ? 1 + inner : for_shell ? shell_advance(&shell, at) : 1;
             fwrite(at, 1, length, out);
         }
         at += length;

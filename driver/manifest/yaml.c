@@ -4,6 +4,7 @@
 #include <yaml.h>
 
 #include "driver/support/keep.h"
+#include "driver/support/spelling.h"
 #include "driver/support/text.h"
 #include "readers/file.h"
 
@@ -72,6 +73,17 @@ enum status node_expect_text(const struct node *node, const char *what, struct e
 {
     TRY(node_expect(node, NODE_SCALAR, what, error));
     return node->text[0] ? STATUS_OK : NODE_ERROR(node, error, "%s: the value is empty", what);
+}
+
+enum status node_expect_path(const struct node *node, const char *what, struct error *error)
+{
+    TRY(node_expect_text(node, what, error));
+    if (node_is_null(node) && !node->is_quoted)
+        return NODE_ERROR(node, error, "%s: expected a path, found %s; leave the key out instead",
+                          what, node->text);
+    if (strncmp(node->text, "~/", 2) == 0)
+        return NODE_ERROR(node, error, "%s: \"~\" is not expanded; write the path in full", what);
+    return STATUS_OK;
 }
 
 bool node_is_null(const struct node *node)
@@ -171,6 +183,7 @@ static enum status next_event(struct reading *reading, struct event *event)
     if (raw.type == YAML_SCALAR_EVENT) {
         anchor = raw.data.scalar.anchor;
         node.text = keep_printf("%s", (const char *)raw.data.scalar.value);
+        node.is_quoted = raw.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
         has_nul = strlen(node.text) != raw.data.scalar.length;
     } else if (raw.type == YAML_SEQUENCE_START_EVENT) {
         anchor = raw.data.sequence_start.anchor;

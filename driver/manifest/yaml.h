@@ -18,6 +18,7 @@ struct node {
     const struct node **items; /* A list's items, or a map's keys and values in turn. */
     size_t count;
     size_t weight; /* Nodes in all, with aliases written out. */
+    bool is_quoted;
 };
 
 /* Keys are scalars, and unique. Aliases and "<<" merges are resolved. */
@@ -37,6 +38,9 @@ enum status node_expect(const struct node *node, enum node_kind kind, const char
 
 /* The same for a single value that is not empty. */
 enum status node_expect_text(const struct node *node, const char *what, struct error *error);
+
+/* The same for a path, in which "~" and "null" would not mean what they seem to. */
+enum status node_expect_path(const struct node *node, const char *what, struct error *error);
 
 /* Whether it is one of YAML's ways to write no value. */
 bool node_is_null(const struct node *node);

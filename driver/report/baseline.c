@@ -47,7 +47,7 @@ static enum status index_by_name(const char *path, const json_t *benchmarks, jso
     json_t *benchmark;
     size_t position;
 
-    if (json_array_size(benchmarks) == 0)
+    if (!json_is_array(benchmarks))
         return TROUBLE(error, "%s: expected a report.json that lists \"benchmarks\", found none",
                        path);
     json_array_foreach (benchmarks, position, benchmark) {
@@ -155,8 +155,7 @@ static void apply_limit(const struct nights *nights, json_t *report)
                                 nights->over_limit, PLURAL(nights->over_limit),
                                 100 * *nights->max_drift, nights->over_limit > 1 ? "first " : "",
                                 nights->first_over_limit));
-    /* One shard may well hold no simulation. */
-    if (!nights->figures_compared && verdict == VERDICT_PASS && !json_object_get(report, "shard"))
+    if (!nights->figures_compared && verdict == VERDICT_PASS)
         set_verdict(report, VERDICT_ERROR,
                     "--max-drift had nothing to check: no benchmark has cycles in both reports");
 }

@@ -52,21 +52,29 @@ enum status publish_prepare(struct publication *publication, struct error *error
         publication->folder = "results";
     if (publication->limits_drift && !publication->baseline)
         return TROUBLE(error, "--max-drift needs a --baseline to measure from");
-    TRY(folder_claim(publication->folder, error));
+    return folder_claim(publication->folder, error);
+}
+
+enum status publish_read_baseline(struct publication *publication, struct error *error)
+{
     return publication->baseline
                ? baseline_load(publication->baseline, &publication->earlier, error)
                : STATUS_OK;
 }
 
-bool publish_replaces(const struct publication *publication, const char *path)
+enum status publish_check_spared(const struct publication *publication, struct strings inputs,
+                                 struct error *error)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    for (size_t at = 0; at < inputs.count; at++) {
+        const char *path = inputs.items[at];
 
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (strcmp(name, formats[i].name) == 0 &&
-            same_file(path, path_join(publication->folder, name)))
-            return true;
-    return publication->json && same_file(publication->json, path);
+        for (size_t i = 0; i < COUNT_OF(formats); i++)
+            if (strcmp(path_name(path), formats[i].name) == 0)
+                TRY(file_check_spared(path_join(publication->folder, formats[i].name), path,
+                                      error));
+        TRY(file_check_spared(publication->json, path, error));
+    }
+    return STATUS_OK;
 }
 
 static enum status save(const struct publication *publication, const json_t *report,
@@ -102,7 +110,7 @@ enum verdict publish(const struct publication *publication, json_t *report)
         verdict = VERDICT_ERROR;
         set_verdict(report, verdict, error.message);
     }
-    if (!publication->json || strcmp(publication->json, "-") != 0) {
+    if (!is_standard_output(publication->json)) {
         baseline_print(stdout, report);
         table_print(stdout, report);
     }

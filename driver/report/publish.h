@@ -9,18 +9,21 @@ struct publication {
     const char *folder; /* NULL for the default. */
     const char *json;   /* A further copy of report.json; "-" replaces the table with it. */
     const char *baseline;
-    json_t *earlier; /* The baseline's benchmarks, from publish_prepare to publish. */
+    json_t *earlier; /* The baseline's benchmarks, until publish. */
     double max_drift;
     bool limits_drift;
 };
 
 extern const struct setting publication_settings[]; /* For a struct publication. */
 
-/* Call before the work. Claims the folder, fills in its default, and reads the baseline. */
+/* Call before the work. Claims the folder, and fills in its default. */
 enum status publish_prepare(struct publication *publication, struct error *error);
 
-/* Whether publishing would replace the file at `path`. */
-bool publish_replaces(const struct publication *publication, const char *path);
+enum status publish_read_baseline(struct publication *publication, struct error *error);
+
+/* Fails if publishing would replace one of `inputs`. */
+enum status publish_check_spared(const struct publication *publication, struct strings inputs,
+                                 struct error *error);
 
 /* Releases the report and the baseline, and returns the exit code. */
 enum verdict publish(const struct publication *publication, json_t *report);

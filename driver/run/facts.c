@@ -1,11 +1,13 @@
 #include "driver/run/facts.h"
 
 #include <string.h>
+#include <time.h>
 
 #include "driver/report/log_json.h"
 #include "driver/support/files.h"
 #include "driver/support/keep.h"
 #include "driver/support/moment.h"
+#include "driver/support/wildcards.h"
 
 const struct setting freshness_settings[] = {
     {"since", "WHEN", "older files are stale: 2025-03-01T22:00, @SECONDS, 12h or a file", to_moment,
@@ -15,10 +17,24 @@ const struct setting freshness_settings[] = {
     {0},
 };
 
+/* A minute after now, by this machine's clock or the file server's. */
+static int64_t latest_time(const struct run_facts *facts)
+{
+    int64_t now = time(NULL) * NANOSECONDS;
+    int64_t recorded = modified_at(record_path(facts->folder, facts->benchmark, "json"));
+
+    return (int64_t)min_u64(max_u64((uint64_t)now, (uint64_t)recorded) + 60 * NANOSECONDS,
+                            INT64_MAX);
+}
+
 const char *facts_staleness(const struct run_facts *facts, const char *path)
 {
     int64_t written = facts->start ? modified_at(path) : -1;
 
+    /* `run` leaves the files that a pattern matches in place, and such a one would always win. */
+    if (facts->record.started && written > latest_time(facts))
+        return keep_printf("%s: the file may be stale: its time, %s, lies in the future", path,
+                           moment_text(written));
     if (written < 0 || written >= facts->start)
         return NULL;
     return keep_printf("%s: the file is stale: it was written at %s, before %s (%s)", path,
@@ -28,12 +44,12 @@ const char *facts_staleness(const struct run_facts *facts, const char *path)
 const char *facts_output(const struct run_facts *facts, size_t output)
 {
     const struct benchmark *benchmark = facts->benchmark;
-    const char *path = benchmark->paths[output].output;
+    struct named_file file = benchmark->paths[output].output;
 
     /* Results in the log come from the very log that was read. */
-    if (benchmark->log && facts->log_path && strcmp(path, benchmark->log) == 0)
+    if (benchmark->log.path && facts->log_path && strcmp(file.path, benchmark->log.path) == 0)
         return facts->log_path;
-    return file_newest(facts->folder, path);
+    return file_newest(facts->folder, file);
 }
 
 static void offer_start(struct run_facts *facts, int64_t start, const char *name)
@@ -61,7 +77,7 @@ static enum status find_start(struct run_facts *facts, const struct freshness *f
         return STATUS_OK;
     offer_start(facts, freshness->since, "--since");
     offer_start(facts, recorded_start(facts), "its run started");
-    if (!facts->benchmark->started)
+    if (!facts->benchmark->started.path)
         return STATUS_OK;
 
     const char *marker = file_newest(facts->folder, facts->benchmark->started);
@@ -80,15 +96,16 @@ static bool is_current(const struct run_facts *facts, const char *path)
 }
 
 /* The file that the entry names, or else the stream that `run` captured. NULL if neither. */
-static const char *find_stream(const struct run_facts *facts, const char *named, const char *kind)
+static const char *find_stream(const struct run_facts *facts, struct named_file named,
+                               const char *kind)
 {
-    const char *path = named ? file_newest(facts->folder, named) : NULL;
+    const char *path = named.path ? file_newest(facts->folder, named) : NULL;
 
     if (facts->record.state == RECORD_ABSENT || (path && is_current(facts, path)))
         return path;
 
     const char *captured = record_path(facts->folder, facts->benchmark, kind);
-    return !path || (strpbrk(named, "*?[") && is_current(facts, captured)) ? captured : path;
+    return !path || (named.pattern && is_current(facts, captured)) ? captured : path;
 }
 
 static bool is_empty(const char *path)
@@ -96,6 +113,25 @@ static bool is_empty(const char *path)
     struct stat file;
 
     return !path || (stat(path, &file) == 0 && file.st_size == 0);
+}
+
+/* Where a pattern found the command's own file, what the command printed still counts. */
+static enum status read_captured(const struct run_facts *facts, struct log_request request,
+                                 struct named_file named, const char *kind,
+                                 struct log_summary *summary, struct error *error)
+{
+    struct log_summary both;
+
+    if (!named.pattern || !facts->record.started || summary->run != RUN_FINISHED)
+        return STATUS_OK;
+    request.stderr_path = record_path(facts->folder, facts->benchmark, kind);
+    if (!is_current(facts, request.stderr_path) || is_empty(request.stderr_path) ||
+        strcmp(request.stderr_path, request.path) == 0)
+        return STATUS_OK;
+    TRY(log_read(&request, &both, error));
+    if (both.run != RUN_FINISHED)
+        *summary = both;
+    return STATUS_OK;
 }
 
 static enum status read_log(struct run_facts *facts, struct log_summary *summary,
@@ -114,7 +150,7 @@ static enum status read_log(struct run_facts *facts, struct log_summary *summary
         request.stderr_path = NULL;
     }
     /* An entry that names no log does not promise one, so its recorded exit code speaks. */
-    if (!benchmark->log && request.exit_code == 0 && is_empty(request.path)) {
+    if (!benchmark->log.path && request.exit_code == 0 && is_empty(request.path)) {
         if (is_empty(request.stderr_path))
             return STATUS_OK;
         request.path = request.stderr_path;
@@ -122,6 +158,10 @@ static enum status read_log(struct run_facts *facts, struct log_summary *summary
     }
 
     enum status status = log_read(&request, summary, error);
+    if (status == STATUS_OK)
+        status = read_captured(facts, request, benchmark->log, "log", summary, error);
+    if (status == STATUS_OK)
+        status = read_captured(facts, request, benchmark->stderr_log, "stderr", summary, error);
     if (status != STATUS_OK) {
         error_set(error, "cannot read the log: %s", error->message);
         return status;
@@ -145,8 +185,8 @@ static enum status judge_log(const struct run_facts *facts, const struct log_sum
     if (summary->self_check_passed || (benchmark->check != CHECK_LOG && !benchmark->success))
         return STATUS_OK;
     if (benchmark->success)
-        return BAD_DATA(error, "%s: no line matches the self-check's success line, \"%s\"",
-                        facts->log_path, benchmark->success);
+        return BAD_DATA(error, "%s: no line matches the success line, \"%s\"", facts->log_path,
+                        benchmark->success);
     return BAD_DATA(error,
                     "%s: no self-check reported success; if the program has a line of its own for "
                     "that, give it as \"success\"",

@@ -4,12 +4,8 @@
 #include <unistd.h>
 
 #include "driver/support/files.h"
+#include "driver/support/hash.h"
 #include "driver/support/keep.h"
-
-static void add(struct patterns *list, const char *text)
-{
-    *KEEP_PUSH(list->items, list->count) = text;
-}
 
 static void describe(struct plan *plan, const char *text)
 {
@@ -19,13 +15,13 @@ static void describe(struct plan *plan, const char *text)
 static enum status find_directory(struct plan *plan, const char *outputs, struct error *error)
 {
     const struct benchmark *benchmark = plan->benchmark;
-    const char *file = benchmark->request_count ? benchmark->paths[0].output : benchmark->log;
+    struct named_file file = benchmark->request_count ? benchmark->paths[0].output : benchmark->log;
     const char *own = benchmark->directory ? benchmark->directory
-                      : file               ? path_folder(file)
+                      : file.path          ? path_folder(file.path)
                                            : benchmark->name;
 
     plan->process.directory = path_join(outputs, own);
-    if (!benchmark->directory && file && strpbrk(own, "*?") &&
+    if (!benchmark->directory && file.pattern && has_wildcard(path_folder(file.pattern)) &&
         access(plan->process.directory, F_OK) != 0)
         return NODE_ERROR(benchmark->command, error,
                           "\"%s\" needs a \"directory\" to run in, since %s is a pattern",
@@ -34,11 +30,11 @@ static enum status find_directory(struct plan *plan, const char *outputs, struct
 }
 
 /* A pattern names files that the command itself writes. */
-static const char *stream_path(const struct benchmark *benchmark, const char *outputs,
-                               const char *named, const char *kind)
+const char *plan_stream(const struct benchmark *benchmark, const char *outputs,
+                        struct named_file named, const char *kind)
 {
-    if (named && (!strpbrk(named, "*?[") || access(path_join(outputs, named), F_OK) == 0))
-        return path_join(outputs, named);
+    if (named.path && (!named.pattern || access(path_join(outputs, named.path), F_OK) == 0))
+        return path_join(outputs, named.path);
     return record_path(outputs, benchmark, kind);
 }
 
@@ -46,12 +42,12 @@ static const char *stream_path(const struct benchmark *benchmark, const char *ou
 static enum status add_environment(struct plan *plan, const struct placeholders *placeholders,
                                    struct error *error)
 {
-    struct patterns *environment = &plan->process.environment;
+    struct strings *environment = &plan->process.environment;
 
-    add(environment, keep_printf("PWD=%s", path_absolute(plan->process.directory)));
+    strings_add(environment, keep_printf("PWD=%s", path_absolute(plan->process.directory)));
     for (size_t i = placeholders->count; i-- > 0;)
-        add(environment, keep_printf(PLACEHOLDER_PREFIX "%s=%s", placeholders->items[i].key,
-                                     placeholders->items[i].value));
+        strings_add(environment, keep_printf(PLACEHOLDER_PREFIX "%s=%s", placeholders->items[i].key,
+                                             placeholders->items[i].value));
     for (size_t layer = MAX_LAYERS; layer-- > 0;) {
         const struct node *map = node_get(plan->benchmark->layers.maps[layer], "env");
 
@@ -59,7 +55,7 @@ static enum status add_environment(struct plan *plan, const struct placeholders 
             const char *value;
 
             TRY(placeholders_fill(placeholders, map->items[i + 1], &value, error));
-            add(environment, keep_printf("%s=%s", map->items[i]->text, value));
+            strings_add(environment, keep_printf("%s=%s", map->items[i]->text, value));
             describe(plan, environment->items[environment->count - 1]);
         }
     }
@@ -79,10 +75,10 @@ static enum status add_shell(struct plan *plan, const struct placeholders *place
     int length = (int)strlen(text);
     while (length > 0 && text[length - 1] == '\n')
         length--;
-    add(&plan->process.words, "/bin/sh");
-    add(&plan->process.words, "-c");
-    add(&plan->process.words, keep_printf("%.*s%s", length, text, ending));
-    add(&plan->process.words, "sh");
+    strings_add(&plan->process.words, "/bin/sh");
+    strings_add(&plan->process.words, "-c");
+    strings_add(&plan->process.words, keep_printf("%.*s%s", length, text, ending));
+    strings_add(&plan->process.words, "sh");
     return STATUS_OK;
 }
 
@@ -97,10 +93,27 @@ static enum status add_command(struct plan *plan, const struct placeholders *pla
         const char *word;
 
         TRY(placeholders_fill(placeholders, command->items[i], &word, error));
-        add(&plan->process.words, word);
+        strings_add(&plan->process.words, word);
         describe(plan, word);
     }
     return STATUS_OK;
+}
+
+/* As the manifest writes them, so that moving the folders changes nothing. */
+static const char *fingerprint_of(const struct benchmark *benchmark)
+{
+    const struct node *nodes[2 * MAX_LAYERS + 1] = {benchmark->command};
+    const char *hash = "";
+
+    for (size_t layer = 0; layer < MAX_LAYERS; layer++) {
+        nodes[2 * layer + 1] = node_get(benchmark->layers.maps[layer], "vars");
+        nodes[2 * layer + 2] = node_get(benchmark->layers.maps[layer], "env");
+    }
+    for (size_t i = 0; i < COUNT_OF(nodes); i++)
+        for (size_t item = 0; nodes[i] && item <= nodes[i]->count; item++)
+            hash = hash_text(
+                keep_printf("%s%s", hash, (item ? nodes[i]->items[item - 1] : nodes[i])->text));
+    return hash;
 }
 
 enum status plan_make(const struct benchmark *benchmark, const char *outputs, const char *launcher,
@@ -113,15 +126,16 @@ enum status plan_make(const struct benchmark *benchmark, const char *outputs, co
     *plan = (struct plan){
         benchmark,
         {.time_limit = benchmark->run_time_limit},
-        stream_path(benchmark, outputs, benchmark->log, "log"),
-        stream_path(benchmark, outputs, benchmark->stderr_log, "stderr"),
+        plan_stream(benchmark, outputs, benchmark->log, "log"),
+        plan_stream(benchmark, outputs, benchmark->stderr_log, "stderr"),
     };
+    plan->fingerprint = fingerprint_of(benchmark);
     for (size_t i = 0; i < benchmark->placeholders.count; i++)
         placeholders_add(&placeholders, benchmark->placeholders.items[i].key,
                          benchmark->placeholders.items[i].value);
     if (benchmark->request_count)
         placeholders_add(&placeholders, "output",
-                         path_join(path_absolute(outputs), benchmark->paths[0].output));
+                         path_join(path_absolute(outputs), benchmark->paths[0].output.path));
     TRY(find_directory(plan, outputs, error));
     TRY(add_environment(plan, &placeholders, error));
     if (prefix && prefix->text[0])

@@ -9,7 +9,12 @@ struct plan {
     struct process process;       /* Without its descriptors. */
     const char *log, *stderr_log; /* Where its streams go. */
     const char *command;          /* For people. */
+    const char *fingerprint; /* A hash of the command and its variables, without the launcher. */
 };
+
+/* Where the run's "log" or "stderr" goes, given the file that the entry names for it. */
+const char *plan_stream(const struct benchmark *benchmark, const char *outputs,
+                        struct named_file named, const char *kind);
 
 /* `launcher`, unless NULL, replaces the manifest's. Touches no file. Everything is kept. */
 enum status plan_make(const struct benchmark *benchmark, const char *outputs, const char *launcher,

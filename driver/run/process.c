@@ -12,7 +12,8 @@
 
 #include "driver/support/files.h"
 #include "driver/support/keep.h"
-#include "driver/support/progress.h"
+#include "driver/support/moment.h"
+#include "driver/support/wildcards.h"
 
 /* The codes that timeout(1) and the shell give. */
 enum {
@@ -52,7 +53,7 @@ static _Noreturn void become(const struct process *process)
 /* Those that left the process group. As a subreaper, this process adopts each in turn. */
 static void signal_children(int number)
 {
-    struct patterns files = files_matching("/proc", "[0-9]*/stat");
+    struct strings files = files_matching("/proc", "[0-9]*/stat");
 
     for (size_t i = 0; i < files.count; i++) {
         FILE *file = fopen(files.items[i], "re");

@@ -5,8 +5,8 @@
 #include "driver/run/record.h"
 
 struct process {
-    struct patterns words;       /* The program, then its arguments. */
-    struct patterns environment; /* NAME=VALUE, added to this process's. */
+    struct strings words;       /* The program, then its arguments. */
+    struct strings environment; /* NAME=VALUE, added to this process's. */
     const char *directory;
     int out, err; /* Descriptors. */
     double time_limit;

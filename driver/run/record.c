@@ -35,7 +35,7 @@ enum status record_load(const char *outputs, const struct benchmark *benchmark,
     const char *path = record_path(outputs, benchmark, "json");
     json_t *json;
 
-    *record = (struct run_record){.command = "", .problem = ""};
+    *record = (struct run_record){.command = "", .fingerprint = "", .problem = ""};
     if (access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR))
         return STATUS_OK;
     TRY(document_load(path, "the record of a run", &json, error));
@@ -43,6 +43,7 @@ enum status record_load(const char *outputs, const struct benchmark *benchmark,
         if (strcmp(get_text(json, "state"), state_names[state]) == 0)
             record->state = state;
     record->command = keep_printf("%s", get_text(json, "command"));
+    record->fingerprint = keep_printf("%s", get_text(json, "fingerprint"));
     record->problem = keep_printf("%s", get_text(json, "problem"));
     record->started = (int64_t)get_count(json, "started_ns");
     record->seconds = get_real(json, "seconds");
@@ -68,6 +69,7 @@ enum status record_save(const char *outputs, const struct benchmark *benchmark,
     set_text(json, "name", benchmark->name);
     set_text(json, "state", state_names[record->state]);
     set_text(json, "command", record->command);
+    set_text(json, "fingerprint", record->fingerprint);
     set_text(json, "problem", record->problem);
     if (record->state >= RECORD_INTERRUPTED) {
         set_count(json, "started_ns", (uint64_t)record->started);

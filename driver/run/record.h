@@ -17,14 +17,15 @@ enum record_state {
 
 struct run_record {
     enum record_state state;
-    const char *command; /* For people, and to tell whether it has changed. */
-    const char *problem; /* Why it was not started. */
-    int64_t started;     /* By the file system's clock. */
+    const char *command;     /* For people, and to tell whether it has changed. */
+    const char *fingerprint; /* Its plan's. */
+    const char *problem;     /* Why it was not started. */
+    int64_t started;         /* By the file system's clock. */
     double seconds;
     int exit_code; /* As a shell gives it. */
 };
 
-/* `kind` is "json" for the record itself, or "log" or "stderr" for a captured stream. Kept. */
+/* `kind` is "json" for the record, "log" or "stderr" for a captured stream, or "lock". Kept. */
 const char *record_path(const char *outputs, const struct benchmark *benchmark, const char *kind);
 
 /* Its strings are kept, and never NULL. */

@@ -3,8 +3,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
+#include "driver/run/claims.h"
 #include "driver/run/plan.h"
 #include "driver/support/files.h"
 #include "driver/support/keep.h"
@@ -35,18 +37,6 @@ const struct setting runner_settings[] = {
     {0},
 };
 
-/* The files that a run is expected to write. */
-static struct patterns files_of(const struct plan *plan)
-{
-    struct patterns files = {0};
-
-    *KEEP_PUSH(files.items, files.count) = plan->log;
-    *KEEP_PUSH(files.items, files.count) = plan->stderr_log;
-    for (size_t i = 0; i < plan->benchmark->request_count; i++)
-        *KEEP_PUSH(files.items, files.count) = plan->benchmark->requests[i].output;
-    return files;
-}
-
 static enum status move_aside(const char *path, struct error *error)
 {
     struct stat file;
@@ -71,13 +61,17 @@ static enum status open_stream(const char *path, int *descriptor, struct error *
 static enum status carry_out(const struct plan *plan, struct run_record *record,
                              struct error *error)
 {
-    struct patterns files = files_of(plan);
     struct process process = plan->process;
 
     TRY(make_folders(process.directory, error));
-    for (size_t i = 0; i < files.count; i++)
-        if (!strpbrk(files.items[i], "*?") || access(files.items[i], F_OK) == 0 || i < 2)
-            TRY(move_aside(files.items[i], error));
+    TRY(move_aside(plan->log, error));
+    TRY(move_aside(plan->stderr_log, error));
+    for (size_t i = 0; i < plan->benchmark->request_count; i++) {
+        const char *output = plan->benchmark->requests[i].output;
+
+        if (!plan->benchmark->paths[i].output.pattern || access(output, F_OK) == 0)
+            TRY(move_aside(output, error));
+    }
     TRY(open_stream(plan->log, &process.out, error));
     TRY(open_stream(plan->stderr_log, &process.err, error));
     /* A file server's clock may differ from this machine's, and it dates the outputs. */
@@ -85,14 +79,29 @@ static enum status carry_out(const struct plan *plan, struct run_record *record,
     return process_run(&process, record, error);
 }
 
+/* Takes a lock that the command inherits, so that it holds even if every simverify is killed. */
+static bool is_still_running(const char *outputs, const struct benchmark *benchmark)
+{
+    int lock = open(record_path(outputs, benchmark, "lock"), O_WRONLY | O_CREAT, 0666);
+
+    return lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
 static json_t *run_job(void *context, size_t job)
 {
     const struct queue *queue = context;
     const struct plan *plan = &queue->plans[job];
-    struct run_record record = {.command = plan->command};
+    struct run_record record = {.command = plan->command, .fingerprint = plan->fingerprint};
     json_t *result = json_object();
     struct error error;
 
+    if (is_still_running(queue->outputs, plan->benchmark)) {
+        set_text(
+            result, "problem",
+            keep_printf("an earlier run of \"%s\" is still going in %s; wait for it, or end it",
+                        plan->benchmark->name, queue->outputs));
+        return result;
+    }
     if (carry_out(plan, &record, &error) != STATUS_OK) {
         record.state = RECORD_NOT_STARTED;
         record.problem = keep_printf("%s", error.message);
@@ -107,72 +116,85 @@ static const char *job_name(void *context, size_t job)
     return ((const struct queue *)context)->plans[job].benchmark->name;
 }
 
-/* `owners` maps each file that is spoken for to its owner's description. */
-static enum status claim_files(json_t *owners, const struct plan *plan, struct error *error)
-{
-    const char *name = plan->benchmark->name, *own = keep_printf("written by \"%s\"", name);
-    struct patterns files = files_of(plan);
-
-    for (size_t i = 0; i < files.count; i++) {
-        const char *path = path_absolute(files.items[i]), *owner = get_text(owners, path);
-
-        if (owner[0] && strcmp(owner, own) != 0)
-            return TROUBLE(error, "\"%s\" would write %s, which is %s; give it a path of its own",
-                           name, files.items[i], owner);
-        json_object_set_new_nocheck(owners, path, json_text(own));
-    }
-    return STATUS_OK;
-}
-
-static bool is_done(const struct plan *plan, const char *outputs)
+static bool is_needed(const struct runner *runner, const struct shift *shift,
+                      const struct plan *plan, const json_t *verdict)
 {
     struct run_record record;
 
-    return record_load(outputs, plan->benchmark, &record, &(struct error){0}) == STATUS_OK &&
-           record.state >= RECORD_TIMED_OUT && strcmp(record.command, plan->command) == 0;
+    if ((!runner->resume && !verdict) || record_load(shift->suite->outputs, plan->benchmark,
+                                                     &record, &(struct error){0}) != STATUS_OK)
+        return true;
+
+    bool has_changed = strcmp(record.fingerprint, plan->fingerprint) != 0;
+    if (verdict)
+        return get_verdict(verdict) != VERDICT_PASS ||
+               (record.state != RECORD_ABSENT && has_changed);
+    return record.state < RECORD_TIMED_OUT || record.started < shift->since || has_changed ||
+           strcmp(record.command, plan->command) != 0;
 }
 
-static enum status fill_queue(const struct runner *runner, const struct suite *suite,
-                              const json_t *verdicts, json_t *owners, struct queue *queue,
-                              struct error *error)
+static enum status fill_queue(const struct runner *runner, const struct shift *shift,
+                              struct queue *queue, struct error *error)
 {
-    const struct manifest *manifest = &suite->manifest;
+    const struct manifest *manifest = &shift->suite->manifest;
 
-    for (size_t i = 0; i < manifest->count; i++)
-        for (size_t output = 0; output < manifest->benchmarks[i].request_count; output++)
-            json_object_set_new_nocheck(
-                owners, path_absolute(manifest->benchmarks[i].requests[output].golden),
-                json_string("a golden (are --outputs and --golden the same folder?)"));
     for (size_t i = 0; i < manifest->count; i++) {
         struct plan plan;
 
         if (!manifest->benchmarks[i].command)
             continue;
-        TRY(plan_make(&manifest->benchmarks[i], suite->outputs, runner->launcher, &plan, error));
-        TRY(claim_files(owners, &plan, error));
-        if (verdicts ? get_verdict(json_array_get(verdicts, i)) != VERDICT_PASS
-                     : !runner->resume || !is_done(&plan, suite->outputs))
+        TRY(plan_make(&manifest->benchmarks[i], queue->outputs, runner->launcher, &plan, error));
+        if (is_needed(runner, shift, &plan, json_array_get(shift->verdicts, i)))
             *KEEP_PUSH(queue->plans, queue->count) = plan;
     }
     return STATUS_OK;
 }
 
-enum status runner_run(const struct runner *runner, const struct suite *suite,
-                       const json_t *verdicts, struct error *error)
+/* If a run never begins, yesterday's record must not vouch for it. */
+static enum status mark_pending(const char *outputs, const struct benchmark *benchmark,
+                                struct error *error)
 {
+    return record_save(outputs, benchmark, &(struct run_record){RECORD_PENDING}, error);
+}
+
+/* The first shard to start does this for all of them, since another may be lost in the queue. */
+static enum status begin_night(const struct shift *shift, struct error *error)
+{
+    const char *outputs = shift->suite->outputs;
+    const char *path = path_join(outputs, keep_printf(RECORD_FOLDER "/%s.night", shift->night));
+    enum status status = STATUS_OK;
+    int marker;
+
+    TRY(open_stream(path, &marker, error));
+    flock(marker, LOCK_EX);
+    if (lseek(marker, 0, SEEK_END) == 0) {
+        for (size_t i = 0; status == STATUS_OK && i < shift->whole->count; i++)
+            if (shift->whole->benchmarks[i].command)
+                status = mark_pending(outputs, &shift->whole->benchmarks[i], error);
+        if (status == STATUS_OK && write(marker, "\n", 1) != 1)
+            status = TROUBLE(error, "cannot write %s: %s", path, strerror(errno));
+    }
+    close(marker);
+    return status;
+}
+
+enum status runner_run(const struct runner *runner, const struct shift *shift, struct error *error)
+{
+    const struct suite *suite = shift->suite;
     struct queue queue = {suite->outputs};
-    json_t *owners = json_object(), *result;
-    enum status status = fill_queue(runner, suite, verdicts, owners, &queue, error);
+    enum status status = STATUS_OK;
+    json_t *result;
     size_t job;
 
-    json_decref(owners);
-    if (status != STATUS_OK || queue.count == 0)
-        return status;
+    TRY(claims_check(shift->whole, suite->outputs, shift->against, error));
+    TRY(fill_queue(runner, shift, &queue, error));
+    if (queue.count == 0)
+        return STATUS_OK;
     TRY(folder_claim(path_join(suite->outputs, RECORD_FOLDER), error));
-    /* If this process is killed, yesterday's record must not vouch for a run that never began. */
+    if (shift->night && !runner->resume && !runner->rerun_failed)
+        TRY(begin_night(shift, error));
     for (job = 0; job < queue.count; job++)
-        TRY(record_save(suite->outputs, queue.plans[job].benchmark,
-                        &(struct run_record){RECORD_PENDING, queue.plans[job].command}, error));
+        TRY(mark_pending(suite->outputs, queue.plans[job].benchmark, error));
 
     json_t *results =
         pool_run(&(struct pool){queue.count, suite->jobs, &queue, run_job, .name = job_name});

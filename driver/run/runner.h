@@ -12,11 +12,17 @@ struct runner {
 
 extern const struct setting runner_settings[]; /* For a zeroed struct runner. */
 
-/*
- * Runs the benchmarks that have a command. `verdicts`, unless NULL, has a result for each
- * benchmark, and those that passed are left alone. Starts nothing if the suite is at fault.
- */
-enum status runner_run(const struct runner *runner, const struct suite *suite,
-                       const json_t *verdicts, struct error *error);
+/* What one process is to run. */
+struct shift {
+    const struct suite *suite;
+    const struct manifest *whole; /* With the benchmarks of the other shards, in the same order. */
+    const char *night;            /* What the shards of one run share, or NULL. */
+    const char *against;          /* The folder of the run that stands in for goldens, or NULL. */
+    int64_t since;                /* Earlier runs do not count as done. */
+    json_t *verdicts;             /* For --rerun-failed: a result for each of the suite's. */
+};
+
+/* Runs the benchmarks that have a command. Starts nothing if the suite is at fault. */
+enum status runner_run(const struct runner *runner, const struct shift *shift, struct error *error);
 
 #endif

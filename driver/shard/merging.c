@@ -9,6 +9,7 @@
 #include "driver/support/document.h"
 #include "driver/support/files.h"
 #include "driver/support/keep.h"
+#include "driver/support/wildcards.h"
 
 enum {
     MAX_SHARDS = 1000000,
@@ -130,18 +131,23 @@ static void add_file(struct merging *merging, const char *path)
     }
 }
 
-static void add_place(struct merging *merging, const char *path)
+struct strings shard_files_at(const char *place)
 {
+    struct strings files = {0};
     struct stat kind;
 
-    if (stat(path, &kind) != 0 || !S_ISDIR(kind.st_mode)) {
-        add_file(merging, path);
-        return;
+    if (stat(place, &kind) != 0 || !S_ISDIR(kind.st_mode)) {
+        strings_add(&files, place);
+        return files;
     }
+    files = files_matching(place, SHARD_FILE_PATTERN);
+    return files.count ? files : files_matching(place, "*/" SHARD_FILE_PATTERN);
+}
 
-    struct patterns files = files_matching(path, SHARD_FILE_PATTERN);
-    if (files.count == 0)
-        files = files_matching(path, "*/" SHARD_FILE_PATTERN);
+static void add_place(struct merging *merging, const char *path)
+{
+    struct strings files = shard_files_at(path);
+
     for (size_t i = 0; i < files.count; i++)
         add_file(merging, files.items[i]);
     if (files.count == 0)
@@ -181,7 +187,7 @@ static json_t *interleave(const struct merging *merging)
     return results;
 }
 
-json_t *merge_shards(const struct patterns *places, const char *run_id)
+json_t *merge_shards(const struct strings *places, const char *run_id)
 {
     struct merging merging = {run_id};
 

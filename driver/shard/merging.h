@@ -8,6 +8,9 @@
  * Each place is a shard's file, or a folder with such files in it or one level below. `run_id`,
  * unless NULL, is the one they must have. The report is an error unless they are one whole run.
  */
-json_t *merge_shards(const struct patterns *places, const char *run_id);
+json_t *merge_shards(const struct strings *places, const char *run_id);
+
+/* The file itself, or the shards' results in a folder. */
+struct strings shard_files_at(const char *place);
 
 #endif

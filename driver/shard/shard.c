@@ -7,6 +7,7 @@
 #include "driver/support/files.h"
 #include "driver/support/hash.h"
 #include "driver/support/keep.h"
+#include "driver/support/wildcards.h"
 
 static SETTER(to_shard)
 {
@@ -35,18 +36,31 @@ const char *shard_path(const struct shard *shard, const char *results)
 enum status shard_select(struct shard *shard, struct suite *suite, struct error *error)
 {
     struct manifest *manifest = &suite->manifest;
-    size_t kept = 0;
+    const struct benchmark *all = manifest->benchmarks;
 
     TRY(hash_file(manifest->path, NULL, &shard->suite_hash, error));
     shard->total = manifest->count;
+    manifest->count = 0;
     for (size_t i = 0; i < shard->total; i++) {
-        shard->suite_hash =
-            hash_text(keep_printf("%s%s", shard->suite_hash, manifest->benchmarks[i].name));
+        shard->suite_hash = hash_text(keep_printf("%s%s", shard->suite_hash, all[i].name));
         if (i % (size_t)shard->count == (size_t)shard->index - 1)
-            manifest->benchmarks[kept++] = manifest->benchmarks[i];
+            *KEEP_PUSH(manifest->benchmarks, manifest->count) = all[i];
     }
-    manifest->count = kept;
     return STATUS_OK;
+}
+
+static const char *run_id_of(const struct shard *shard)
+{
+    const char *run_id = shard->run_id ? shard->run_id : getenv("SLURM_ARRAY_JOB_ID");
+
+    return run_id && run_id[0] ? run_id : NULL;
+}
+
+const char *shard_night(const struct shard *shard)
+{
+    return shard->count && run_id_of(shard)
+               ? hash_text(keep_printf("%s%s", shard->suite_hash, run_id_of(shard)))
+               : NULL;
 }
 
 static void stamp(json_t *files, const char *path)
@@ -66,7 +80,7 @@ static json_t *stamp_files(const struct suite *suite, const json_t *results)
 
         if (benchmark->command)
             stamp(files, record_path(suite->outputs, benchmark, "json"));
-        if (benchmark->started)
+        if (benchmark->started.path)
             stamp(files, file_newest(suite->outputs, benchmark->started));
         stamp(files, get_text(json_object_get(result, "log"), "path"));
         json_array_foreach (json_object_get(result, "outputs"), output, check) {
@@ -80,14 +94,14 @@ static json_t *stamp_files(const struct suite *suite, const json_t *results)
 void shard_describe(const struct shard *shard, const struct suite *suite, const char *problem,
                     json_t *report)
 {
-    const char *run_id = shard->run_id ? shard->run_id : getenv("SLURM_ARRAY_JOB_ID");
+    const char *run_id = run_id_of(shard);
     json_t *about = json_pack("{s:i,s:i}", "index", shard->index, "count", shard->count);
 
     json_object_set_new(report, "shard", about);
     set_count(about, "total", shard->total);
     set_text(about, "suite", shard->suite_hash);
     set_text(about, "problem", problem);
-    if (run_id && run_id[0]) {
+    if (run_id) {
         set_text(about, "run_id", run_id);
     } else if (!problem) {
         /* Without a name, a run is known by its folders and files. */

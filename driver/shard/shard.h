@@ -22,6 +22,9 @@ const char *shard_path(const struct shard *shard, const char *results);
 /* Narrows an open suite to every `count`th benchmark, which may leave none. */
 enum status shard_select(struct shard *shard, struct suite *suite, struct error *error);
 
+/* After shard_select: a word that only the shards of this run share. NULL without a run id. */
+const char *shard_night(const struct shard *shard);
+
 /* Adds "shard" to the report. `problem`, if not NULL, is why it did not do all of its work. */
 void shard_describe(const struct shard *shard, const struct suite *suite, const char *problem,
                     json_t *report);

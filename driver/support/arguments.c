@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "driver/support/keep.h"
+#include "driver/support/spelling.h"
 #include "driver/support/text.h"
 
 enum {
@@ -57,18 +58,18 @@ static enum status parse_option(const struct usage *usage, int argc, char **argv
 }
 
 enum status arguments_parse(const struct usage *usage, int argc, char **argv,
-                            struct patterns *operands, struct error *error)
+                            struct strings *operands, struct error *error)
 {
     enum status status = STATUS_OK;
     bool options_ended = false;
 
-    *operands = (struct patterns){0};
+    *operands = (struct strings){0};
     for (int position = 1; position < argc; position++) {
         const char *argument = argv[position];
         struct error later;
 
         if (options_ended || argument[0] != '-' || !argument[1]) {
-            *KEEP_PUSH(operands->items, operands->count) = argument;
+            strings_add(operands, argument);
         } else if (strcmp(argument, "--") == 0) {
             options_ended = true;
         } else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {

@@ -26,6 +26,6 @@ struct usage {
  * Prints the help and exits if it is asked for.
  */
 enum status arguments_parse(const struct usage *usage, int argc, char **argv,
-                            struct patterns *operands, struct error *error);
+                            struct strings *operands, struct error *error);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -70,48 +69,9 @@ int64_t modified_at(const char *path)
     return file.st_mtim.tv_sec < 0 ? 0 : file.st_mtim.tv_sec * NANOSECONDS + file.st_mtim.tv_nsec;
 }
 
-struct patterns files_matching(const char *folder, const char *pattern)
-{
-    char *escaped = keep(2 * strlen(folder) + 1), *to = escaped;
-    struct patterns files = {0};
-    struct stat file;
-    glob_t found = {0};
-
-    for (; *folder; *to++ = *folder++)
-        if (strchr("*?[\\", *folder))
-            *to++ = '\\';
-    glob(path_join(escaped, pattern), 0, NULL, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        if (stat(found.gl_pathv[i], &file) == 0 && S_ISREG(file.st_mode))
-            *KEEP_PUSH(files.items, files.count) = keep_printf("%s", found.gl_pathv[i]);
-    globfree(&found);
-    return files;
-}
-
-const char *file_newest(const char *folder, const char *path)
-{
-    const char *newest = path_join(folder, path);
-    int64_t newest_time = -1;
-
-    if (!strpbrk(path, "*?[") || access(newest, F_OK) == 0)
-        return newest;
-
-    struct patterns files = files_matching(folder, path);
-    for (size_t i = 0; i < files.count; i++) {
-        int64_t time = modified_at(files.items[i]);
-
-        /* Of two that are equally new, the one with the higher job number. */
-        if (time > newest_time || (time == newest_time && strverscmp(files.items[i], newest) > 0)) {
-            newest = files.items[i];
-            newest_time = time;
-        }
-    }
-    return newest;
-}
-
 enum status earlier_name(const char *path, const char **name, struct error *error)
 {
-    const char *folder = path_join(path_folder(path), "simverify-earlier");
+    const char *folder = path_join(path_folder(path), EARLIER_FOLDER);
     time_t written = (time_t)(modified_at(path) / NANOSECONDS);
     struct stat existing;
     char date[32];
@@ -173,13 +133,25 @@ static int replace(const char *path, void (*write)(FILE *, const void *), const 
     return problem;
 }
 
+bool is_standard_output(const char *path)
+{
+    return path && (strcmp(path, "-") == 0 || same_file(path, "/dev/stdout"));
+}
+
+enum status file_check_spared(const char *report, const char *input, struct error *error)
+{
+    if (report && input && (strcmp(report, input) == 0 || same_file(report, input)))
+        return TROUBLE(error, "the report would replace %s, which is an input", input);
+    return STATUS_OK;
+}
+
 enum status file_save(const char *path, void (*write)(FILE *out, const void *content),
                       const void *content, struct error *error)
 {
     struct stat existing;
     int problem;
 
-    if (strcmp(path, "-") == 0 || same_file(path, "/dev/stdout")) {
+    if (is_standard_output(path)) {
         write(stdout, content); /* main checks standard output before it exits. */
         return STATUS_OK;
     }

@@ -7,6 +7,8 @@
 
 #include "compare/policy.h"
 
+#define EARLIER_FOLDER "simverify-earlier"
+
 /* Kept strings. An absolute `path` stands alone. */
 const char *path_join(const char *folder, const char *path);
 const char *path_folder(const char *path);
@@ -19,19 +21,19 @@ bool same_file(const char *path, const char *other);
 /* Nanoseconds since 1970, or -1 if there is no such file. */
 int64_t modified_at(const char *path);
 
-/* The regular files under `folder` that match a shell pattern. The folder's name is only text. */
-struct patterns files_matching(const char *folder, const char *pattern);
-
-/* `path` under `folder` if that exists or nothing matches it, or else its newest match. */
-const char *file_newest(const char *folder, const char *path);
-
 /* Gives an unused name for keeping the file, in a folder beside it, and makes that folder. */
 enum status earlier_name(const char *path, const char **name, struct error *error);
 
 /* Like mkdir -p. */
 enum status make_folders(const char *path, struct error *error);
 
-/* Writes beside `path`, then renames. "-" is standard output. */
+/* Whether it is "-", or another name for standard output. Accepts NULL. */
+bool is_standard_output(const char *path);
+
+/* Fails if saving to `report` would replace `input`. Either may be NULL. */
+enum status file_check_spared(const char *report, const char *input, struct error *error);
+
+/* Writes beside `path`, then renames. */
 enum status file_save(const char *path, void (*write)(FILE *out, const void *content),
                       const void *content, struct error *error);
 

@@ -46,3 +46,8 @@ void *keep_grown(void *items, size_t count, size_t size)
     /* The capacity is always the next power of two. */
     return count & (count - 1) ? items : memcpy(keep(2 * count * size), items, count * size);
 }
+
+void strings_add(struct strings *list, const char *text)
+{
+    *KEEP_PUSH(list->items, list->count) = text;
+}

@@ -3,6 +3,7 @@
 #define DRIVER_SUPPORT_KEEP_H
 
 #include "compare/status.h"
+#include "compare/strings.h"
 
 /* Returns `memory`, unless it is NULL. */
 void *must(void *memory) __attribute__((returns_nonnull));
@@ -17,5 +18,7 @@ void *keep_grown(void *items, size_t count, size_t size) __attribute__((returns_
 /* Adds a zeroed item to the array and gives its address. */
 #define KEEP_PUSH(items, count)                                                                    \
     ((items) = keep_grown((items), (count), sizeof *(items)), &(items)[(count)++])
+
+void strings_add(struct strings *list, const char *text);
 
 #endif

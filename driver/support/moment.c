@@ -8,6 +8,14 @@
 #include "driver/support/files.h"
 #include "driver/support/keep.h"
 
+double seconds_now(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
 const char *moment_text(int64_t moment)
 {
     time_t seconds = (time_t)(moment / NANOSECONDS);
@@ -35,7 +43,7 @@ static bool parse_date(const char *text, double *seconds)
 
         rest = is_local ? rest : strptime(rest, " %z", &zone);
         *seconds = fraction + (double)(is_local ? mktime(&date) : timegm(&date) - zone.tm_gmtoff);
-        return rest && !*rest;
+        return rest && !*rest && date.tm_year >= 70; /* "26-12-25" would be the year 26. */
     }
     return false;
 }

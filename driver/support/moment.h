@@ -6,6 +6,9 @@
 
 #define NANOSECONDS INT64_C(1000000000)
 
+/* Seconds on a clock that never goes back. */
+double seconds_now(void);
+
 /* For example "2025-03-01T22:00:00Z". Kept. */
 const char *moment_text(int64_t moment);
 

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "driver/support/keep.h"
+#include "driver/support/moment.h"
 #include "driver/support/progress.h"
 
 enum {
@@ -237,4 +238,13 @@ json_t *pool_run(const struct pool *pool)
     if (state.store.bytes)
         munmap(state.store.bytes, state.store.capacity);
     return results;
+}
+
+json_t *pool_run_one(json_t *(*work)(void *context, size_t job), void *context)
+{
+    json_t *results = pool_run(&(struct pool){1, 1, context, work});
+    json_t *result = json_incref(json_array_get(results, 0));
+
+    json_decref(results);
+    return result;
 }

@@ -21,6 +21,9 @@ struct pool {
  */
 json_t *pool_run(const struct pool *pool);
 
+/* The result of one job, which gets the number 0. */
+json_t *pool_run_one(json_t *(*work)(void *context, size_t job), void *context);
+
 /*
  * From now on SIGINT, SIGTERM and SIGHUP stop a pool instead of the process: it starts no more
  * jobs, and sends SIGTERM to those that run. They get that signal too if this process dies.

@@ -1,20 +1,12 @@
 #include "driver/support/progress.h"
 
-#include <time.h>
 #include <unistd.h>
 
+#include "driver/support/moment.h"
 #include "driver/support/text.h"
 
 static double next_update;
 static bool is_shown;
-
-double seconds_now(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 void progress_show(const char *what, double done)
 {

@@ -2,9 +2,6 @@
 #ifndef DRIVER_SUPPORT_PROGRESS_H
 #define DRIVER_SUPPORT_PROGRESS_H
 
-/* Seconds on a clock that never goes back. */
-double seconds_now(void);
-
 /* Shows nothing in the first half second, and at most ten updates a second. */
 void progress_show(const char *what, double done);
 void progress_clear(void);

@@ -28,13 +28,13 @@ SETTER(to_switch)
     return TROUBLE(error, "expected true or false, found \"%s\"", text);
 }
 
-SETTER(to_patterns)
+SETTER(to_strings)
 {
-    struct patterns *patterns = slot;
+    struct strings *list = slot;
 
-    if (patterns->count == MAX_OVERRIDES)
-        return TROUBLE(error, "there are more than the limit of %d", MAX_OVERRIDES);
-    return to_text(target, KEEP_PUSH(patterns->items, patterns->count), text, error);
+    if (list->count == MAX_REPEATS)
+        return TROUBLE(error, "there are more than the limit of %d", MAX_REPEATS);
+    return to_text(target, KEEP_PUSH(list->items, list->count), text, error);
 }
 
 SETTER(to_amount)

@@ -6,6 +6,10 @@
 
 #include "compare/policy.h"
 
+enum {
+    MAX_REPEATS = 1024
+};
+
 /* What a manifest's list means for a setting. */
 enum list_use {
     LIST_REFUSED,
@@ -30,7 +34,7 @@ struct setting {
 
 SETTER(to_text);     /* const char * */
 SETTER(to_switch);   /* bool */
-SETTER(to_patterns); /* struct patterns; may be repeated. */
+SETTER(to_strings);  /* struct strings; may be repeated. */
 SETTER(to_amount);   /* double: finite, and not negative. */
 SETTER(to_positive); /* int: 1 or more. */
 SETTER(to_seconds);  /* double: above 0, with an optional s, m or h. */

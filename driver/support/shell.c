@@ -1,9 +1,31 @@
 #include "driver/support/shell.h"
 
+#include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "driver/support/keep.h"
-#include "driver/support/text.h"
+
+static void put_shell_word(FILE *out, const char *word)
+{
+    const char *at = word;
+
+    while (isalnum((unsigned char)*at) || (*at && strchr("_-+./:,=@%", *at)))
+        at++;
+    if (at > word && !*at) {
+        fputs(word, out);
+        return;
+    }
+    fputc('\'', out);
+    for (at = word; *at; at++) {
+        if (*at == '\'')
+            fputs("'\\''", out);
+        else
+            fputc(*at, out);
+    }
+    fputc('\'', out);
+}
 
 const char *simverify_line(const char *const words[], size_t count)
 {

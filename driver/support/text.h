@@ -1,4 +1,4 @@
-/* Users' text on its way out: it stays text in terminals, markup and shell commands. */
+/* Users' text on its way out: it stays text in terminals and markup. */
 #ifndef DRIVER_SUPPORT_TEXT_H
 #define DRIVER_SUPPORT_TEXT_H
 
@@ -21,9 +21,6 @@ void put_text(FILE *out, const char *text);
 /* Writes text for XML or HTML, in an element or a quoted attribute. Line ends are kept. */
 void put_markup(FILE *out, const char *text);
 
-/* Writes one word of a shell command. */
-void put_shell_word(FILE *out, const char *word);
-
 /* The terminal columns that put_text fills. */
 int text_width(const char *text);
 
@@ -32,13 +29,5 @@ const char *count_text(uint64_t count, char text[COUNT_TEXT_SIZE]);
 
 /* Writes "simverify: ..." to standard error. */
 void complain(const char *format, ...) PRINTF_LIKE(1);
-
-/* Finds the nearest spelling of a word among those offered. */
-struct suggestion {
-    const char *word, *best;
-    size_t distance;
-};
-
-void suggestion_offer(struct suggestion *suggestion, const char *candidate);
 
 #endif

@@ -5,13 +5,7 @@
 #include "compare/trust/audit.h"
 #include "driver/report/terminal.h"
 #include "driver/support/keep.h"
-#include "driver/support/pool.h"
 #include "driver/support/text.h"
-
-struct auditing {
-    const struct benchmark *benchmarks;
-    const struct engine *engine;
-};
 
 static void condemn(json_t *result, enum verdict verdict, const char *reason)
 {
@@ -84,42 +78,28 @@ static enum status audit_request(const struct request *request, const struct eng
     return status;
 }
 
-static json_t *work(void *context, size_t job)
+static json_t *audit_benchmark(void *engine, const struct benchmark *benchmark)
 {
-    const struct auditing *auditing = context;
-    const struct benchmark *benchmark = &auditing->benchmarks[job];
     json_t *result = json_object();
     struct error error;
 
     set_verdict(result, VERDICT_PASS, NULL);
     list_at(result, "fields");
     for (size_t i = 0; i < benchmark->request_count; i++)
-        if (audit_request(&benchmark->requests[i], auditing->engine, result, &error) != STATUS_OK)
+        if (audit_request(&benchmark->requests[i], engine, result, &error) != STATUS_OK)
             condemn(result, VERDICT_ERROR, error.message);
     return result;
 }
 
-static double time_limit(void *context, size_t job)
+json_t *audit_suite(const struct suite *suite, struct engine engine)
 {
-    return ((const struct auditing *)context)->benchmarks[job].time_limit;
-}
-
-static const char *name(void *context, size_t job)
-{
-    return ((const struct auditing *)context)->benchmarks[job].name;
-}
-
-json_t *audit_benchmarks(const struct benchmark *benchmarks, size_t count, int jobs,
-                         const struct engine *engine)
-{
-    struct auditing auditing = {benchmarks, engine};
-    json_t *results = pool_run(&(struct pool){count, jobs, &auditing, work, time_limit, name});
+    json_t *results = suite_check_each(suite, audit_benchmark, &engine);
     json_t *report = json_object(), *result;
     size_t job, fields = 0;
 
     set_verdict(report, VERDICT_PASS, NULL);
     json_array_foreach (results, job, result) {
-        set_text(result, "name", benchmarks[job].name);
+        set_text(result, "name", suite->manifest.benchmarks[job].name);
         fields += json_array_size(json_object_get(result, "fields"));
         condemn(report, get_verdict(result), get_text(result, "reason"));
     }

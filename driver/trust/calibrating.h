@@ -7,7 +7,7 @@
 
 struct calibrating {
     struct request request; /* How to read the runs, and which fields. */
-    struct patterns runs;
+    struct strings runs;
     double margin;
     struct engine engine;
 };

@@ -52,14 +52,22 @@ static void quote_first(char quote[QUOTE_SIZE], const struct sighting *seen)
 }
 
 /* A log may hold several runs, and only the last one's exit marker shows that it is whole. */
-static void on_launch(struct clues *clues)
+static void on_milestone(struct log_clues *clues, const struct sighting *seen, bool is_exit)
+{
+    if (!clues->milestone || seen->at > clues->milestone) {
+        clues->milestone = seen->at;
+        clues->saw_exit = is_exit;
+    }
+}
+
+static void on_launch(struct log_clues *clues, const struct sighting *seen)
 {
     clues->summary->is_simulator = true;
     clues->summary->kernels++;
-    clues->saw_exit = false;
+    on_milestone(clues, seen, false);
 }
 
-static void on_simulator(struct clues *clues, const struct sighting *seen)
+static void on_simulator(struct log_clues *clues, const struct sighting *seen)
 {
     static const char *const voices[] = {":", " PTX", " uArch", " API", " **", " Simulator"};
     const char *rest = seen->after;
@@ -67,22 +75,21 @@ static void on_simulator(struct clues *clues, const struct sighting *seen)
     for (size_t i = 0; i < COUNT_OF(voices); i++)
         clues->summary->is_simulator |= begins(rest, voices[i]);
     if (begins(rest, " PTX: pushing kernel"))
-        on_launch(clues);
+        on_launch(clues, seen);
     else if (begins(rest, " Simulator Version"))
-        clues->saw_exit = false;
+        on_milestone(clues, seen, false);
     else if (begins(rest, ": *** exit detected ***"))
-        clues->saw_exit = true;
+        on_milestone(clues, seen, true);
     else if (begins(rest, ": ** break due to reaching the maximum cycles"))
         quote_first(clues->limit, seen);
     else if (begins(rest, " uArch: ERROR ** deadlock detected"))
         quote_first(clues->deadlock, seen);
 }
 
-static void on_trace_launch(struct clues *clues, const struct sighting *seen)
+static void on_trace_launch(struct log_clues *clues, const struct sighting *seen)
 {
-    (void)seen;
     clues->summary->is_trace_mode = true;
-    on_launch(clues);
+    on_launch(clues, seen);
 }
 
 /* The value after "NAME =", or NULL. One that the end of the log cuts short is not a value. */
@@ -95,7 +102,7 @@ static const char *total_value(const char *text, const char *name)
     return *text == '=' && strchr(text, '\n') ? text + 1 : NULL;
 }
 
-static void on_total(struct clues *clues, const struct sighting *seen)
+static void on_total(struct log_clues *clues, const struct sighting *seen)
 {
     struct log_summary *summary = clues->summary;
     const char *cycles = total_value(seen->after, "sim_cycle");
@@ -112,7 +119,7 @@ static void on_total(struct clues *clues, const struct sighting *seen)
 }
 
 /* "PASSED", "Test PASSED" or "Checking result...PASSED.", but not "NOT PASSED" or "0 PASSED". */
-static void on_passed(struct clues *clues, const struct sighting *seen)
+static void on_passed(struct log_clues *clues, const struct sighting *seen)
 {
     const char *lead = before_blanks(seen, seen->at);
 
@@ -122,25 +129,44 @@ static void on_passed(struct clues *clues, const struct sighting *seen)
         clues->saw_success = true;
 }
 
-/* Wider than on_passed, since a missed failure is worse. Still not a name, a path or "0 FAILED". */
-static void on_failed(struct clues *clues, const struct sighting *seen)
+/* "0 FAILED" and "3 PASSED, 0 FAILED" count failures, but "Device 0 FAILED" is one. */
+static bool follows_count_of_none(const struct sighting *seen)
 {
     const char *lead = before_blanks(seen, seen->at);
-    bool is_count_of_none = comes_after(seen, lead, " 0") || comes_after(seen, lead, "\n0");
 
-    if (strchr("\n \t.:", seen->at[-1]) && !is_count_of_none && ends_line(seen->after))
+    if (!comes_after(seen, lead, "0") || lead == seen->passage)
+        return false;
+    lead = before_blanks(seen, lead - 1);
+    return strchr("\n,;:(|", lead[-1]) || comes_after(seen, lead, "PASSED") ||
+           comes_after(seen, lead, "passed");
+}
+
+/* As in "FAILED: 3 errors", but not "FAILED: 0". */
+static bool has_details(const char *after)
+{
+    if (*after != ':')
+        return false;
+    after += 1 + strspn(after + 1, " \t");
+    return after[0] != '0' || after[1] == '.' || isalnum((unsigned char)after[1]);
+}
+
+/* Wider than on_passed, since a missed failure is worse. Still not a name or a path. */
+static void on_failed(struct log_clues *clues, const struct sighting *seen)
+{
+    if (strchr("\n \t.:", seen->at[-1]) && !follows_count_of_none(seen) &&
+        (ends_line(seen->after) || has_details(seen->after)))
         quote_first(clues->mismatch, seen);
 }
 
 /* lud spells it "dismatch" in Rodinia 3.1. */
-static void on_mismatch_at(struct clues *clues, const struct sighting *seen)
+static void on_mismatch_at(struct log_clues *clues, const struct sighting *seen)
 {
     if (strchr("md", seen->at[-1]) &&
         (*seen->after == '(' || (seen->at > seen->passage && starts_line(seen, seen->at - 1))))
         quote_first(clues->mismatch, seen);
 }
 
-static void on_polybench(struct clues *clues, const struct sighting *seen)
+static void on_polybench(struct log_clues *clues, const struct sighting *seen)
 {
     const char *count = seen->after + strcspn(seen->after, ":\n");
 
@@ -153,22 +179,21 @@ static void on_polybench(struct clues *clues, const struct sighting *seen)
         quote_first(clues->mismatch, seen);
 }
 
-static void on_success(struct clues *clues, const struct sighting *seen)
+static void on_success(struct log_clues *clues, const struct sighting *seen)
 {
     (void)seen;
     clues->saw_success = true;
 }
 
-static void on_failure(struct clues *clues, const struct sighting *seen)
+static void on_failure(struct log_clues *clues, const struct sighting *seen)
 {
     quote_first(clues->mismatch, seen);
 }
 
 static const struct known_line {
     const char *text;
-    void (*examine)(struct clues *clues, const struct sighting *seen);
+    void (*examine)(struct log_clues *clues, const struct sighting *seen);
 } known_lines[] = {
-    /* Before the simulator's other lines, so that it does not cancel a later exit marker. */
     {"launching kernel name:", on_trace_launch},
     {"GPGPU-Sim", on_simulator},
     {"gpu_tot_", on_total},
@@ -192,11 +217,12 @@ static const char *first_match(const regex_t *pattern, const struct passage *pas
                                                                   : NULL;
 }
 
-void log_clues_gather(struct clues *clues, const struct passage *passage)
+void log_clues_gather(struct log_clues *clues, const struct passage *passage)
 {
     struct sighting seen = {.passage = passage->text};
     bool had_success = clues->saw_success;
 
+    clues->milestone = NULL;
     for (const struct known_line *line = known_lines; line < known_lines + COUNT_OF(known_lines);
          line++) {
         seen.after = passage->text;

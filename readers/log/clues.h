@@ -18,14 +18,15 @@ struct passage {
 };
 
 /* Zero-initialise, then set `summary` and the patterns. */
-struct clues {
+struct log_clues {
     struct log_summary *summary; /* Gets the kind of log and its statistics. */
     regex_t *success, *failure;  /* The user's, compiled with REG_NEWLINE; or NULL. */
+    const char *milestone;       /* The passage's last banner, launch or exit marker so far. */
     bool saw_exit, saw_success;
     char deadlock[QUOTE_SIZE], limit[QUOTE_SIZE], mismatch[QUOTE_SIZE]; /* The first of each. */
 };
 
 /* Call for each passage in order. */
-void log_clues_gather(struct clues *clues, const struct passage *passage);
+void log_clues_gather(struct log_clues *clues, const struct passage *passage);
 
 #endif

@@ -31,6 +31,16 @@ static enum status check_is_text(const char *path, const char *text, struct erro
     return STATUS_OK;
 }
 
+static void blank_colours(char *text)
+{
+    for (char *at = text; (at = strstr(at, "\x1b[")); at++) {
+        size_t length = 2 + strspn(at + 2, "0123456789;");
+
+        if (at[length] == 'm')
+            memset(at, ' ', length + 1);
+    }
+}
+
 /* Reads a string in which NUL and CR end lines too, as does a byte-order mark. */
 static enum status read_text(const struct file *file, uint64_t offset, char *text, size_t size,
                              struct error *error)
@@ -43,10 +53,11 @@ static enum status read_text(const struct file *file, uint64_t offset, char *tex
         for (size_t i = 0; i < size; i++)
             if (text[i] == '\0' || text[i] == '\r')
                 text[i] = '\n';
+    blank_colours(text);
     return offset == 0 ? check_is_text(file->path, text, error) : STATUS_OK;
 }
 
-static enum status scan(const struct file *file, struct clues *clues, bool *is_empty,
+static enum status scan(const struct file *file, struct log_clues *clues, bool *is_empty,
                         struct error *error)
 {
     char buffer[PASSAGE_SIZE + 2] = "\n", *text = buffer + 1;
@@ -88,7 +99,7 @@ static enum status add_tail(const struct file *file, const char *heading,
     return STATUS_OK;
 }
 
-static enum status read_stream(const char *path, const char *heading, struct clues *clues,
+static enum status read_stream(const char *path, const char *heading, struct log_clues *clues,
                                bool *is_empty, struct error *error)
 {
     struct file file;
@@ -122,7 +133,7 @@ static const char *stop_cause(int exit_code)
 #define BECAUSE(state, ...) (append(summary->reason, MESSAGE_SIZE, __VA_ARGS__), state)
 
 /* The first that fits. */
-static enum run_state classify(const struct clues *clues, int exit_code, bool is_empty)
+static enum run_state classify(const struct log_clues *clues, int exit_code, bool is_empty)
 {
     struct log_summary *summary = clues->summary;
 
@@ -167,7 +178,7 @@ static enum status compile(const char *text, regex_t *storage, regex_t **pattern
     return STATUS_OK;
 }
 
-static enum status read_run(const struct log_request *request, struct clues *clues,
+static enum status read_run(const struct log_request *request, struct log_clues *clues,
                             struct error *error)
 {
     struct log_summary *summary = clues->summary;
@@ -186,7 +197,7 @@ static enum status read_run(const struct log_request *request, struct clues *clu
 enum status log_read(const struct log_request *request, struct log_summary *summary,
                      struct error *error)
 {
-    struct clues clues = {.summary = summary};
+    struct log_clues clues = {.summary = summary};
     regex_t success, failure;
 
     *summary = (struct log_summary){0};

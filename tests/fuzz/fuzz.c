@@ -107,7 +107,7 @@ static void fuzz_text(struct bytes input)
     request.policy.general.rule.whole[WHOLE_L2].given = strchr(switches, 'w');
     request.text =
         (struct text_options){strchr(switches, 'c'), strchr(switches, 'b'), strchr(switches, ',')};
-    request.text.ignore_lines = (struct patterns){&pattern, strchr(switches, 'i') != NULL};
+    request.text.ignore_lines = (struct strings){&pattern, strchr(switches, 'i') != NULL};
     request.text.columns[0] = 2;
     request.text.column_count = strchr(switches, '2') != NULL;
     compare_parts(&request, input);
@@ -180,7 +180,7 @@ static void fuzz_report(struct bytes input)
 
     save(path, input);
 
-    json_t *report = merge_shards(&(struct patterns){&path, 1}, NULL);
+    json_t *report = merge_shards(&(struct strings){&path, 1}, NULL);
     if (baseline_load(path, &earlier, &error) == STATUS_OK)
         baseline_compare(report, path, earlier, &(double){0.1});
     table_print(nowhere, report);
