@@ -46,7 +46,9 @@ static enum status check_has_values(const struct source *source, const struct po
     for (size_t i = 0; i < source->field_count; i++) {
         const struct field *field = &source->fields[i];
 
+        /* A link that was picked out by itself says nothing about what it leads to. */
         if (field->shape.count && !field->is_dimension &&
+            !(field->is_container && policy->include.count) &&
             (source->field_count == 1 || policy_selects(policy, field->name)))
             return STATUS_OK;
     }
@@ -55,8 +57,9 @@ static enum status check_has_values(const struct source *source, const struct po
                                                                    : "");
 }
 
-enum status compare_check_source(struct source *source, const struct policy *policy,
-                                 const struct engine *engine, struct error *error)
+/* Reads every selected value once: BAD_DATA unless the source is whole and holds a value. */
+static enum status check_source(struct source *source, const struct policy *policy,
+                                const struct engine *engine, struct error *error)
 {
     TRY(check_has_values(source, policy, error));
     for (size_t i = 0; i < source->field_count; i++) {
@@ -79,7 +82,7 @@ void compare_without_output(struct source *golden, const char *output_problem,
     *comparison = (struct comparison){0};
     condemn(comparison, VERDICT_FAIL, NULL, output_problem);
     if (policy_check(policy, golden, NULL, &error) != STATUS_OK ||
-        compare_check_source(golden, policy, engine, &error) != STATUS_OK)
+        check_source(golden, policy, engine, &error) != STATUS_OK)
         condemn(comparison, VERDICT_ERROR, NULL, error.message);
 }
 
@@ -157,13 +160,18 @@ static enum status compare_field(struct job *job, const struct match *match, str
                         .actual = {job->actual, match->actual}};
     struct outcome outcome = {.name = (match->golden ? match->golden : match->actual)->name,
                               .excluded = match->excluded};
+    struct shape_room room;
 
     if (match->excluded)
         return record(job, &outcome, error);
     if (match->golden)
         TRY(view_check_flaw(pair.golden, error));
 
-    pair.shape = match_shape(match, job->policy, outcome.reason);
+    const struct source *lone = !match->actual ? job->golden : !match->golden ? job->actual : NULL;
+
+    pair.shape = match_shape(match, job->policy, &room, outcome.reason);
+    if (lone && lone->unpaired_advice && job->golden->ops != job->actual->ops)
+        append(outcome.reason, MESSAGE_SIZE, "; %s", lone->unpaired_advice);
     if (pair.shape) {
         TRY(policy_rule(job->policy, match->golden, match->actual, arena, &pair.rule, error));
         TRY(survey(job, match, &pair, error));

@@ -40,8 +40,4 @@ void compare_without_output(struct source *golden, const char *output_problem,
                             const struct policy *policy, const struct engine *engine,
                             struct comparison *comparison);
 
-/* Reads every selected value once: BAD_DATA unless the source is whole and holds a value. */
-enum status compare_check_source(struct source *source, const struct policy *policy,
-                                 const struct engine *engine, struct error *error);
-
 #endif

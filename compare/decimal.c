@@ -6,24 +6,31 @@
 
 __extension__ typedef unsigned __int128 uint128;
 
-/* Ten to this power, times any 64-bit digits, still fits in 128 bits. */
-enum {
-    MAX_SHIFT = 19
-};
-
-static uint64_t power_of_ten(int exponent)
-{
-    uint64_t power = 1;
-
-    while (exponent-- > 0)
-        power *= 10;
-    return power;
-}
+const uint64_t powers_of_ten[MAX_TENS + 1] = {1U,
+                                              10U,
+                                              100U,
+                                              1000U,
+                                              10000U,
+                                              100000U,
+                                              1000000U,
+                                              10000000U,
+                                              100000000U,
+                                              1000000000U,
+                                              10000000000U,
+                                              100000000000U,
+                                              1000000000000U,
+                                              10000000000000U,
+                                              100000000000000U,
+                                              1000000000000000U,
+                                              10000000000000000U,
+                                              100000000000000000U,
+                                              1000000000000000000U,
+                                              10000000000000000000U};
 
 static long double scale(long double digits, int exponent)
 {
-    long double power = abs(exponent) <= MAX_SHIFT ? (long double)power_of_ten(abs(exponent))
-                                                   : powl(10, (long double)abs(exponent));
+    long double power = abs(exponent) <= MAX_TENS ? (long double)powers_of_ten[abs(exponent)]
+                                                  : powl(10, (long double)abs(exponent));
 
     return exponent < 0 ? digits / power : digits * power;
 }
@@ -37,10 +44,10 @@ static long double to_binary(uint128 digits, int exponent)
     uint64_t reduced = (uint64_t)digits;
     for (; reduced && reduced % 10 == 0; reduced /= 10)
         exponent++;
-    if (exponent >= 0 && exponent <= MAX_SHIFT)
+    if (exponent >= 0 && exponent <= MAX_TENS)
         return scale((long double)reduced, exponent);
-    if (exponent < 0 && exponent >= -MAX_SHIFT && reduced >> DBL_MANT_DIG == 0)
-        return (double)reduced / (double)power_of_ten(-exponent);
+    if (exponent < 0 && exponent >= -MAX_TENS && reduced >> DBL_MANT_DIG == 0)
+        return (double)reduced / (double)powers_of_ten[-exponent];
 
     long double wide = scale((long double)reduced, exponent);
     return wide >= DBL_MIN && wide <= DBL_MAX ? (double)wide : wide;
@@ -52,7 +59,7 @@ void precision_add(struct precision *precision, const struct decimal *number)
         return;
     bool has_fraction = number->has_exponent ? number->significant > 1 : number->exponent < 0;
     struct precision own = {number->significant, number->exponent,
-                            has_fraction && number->digits % 10 == 0};
+                            has_fraction && number->digits % 10 == 0, number->has_exponent};
     precision_merge(precision, &own);
 }
 
@@ -63,6 +70,21 @@ void precision_merge(struct precision *into, const struct precision *from)
     if (from->last_place < into->last_place)
         into->last_place = from->last_place;
     into->keeps_zeros |= from->keeps_zeros;
+    into->has_exponent |= from->has_exponent;
+}
+
+void precision_for_binary(struct precision *precision, long double peak)
+{
+    enum {
+        FEWEST_DIGITS = 2
+    };
+    bool is_fixed_point = precision->keeps_zeros && !precision->has_exponent;
+
+    if (is_fixed_point || precision->significant < FEWEST_DIGITS)
+        precision->significant = is_fixed_point ? INT16_MAX : FEWEST_DIGITS;
+    if (peak > 0 && precision->last_place != NO_PRECISION.last_place)
+        precision->last_place =
+            (int)fminl(precision->last_place, floorl(log10l(peak)) - FEWEST_DIGITS + 1);
 }
 
 /* %f fixes the last place, while %e and %g fix the digit count. The coarser limit is the real one.
@@ -78,7 +100,9 @@ long double precision_units(const struct precision *precision, uint64_t units, d
         int first_place =
             printed ? printed->exponent + printed->significant - 1 : (int)floor(log10(magnitude));
 
-        if (first_place - precision->significant + 1 > place)
+        /* In %g, "1e-05" has as many digits as any other number, though it shows one. */
+        if (first_place - precision->significant + 1 > place ||
+            (precision->has_exponent && !precision->keeps_zeros))
             place = first_place - precision->significant + 1;
     }
     return to_binary(units, place);
@@ -106,10 +130,10 @@ long double decimal_gap(const struct decimal *golden, const struct decimal *actu
 
     if (is_same_double(golden, actual))
         return 0;
-    if (shift > MAX_SHIFT)
+    if (shift > MAX_TENS)
         return fabsl(decimal_wide(actual) - decimal_wide(golden));
 
-    uint128 aligned = (uint128)coarse->digits * power_of_ten(shift);
+    uint128 aligned = (uint128)coarse->digits * powers_of_ten[shift];
     uint128 gap = aligned > fine->digits ? aligned - fine->digits : fine->digits - aligned;
     if (!signbit(golden->value) != !signbit(actual->value))
         gap = aligned + fine->digits;

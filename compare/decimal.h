@@ -5,6 +5,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum {
+    MAX_TENS = 19
+};
+
+/* The powers of ten that fit in 64 bits. Each is exact as a double too. */
+extern const uint64_t powers_of_ten[MAX_TENS + 1];
+
 /* A finite one is `digits` times ten to the `exponent`, with the sign of `value`. */
 struct decimal {
     double value;        /* The nearest double. */
@@ -20,12 +27,17 @@ struct precision {
     int significant;
     int last_place;
     bool keeps_zeros; /* Some fraction ends in 0, so the format is not %g. */
+    bool has_exponent;
 };
 
 #define NO_PRECISION ((struct precision){.last_place = INT16_MAX})
 
 void precision_add(struct precision *precision, const struct decimal *number);
 void precision_merge(struct precision *into, const struct precision *from);
+
+/* The output's precision, for a binary golden of this `peak`. An output of zeros must not set it.
+ */
+void precision_for_binary(struct precision *precision, long double peak);
 
 /* `units` units of the last digit that a number of this size has at this precision. */
 long double precision_units(const struct precision *precision, uint64_t units, double magnitude,

@@ -5,13 +5,8 @@
 
 #include "compare/shape.h"
 
-enum {
-    MAX_PLACES = 19 /* Ten to this power is exact, as 64 bits and as a double. */
-};
-
 struct screen {
     const struct judge *judge;
-    uint64_t tens[MAX_PLACES + 1];
     double floor;
     double gap, relative, share; /* The largest of each, among the values cleared here. */
     uint64_t ulps;
@@ -25,24 +20,23 @@ static double larger(double left, double right)
 }
 
 /* decimal_gap, if 64-bit integers and one division can give it. Else negative. */
-static double plain_gap(const struct screen *screen, const struct decimal *golden,
-                        const struct decimal *actual)
+static double plain_gap(const struct decimal *golden, const struct decimal *actual)
 {
     int place = golden->exponent < actual->exponent ? golden->exponent : actual->exponent;
     int shifts[] = {golden->exponent - place, actual->exponent - place};
     uint64_t expected, found;
 
-    if ((golden->tail | actual->tail) || place > 0 || place < -MAX_PLACES ||
-        shifts[0] + shifts[1] > MAX_PLACES || !signbit(golden->value) != !signbit(actual->value) ||
+    if ((golden->tail | actual->tail) || place > 0 || place < -MAX_TENS ||
+        shifts[0] + shifts[1] > MAX_TENS || !signbit(golden->value) != !signbit(actual->value) ||
         !isfinite(golden->value + actual->value) ||
-        __builtin_mul_overflow(golden->digits, screen->tens[shifts[0]], &expected) ||
-        __builtin_mul_overflow(actual->digits, screen->tens[shifts[1]], &found))
+        __builtin_mul_overflow(golden->digits, powers_of_ten[shifts[0]], &expected) ||
+        __builtin_mul_overflow(actual->digits, powers_of_ten[shifts[1]], &found))
         return -1;
 
     uint64_t units = max_u64(expected, found) - min_u64(expected, found);
     if (units >> DBL_MANT_DIG || (golden->value == actual->value && units))
         return -1;
-    return (double)(int64_t)units / (double)screen->tens[-place];
+    return (double)(int64_t)units / (double)powers_of_ten[-place];
 }
 
 /* Keeps the quotient as the exact rule rounds it, if it may be the largest. */
@@ -58,7 +52,7 @@ static bool clears(struct screen *screen, const struct decimal *golden,
 {
     const struct judge *judge = screen->judge;
     const struct tolerance *tolerance = &judge->tolerance;
-    double gap = plain_gap(screen, golden, actual), magnitude = fabs(golden->value);
+    double gap = plain_gap(golden, actual), magnitude = fabs(golden->value);
 
     if (gap <= 0 || magnitude == 0)
         return gap == 0;
@@ -93,13 +87,11 @@ bool decimal_span_screen(const struct judge *judge, const struct decimal *golden
                          const struct decimal *actual, size_t count, struct span_result *result,
                          uint8_t *wrong)
 {
-    struct screen screen = {judge, {1}, (double)judge->floor, .first_place = INT32_MIN};
+    struct screen screen = {judge, (double)judge->floor, .first_place = INT32_MIN};
     double squares = 0;
 
     if (judge->limits.ulp)
         return false;
-    for (int place = 1; place <= MAX_PLACES; place++)
-        screen.tens[place] = 10 * screen.tens[place - 1];
     *result = (struct span_result){0};
     for (size_t at = 0; at < count; at++) {
         struct ruling ruling;

@@ -179,6 +179,11 @@ static void rank(const struct judge *judge, long double golden, long double actu
     double relative = magnitude > 0 ? rounded(judge, gap / magnitude) : 0;
     uint64_t share_key = judge_key(isnan(share) ? INFINITY : share), whole = judge_key(1);
 
+    /* The kernels leave alone what overflows their precision. */
+    if (isinf(gap) || isinf(relative))
+        relative = (double)ruling->errors[MEASURE_REL];
+    if (isinf(gap))
+        gap = (double)ruling->errors[MEASURE_ABS];
     ruling->keys[MEASURE_ABS] = integers ? ulps : judge_key(gap);
     ruling->keys[MEASURE_REL] =
         judge_key(has_kernel ? relative : (double)ruling->errors[MEASURE_REL]);

@@ -5,43 +5,61 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The output's fields, sorted by name. */
 struct candidate {
     const char *name;
     const struct field *field;
 };
 
-/* The HDF5 dataset "/x" is the field "x" of other formats. */
-static const char *plain(const char *name)
-{
-    return name + (name[0] == '/');
-}
+/* The output's fields, sorted by name. */
+struct lookup {
+    const struct candidate *candidates;
+    size_t count;
+    int (*order)(const void *, const void *);
+};
 
 static int by_name(const void *left, const void *right)
 {
     return strcmp(((const struct candidate *)left)->name, ((const struct candidate *)right)->name);
 }
 
-/* Other formats have no escapes: their "a.b" is HDF5's "a\.b". */
 static int by_unescaped_name(const void *left, const void *right)
 {
-    const char *first = ((const struct candidate *)left)->name;
-    const char *second = ((const struct candidate *)right)->name;
-
-    for (;; first++, second++) {
-        first += strspn(first, "\\");
-        second += strspn(second, "\\");
-        if (*first != *second || !*first)
-            return (unsigned char)*first - (unsigned char)*second;
-    }
+    return name_compare_unescaped(((const struct candidate *)left)->name,
+                                  ((const struct candidate *)right)->name);
 }
 
-static const char *wanted_name(const struct policy *policy, const char *name)
+static const struct field *look_up(const struct lookup *lookup, const char *name)
 {
-    for (size_t i = 0; i < policy->renaming_count; i++)
-        if (strcmp(plain(policy->renamings[i].golden), plain(name)) == 0)
-            return plain(policy->renamings[i].actual);
-    return plain(name);
+    const struct candidate key = {.name = name_plain(name)};
+    const struct candidate *found =
+        bsearch(&key, lookup->candidates, lookup->count, sizeof key, lookup->order);
+
+    return found ? found->field : NULL;
+}
+
+/* Members and attributes follow the nearest owner that is renamed, if they can. */
+static const struct field *find_counterpart(const struct lookup *lookup,
+                                            const struct policy *policy, const char *name)
+{
+    const char *owner = NULL, *rest = NULL;
+    char *renamed;
+
+    for (size_t i = 0; i < policy->renaming_count; i++) {
+        const char *own = name_within(policy->renamings[i].golden, name);
+
+        if (own && (!rest || own > rest)) {
+            owner = policy->renamings[i].actual;
+            rest = own;
+        }
+    }
+    if (!owner)
+        return look_up(lookup, name);
+    if (asprintf(&renamed, "%s%s", owner, rest) < 0)
+        return NULL;
+
+    const struct field *found = look_up(lookup, renamed);
+    free(renamed);
+    return found || !rest[0] ? found : look_up(lookup, name);
 }
 
 static bool same_format(const struct source *golden, const struct source *actual)
@@ -70,14 +88,20 @@ static void drop_format_details(struct matches *matches)
     matches->count = kept;
 }
 
-/* Two files of one array each need not agree on its name. */
+static bool is_stray(const struct match *match)
+{
+    return !(match->golden && match->actual) && either(match)->type == DTYPE_BYTES &&
+           either(match)->flat;
+}
+
+/* Two files of one array each need not agree on its name. Stray words still fail, by themselves. */
 static void join_lone_fields(struct matches *matches)
 {
     struct match *lone[2] = {NULL, NULL};
     size_t count = 0;
 
     for (size_t i = 0; i < matches->count; i++)
-        if (!matches->items[i].excluded && count++ < 2)
+        if (!matches->items[i].excluded && !is_stray(&matches->items[i]) && count++ < 2)
             lone[count - 1] = &matches->items[i];
     if (count != 2 || lone[0]->actual || lone[1]->golden)
         return;
@@ -91,23 +115,21 @@ static void match_by_name(const struct source *golden, const struct source *actu
                           const struct policy *policy, struct candidate *candidates, bool *taken,
                           struct matches *matches)
 {
-    int (*order)(const void *, const void *) =
-        same_format(golden, actual) ? by_name : by_unescaped_name;
+    struct lookup lookup = {candidates, actual->field_count,
+                            same_format(golden, actual) ? by_name : by_unescaped_name};
 
     for (size_t i = 0; i < actual->field_count; i++)
-        candidates[i] = (struct candidate){plain(actual->fields[i].name), &actual->fields[i]};
-    qsort(candidates, actual->field_count, sizeof *candidates, order);
+        candidates[i] = (struct candidate){name_plain(actual->fields[i].name), &actual->fields[i]};
+    qsort(candidates, actual->field_count, sizeof *candidates, lookup.order);
 
     for (size_t i = 0; i < golden->field_count; i++) {
         const struct field *field = &golden->fields[i];
-        struct candidate key = {.name = wanted_name(policy, field->name)};
-        const struct candidate *found =
-            bsearch(&key, candidates, actual->field_count, sizeof key, order);
+        const struct field *found = find_counterpart(&lookup, policy, field->name);
 
         if (found)
-            taken[found->field - actual->fields] = true;
-        matches->items[matches->count++] = (struct match){field, found ? found->field : NULL,
-                                                          !policy_selects(policy, field->name)};
+            taken[found - actual->fields] = true;
+        matches->items[matches->count++] =
+            (struct match){field, found, !policy_selects(policy, field->name)};
     }
     for (size_t i = 0; i < actual->field_count; i++)
         if (!taken[i])
@@ -178,8 +200,26 @@ static const char *class_prefix(const struct field *field)
     return field->type == DTYPE_SEQUENCE ? "sequence of " : field->is_complex ? "complex " : "";
 }
 
+/* The user's shape counts elements, so complex ones need another axis. NULL if it does not fit. */
+static const struct shape *given_shape(const struct match *match, const struct shape *given,
+                                       struct shape_room *room)
+{
+    bool is_complex = match->golden->is_complex || match->actual->is_complex;
+
+    if (!given->rank || given->rank + is_complex > MAX_RANK || !match->golden->flat ||
+        !match->actual->flat)
+        return NULL;
+    memcpy(room->dims, given->dims, (size_t)given->rank * sizeof *room->dims);
+    if (is_complex)
+        room->dims[given->rank] = 2;
+    return shape_init(&room->shape, given->rank + is_complex, room->dims) &&
+                   room->shape.count == match->golden->shape.count
+               ? &room->shape
+               : NULL;
+}
+
 const struct shape *match_shape(const struct match *match, const struct policy *policy,
-                                char reason[MESSAGE_SIZE])
+                                struct shape_room *room, char reason[MESSAGE_SIZE])
 {
     const struct field *golden = match->golden, *actual = match->actual;
     const char *name = either(match)->name;
@@ -193,11 +233,11 @@ const struct shape *match_shape(const struct match *match, const struct policy *
                  class_prefix(actual), class_name(actual), class_prefix(golden),
                  class_name(golden));
     } else if (golden->flat || actual->flat) {
+        const struct shape *given = given_shape(match, &policy->shape, room);
         uint64_t count = golden->shape.count;
 
-        if (count == actual->shape.count && golden->flat && actual->flat && policy->shape.rank &&
-            count == policy->shape.count)
-            return &policy->shape;
+        if (count == actual->shape.count && given)
+            return given;
         if (count == actual->shape.count)
             return golden->flat && !actual->flat ? &actual->shape : &golden->shape;
         snprintf(reason, MESSAGE_SIZE,

@@ -19,8 +19,14 @@ struct matches {
 enum status match_fields(const struct source *golden, const struct source *actual,
                          const struct policy *policy, struct matches *matches, struct error *error);
 
+/* Holds a shape that neither field has. */
+struct shape_room {
+    struct shape shape;
+    uint64_t dims[MAX_RANK];
+};
+
 /* The shape in which to compare the two, or NULL and a `reason` if they cannot be compared. */
 const struct shape *match_shape(const struct match *match, const struct policy *policy,
-                                char reason[MESSAGE_SIZE]);
+                                struct shape_room *room, char reason[MESSAGE_SIZE]);
 
 #endif

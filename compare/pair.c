@@ -45,6 +45,9 @@ enum status pair_survey(struct pair *pair, const struct engine *engine, struct e
         struct field_scale output;
 
         TRY(survey_scale(pair->actual, engine, &output, error));
+        if (pair->golden.field->type != DTYPE_DECIMAL)
+            precision_for_binary(&output.printed, pair->scale.peak);
+        output.printed.has_exponent = false; /* How the output spells a number changes no limit. */
         precision_merge(&pair->scale.printed, &output.printed);
     }
     return STATUS_OK;

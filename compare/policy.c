@@ -1,11 +1,7 @@
 #include "compare/policy.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* As in torch.testing.assert_close. Other types compare exactly. */
 static const struct tolerance torch_defaults[DTYPE_COUNT] = {
@@ -18,41 +14,6 @@ static const struct tolerance torch_defaults[DTYPE_COUNT] = {
 bool field_is_data(const struct field *field)
 {
     return !field->exact && dtype_is_number(field_leaf_type(field));
-}
-
-static bool text_matches(const char *pattern, const char *text)
-{
-    return strcmp(pattern, text) == 0 || fnmatch(pattern, text, 0) == 0;
-}
-
-/* `owner` has room for `name`, which it gets piece by piece without its escapes. */
-static bool owner_matches(const char *pattern, const char *name, char *owner)
-{
-    size_t pattern_length = strlen(pattern), length = 0;
-
-    for (size_t at = 0;; at++) {
-        owner[length] = '\0';
-        /* The second test finds a name with brackets and backslashes, as it is reported. */
-        if (strchr("/.@", name[at]) && (text_matches(pattern, owner) ||
-                                        (at == pattern_length && strncmp(pattern, name, at) == 0)))
-            return true;
-        if (!name[at])
-            return false;
-        at += name[at] == '\\' && name[at + 1] && strchr("\\.@", name[at + 1]);
-        owner[length++] = name[at];
-    }
-}
-
-bool pattern_matches(const char *pattern, const char *name)
-{
-    char short_owner[PATH_MAX];
-    char *owner = strlen(name) < sizeof short_owner ? short_owner : malloc(strlen(name) + 1);
-    bool matches =
-        owner && owner_matches(pattern + (pattern[0] == '/'), name + (name[0] == '/'), owner);
-
-    if (owner != short_owner)
-        free(owner);
-    return matches;
 }
 
 static bool any_matches(const struct strings *patterns, const char *name)
@@ -104,7 +65,7 @@ static enum status check_override(const struct override *override, const struct 
 
         if (field_is_data(field) && pattern_matches(override->pattern, field->name)) {
             has_data = true;
-            longest = max_u64(longest, field->shape.count);
+            longest = max_u64(longest, field->shape.count >> field->is_complex);
         }
     }
     if (!has_data)
@@ -118,6 +79,15 @@ static enum status check_override(const struct override *override, const struct 
     return STATUS_OK;
 }
 
+static enum status check_renaming(const char *name, const struct source *golden,
+                                  struct error *error)
+{
+    for (size_t i = 0; i < golden->field_count; i++)
+        if (name_within(name, golden->fields[i].name))
+            return STATUS_OK;
+    return no_such_field(name, golden, error);
+}
+
 static enum status check_shape(const struct shape *shape, const struct source *golden,
                                struct error *error)
 {
@@ -125,8 +95,10 @@ static enum status check_shape(const struct shape *shape, const struct source *g
 
     for (size_t i = 0; i < golden->field_count; i++) {
         const struct field *field = &golden->fields[i];
+        struct shape elements = {field->shape.rank - field->is_complex, field->shape.dims,
+                                 field->shape.count >> field->is_complex};
 
-        if (field->flat ? field->shape.count == shape->count : shape_equal(&field->shape, shape))
+        if (field->flat ? elements.count == shape->count : shape_equal(&elements, shape))
             return STATUS_OK;
     }
     shape_format(shape, text);
@@ -152,8 +124,7 @@ enum status policy_check(const struct policy *policy, const struct source *golde
     for (size_t i = 0; i < policy->override_count; i++)
         TRY(check_override(&policy->overrides[i], golden, error));
     for (size_t i = 0; i < policy->renaming_count; i++)
-        if (!matches_in(policy->renamings[i].golden, golden))
-            return no_such_field(policy->renamings[i].golden, golden, error);
+        TRY(check_renaming(policy->renamings[i].golden, golden, error));
     return policy->shape.rank ? check_shape(&policy->shape, golden, error) : STATUS_OK;
 }
 
@@ -189,17 +160,31 @@ static void apply(const struct choice *choice, const struct field *golden,
     rule->strict.nan_payloads |= choice->rule.strict.nan_payloads;
 }
 
-static enum status add_zones(const struct policy *policy, const struct field *golden,
-                             const struct field *actual, struct arena *arena, struct rule *rule,
-                             struct error *error)
+/* A range counts elements, as positions do, and a complex one is two values. */
+static struct zone zone_of(const struct override *override, const struct field *golden,
+                           const struct field *actual)
+{
+    uint64_t parts = golden->is_complex || actual->is_complex ? 2 : 1;
+
+    return (struct zone){parts * override->first, parts * (override->last + 1) - 1,
+                         chosen_tolerance(&override->choice, golden, actual)};
+}
+
+static enum status apply_overrides(const struct policy *policy, const struct field *golden,
+                                   const struct field *actual, struct arena *arena,
+                                   struct rule *rule, struct error *error)
 {
     struct zone *zones = NULL;
 
     for (size_t i = 0; i < policy->override_count; i++) {
         const struct override *override = &policy->overrides[i];
 
-        if (!override->has_range || !pattern_matches(override->pattern, golden->name))
+        if (!pattern_matches(override->pattern, golden->name))
             continue;
+        if (!override->has_range) {
+            apply(&override->choice, golden, actual, rule);
+            continue;
+        }
         if (!zones) {
             zones = arena_alloc(arena, (rule->zone_count + policy->override_count) * sizeof *zones);
             if (!zones)
@@ -208,8 +193,7 @@ static enum status add_zones(const struct policy *policy, const struct field *go
                 zones[kept] = rule->zones[kept];
             rule->zones = zones;
         }
-        zones[rule->zone_count++] = (struct zone){
-            override->first, override->last, chosen_tolerance(&override->choice, golden, actual)};
+        zones[rule->zone_count++] = zone_of(override, golden, actual);
     }
     return STATUS_OK;
 }
@@ -226,13 +210,7 @@ enum status policy_rule(const struct policy *policy, const struct field *golden,
     }
     *rule = defaults ? *defaults : (struct rule){0};
     apply(&policy->general, golden, actual, rule);
-    for (size_t i = 0; i < policy->override_count; i++) {
-        const struct override *override = &policy->overrides[i];
-
-        if (!override->has_range && pattern_matches(override->pattern, golden->name))
-            apply(&override->choice, golden, actual, rule);
-    }
-    TRY(add_zones(policy, golden, actual, arena, rule, error));
+    TRY(apply_overrides(policy, golden, actual, arena, rule, error));
     if (rule_widest(rule).digits > 0 && golden->type != DTYPE_DECIMAL &&
         actual->type != DTYPE_DECIMAL)
         return TROUBLE(error, "digits is a bound for text, but \"%s\" is %s; use ulp or rel",

@@ -2,6 +2,7 @@
 #ifndef COMPARE_POLICY_H
 #define COMPARE_POLICY_H
 
+#include "compare/names.h"
 #include "compare/source.h"
 #include "compare/strings.h"
 
@@ -40,13 +41,6 @@ struct policy {
     size_t renaming_count;
     struct shape shape; /* For flat fields of this many values, unless its rank is 0. */
 };
-
-/*
- * Whether the shell pattern matches the field `name` or something that it is part of: the name up
- * to a '/', '.' or '@'. A leading '/' is optional on both. In a name, a backslash makes the
- * '.', '@' or backslash after it an ordinary character, which the pattern may spell plainly.
- */
-bool pattern_matches(const char *pattern, const char *name);
 
 bool policy_selects(const struct policy *policy, const char *name);
 

@@ -51,7 +51,8 @@ struct source_ops {
     /* Optional. May add to or replace `place`, which holds the value's coordinates. */
     void (*locate)(struct source *source, const struct field *field, uint64_t index,
                    char place[PLACE_SIZE]);
-    /* Optional. For two sources with these ops: BAD_DATA if their fields interleave differently. */
+    /* Optional. For two sources with these ops: finds the faults that only the two together show.
+     */
     enum status (*align)(struct source *golden, struct source *actual, struct error *error);
     /* Optional. Confirms that nothing changed since the source was opened. */
     enum status (*finish)(struct source *source, struct error *error);
@@ -62,10 +63,11 @@ struct source_ops {
 /* A reader's own struct begins with this one. */
 struct source {
     const struct source_ops *ops;
-    const char *path;   /* For messages. */
-    const char *reader; /* The reader's name. */
-    const char *layout; /* What the user told a reader of many formats, or NULL. */
-    const char *note;   /* What every report should say about this source, or NULL. */
+    const char *path;            /* For messages. */
+    const char *reader;          /* The reader's name. */
+    const char *layout;          /* What the user told a reader of many formats, or NULL. */
+    const char *note;            /* What every report should say about this source, or NULL. */
+    const char *unpaired_advice; /* For a field that a file of another format lacks, or NULL. */
     struct field *fields;
     size_t field_count, field_capacity;
     struct arena arena;

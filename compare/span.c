@@ -111,7 +111,7 @@ bool span_screen(struct screener *screener, const void *golden, const void *actu
         if (wrong)
             memcpy(wrong, marks, count);
     }
-    if (screening.doubtful || !squares_are_sound(judge, screening.gap))
+    if (screening.doubtful || isinf(screening.relative) || !squares_are_sound(judge, screening.gap))
         return false;
 
     bool measured_wrong = screening.wrong > screening.unmeasured;

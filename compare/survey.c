@@ -51,9 +51,7 @@ static void examine_census(const struct survey *survey, const void *numbers, siz
     struct census *census = &findings->census;
 
     for (size_t at = 0; at < count; at++) {
-        const void *stored = dtype_at(type, numbers, at);
-        long double number =
-            type == DTYPE_DECIMAL ? decimal_wide(stored) : value_load(type, stored);
+        long double number = load_number(type, dtype_at(type, numbers, at));
 
         if (!isfinite(number)) {
             ++*(isnan(number) ? &census->nan : &census->infinite);

@@ -157,8 +157,7 @@ static void format_item(enum dtype type, const void *value, size_t from, char te
     if (type == DTYPE_BYTES)
         format_bytes(value, from, text);
     else
-        value_format_number(
-            type, type == DTYPE_DECIMAL ? decimal_wide(value) : value_load(type, value), text);
+        value_format_number(type, load_number(type, value), text);
 }
 
 void value_format(enum dtype type, enum dtype item_type, const void *value, size_t from,

@@ -5,6 +5,7 @@
 #include <float.h>
 #include <stdint.h>
 
+#include "compare/decimal.h"
 #include "compare/dtype.h"
 
 _Static_assert(LDBL_MANT_DIG >= 64, "long double must hold every 64-bit integer");
@@ -14,6 +15,12 @@ enum {
 };
 
 long double value_load(enum dtype type, const void *value);
+
+/* Like value_load, but keeps every digit of a large integer in text. */
+static inline long double load_number(enum dtype type, const void *value)
+{
+    return type == DTYPE_DECIMAL ? decimal_wide(value) : value_load(type, value);
+}
 
 /* A NaN's sign and payload, aligned at the top so that widths compare. */
 uint64_t value_nan_bits(enum dtype type, const void *value);

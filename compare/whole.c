@@ -21,14 +21,6 @@ struct sums {
     bool out_of_range;
 };
 
-static long double load(const struct field *field, const void *values, size_t at)
-{
-    enum dtype type = field_leaf_type(field);
-    const void *value = dtype_at(type, values, at);
-
-    return type == DTYPE_DECIMAL ? decimal_wide(value) : value_load(type, value);
-}
-
 static bool fits_double(long double number)
 {
     return number == 0 || (fabsl(number) <= DBL_MAX && fabsl(number) >= DBL_TRUE_MIN);
@@ -37,10 +29,14 @@ static bool fits_double(long double number)
 static void add_numbers(struct sums *sums, const void *golden, const void *actual, size_t count)
 {
     const struct whole_bound *bounds = sums->pair->rule.whole;
+    enum dtype golden_type = field_leaf_type(sums->pair->golden.field);
+    enum dtype actual_type = field_leaf_type(sums->pair->actual.field);
 
     for (size_t at = 0; at < count; at++) {
-        long double expected = load(sums->pair->golden.field, golden, at);
-        long double found = load(sums->pair->actual.field, actual, at);
+        const void *values[] = {dtype_at(golden_type, golden, at),
+                                dtype_at(actual_type, actual, at)};
+        long double expected = load_number(golden_type, values[0]);
+        long double found = load_number(actual_type, values[1]);
 
         if (!isfinite(expected) || !isfinite(found))
             continue;
@@ -48,6 +44,12 @@ static void add_numbers(struct sums *sums, const void *golden, const void *actua
             sums->out_of_range = true;
             continue;
         }
+
+        long double gap = golden_type == DTYPE_DECIMAL && actual_type == DTYPE_DECIMAL
+                              ? decimal_gap(values[0], values[1])
+                              : fabsl(found - expected);
+        if (gap != 0 && gap < DBL_TRUE_MIN)
+            gap = DBL_TRUE_MIN;
         sums->count++;
         if (bounds[WHOLE_TOTAL].given) {
             exact_sum_add(&sums->of[SUM_GOLDEN], expected);
@@ -55,10 +57,10 @@ static void add_numbers(struct sums *sums, const void *golden, const void *actua
             exact_sum_add(&sums->of[SUM_DRIFT], -expected);
         }
         if (bounds[WHOLE_MEAN].given)
-            exact_sum_add(&sums->of[SUM_GAPS], fabsl(found - expected));
+            exact_sum_add(&sums->of[SUM_GAPS], gap);
         if (bounds[WHOLE_L2].given) {
             exact_sum_add_square(&sums->of[SUM_GOLDEN_SQUARES], expected);
-            exact_sum_add_square(&sums->of[SUM_GAP_SQUARES], found - expected);
+            exact_sum_add_square(&sums->of[SUM_GAP_SQUARES], gap);
         }
     }
 }

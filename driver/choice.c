@@ -125,15 +125,21 @@ enum status override_set(struct override *override, const char *key, const char 
 
     if (strcmp(key, "range") == 0)
         return parse_range(text, override, error);
-    if (setting)
-        return setting_apply(setting, &override->choice, key, text, error);
+    if (setting) {
+        TRY(setting_apply(setting, &override->choice, key, text, error));
+        if (!setting->value_name && !*(bool *)((char *)&override->choice + setting->offset))
+            return TROUBLE(error,
+                           "%s: a field can only switch it on; give it to the fields that need it",
+                           key);
+        return STATUS_OK;
+    }
     suggestion_offer(&nearest, "range");
     for (setting = choice_settings; setting->key; setting++)
         suggestion_offer(&nearest, setting->key);
     return TROUBLE(error, "unknown key \"%s\"; did you mean \"%s\"?", key, nearest.best);
 }
 
-enum status override_check(const struct override *override, struct error *error)
+static enum status override_check(const struct override *override, struct error *error)
 {
     const struct choice *choice = &override->choice;
     const struct rule *rule = &choice->rule;

@@ -12,7 +12,6 @@ enum status choice_check(const struct choice *choice, struct error *error);
 /* Applies one of choice_settings, or "range". */
 enum status override_set(struct override *override, const char *key, const char *text,
                          struct error *error);
-enum status override_check(const struct override *override, struct error *error);
 
 /* Parses "PATTERN:key=value,key=value". */
 enum status override_parse(const char *text, struct override *override, struct error *error);

@@ -1,8 +1,6 @@
 #include "driver/suite.h"
 
-#include <fnmatch.h>
 #include <math.h>
-#include <string.h>
 
 #include "compare/engine.h"
 #include "driver/golden/lock.h"
@@ -29,11 +27,6 @@ const struct setting suite_settings[] = {
      to_seconds, offsetof(struct suite, time_limit)},
     {0},
 };
-
-static bool text_matches(const char *pattern, const char *text)
-{
-    return strcmp(pattern, text) == 0 || fnmatch(pattern, text, 0) == 0;
-}
 
 static bool name_matches(const char *pattern, const struct benchmark *benchmark)
 {

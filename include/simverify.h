@@ -54,7 +54,8 @@ typedef struct simverify_array {
 
 /*
  * Start from simverify_default_options(). Members mean what `simverify diff`'s options of the same
- * names mean, and 0 or NULL is "not given". A null pointer to options gives none.
+ * names mean, and 0 or NULL is "not given". A null pointer to options gives none. `reader` names a
+ * built-in reader.
  */
 typedef struct simverify_options {
     size_t size; /* Of this struct in the caller's build. */

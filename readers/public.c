@@ -60,5 +60,7 @@ enum status public_check_rule(const struct rule *rule, struct error *error)
     }
     if (rule->outliers.count > 0 && tolerance_is_exact(&rule->outliers.cap))
         return TROUBLE(error, "outliers need a hard cap: cap_abs or cap_rel");
+    if (rule->outliers.count == 0 && !tolerance_is_exact(&rule->outliers.cap))
+        return TROUBLE(error, "a cap applies to outliers, and none are allowed");
     return STATUS_OK;
 }

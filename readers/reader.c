@@ -38,24 +38,32 @@ const struct reader *reader_find(const char *name)
     return reader;
 }
 
-static const struct reader *choose(const struct file *file, const struct read_options *options)
+const struct reader *reader_by_signature(const struct file *file)
 {
     const struct reader *reader;
 
-    for (size_t i = 0; !options->overrules_signature && (reader = reader_at(i)); i++)
+    for (size_t i = 0; (reader = reader_at(i)); i++)
         if (reader->has_signature && reader->has_signature(file))
-            return reader;
+            break;
+    return reader;
+}
+
+static const struct reader *choose(const struct file *file, const struct read_options *options)
+{
+    const struct reader *signed_by =
+        options->overrules_signature ? NULL : reader_by_signature(file);
+
+    if (signed_by)
+        return signed_by;
     if (!options->reader && (options->type || options->layout))
         return reader_find("raw");
     return options->reader;
 }
 
-static void give_defaults(const struct reader *reader, struct source *source)
+void reader_give_rule(const struct reader *reader, struct source *source)
 {
     bool is_benchmark = !reader->open;
 
-    source->reader = reader->name;
-    source->note = reader->note;
     for (size_t i = 0; is_benchmark && i < source->field_count; i++) {
         struct field *field = &source->fields[i];
 
@@ -84,7 +92,9 @@ static enum status open_file(struct file *file, const struct read_options *optio
         TRY(text_open(file, reader->text, options, source, error));
     else
         TRY(layout_open(file, reader->describe, reader, source, error));
-    give_defaults(reader, *source);
+    (*source)->reader = reader->name;
+    (*source)->note = reader->note;
+    reader_give_rule(reader, *source);
     return STATUS_OK;
 }
 

@@ -1,4 +1,4 @@
-/* The plugin interface: a reader turns a file into a source. It describes, and judges nothing. */
+/* A reader turns a file into a source. It describes, and judges nothing. */
 #ifndef READERS_READER_H
 #define READERS_READER_H
 
@@ -41,10 +41,7 @@ struct reader {
     void (*describe)(struct layout *file); /* A binary file: see layout.h. */
     const struct text_format *text;        /* A text file: see text/format.h. */
 
-    /*
-     * Any other format. Sets `*source` as soon as there is one to close, even if it then fails.
-     * The source begins with a struct file_source, made by file_source_new.
-     */
+    /* Any other format. Sets `*source` as soon as there is one to close, even if it then fails. */
     enum status (*open)(struct file *file, const struct read_options *options,
                         struct source **source, struct error *error);
     bool (*has_signature)(const struct file *file); /* Optional. */
@@ -77,5 +74,11 @@ const struct reader *reader_at(size_t position);
 
 /* By name, in any letter case. NULL if there is none. */
 const struct reader *reader_find(const char *name);
+
+/* NULL if the file has no signature. */
+const struct reader *reader_by_signature(const struct file *file);
+
+/* Gives a benchmark's default tolerance to the data fields that have none. */
+void reader_give_rule(const struct reader *reader, struct source *source);
 
 #endif

@@ -12,7 +12,7 @@ enum {
     MAX_HEADER_BYTES = 16 << 20
 };
 
-struct extent {
+struct tensor_extent {
     uint64_t begin, end;
     const char *name;
 };
@@ -20,7 +20,7 @@ struct extent {
 struct tensors {
     struct file_source *opened;
     uint64_t data_offset;
-    struct extent *extents;
+    struct tensor_extent *extents;
     size_t count;
     struct error *error;
 };
@@ -79,7 +79,8 @@ static enum status add_tensor(struct tensors *tensors, const char *name, json_t 
         __builtin_mul_overflow(field.shape.count, dtypes[field.type].size, &bytes) ||
         bytes != (uint64_t)(end - begin))
         return bad_tensor(tensors, name, "has a shape that does not fill its data_offsets");
-    tensors->extents[tensors->count++] = (struct extent){(uint64_t)begin, (uint64_t)end, name};
+    tensors->extents[tensors->count++] =
+        (struct tensor_extent){(uint64_t)begin, (uint64_t)end, name};
     return stored_add(&tensors->opened->source, field,
                       &(struct stored){.offset = tensors->data_offset + (uint64_t)begin},
                       tensors->error);
@@ -87,7 +88,7 @@ static enum status add_tensor(struct tensors *tensors, const char *name, json_t 
 
 static int by_position(const void *left, const void *right)
 {
-    const struct extent *first = left, *second = right;
+    const struct tensor_extent *first = left, *second = right;
 
     if (first->begin != second->begin)
         return first->begin < second->begin ? -1 : 1;
@@ -100,7 +101,7 @@ static enum status check_coverage(const struct tensors *tensors)
 
     qsort(tensors->extents, tensors->count, sizeof *tensors->extents, by_position);
     for (size_t i = 0; i < tensors->count; i++) {
-        const struct extent *extent = &tensors->extents[i];
+        const struct tensor_extent *extent = &tensors->extents[i];
 
         if (extent->begin != covered)
             return bad_tensor(tensors, extent->name,

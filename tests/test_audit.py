@@ -112,3 +112,27 @@ def test_errors(arguments, message):
     write("nan.txt", "1 nan")
     done = run("audit", *arguments)
     assert done.returncode == 2 and message in done.stderr
+
+
+@pytest.mark.parametrize("bound, verdict", [("--abs=0.01", "fail"), ("--rel=1e-5", "pass")])
+def test_row_numbers_hide_no_gross_miss(bound, verdict):
+    table = "".join(f"{row} {rank:.6f}\n" for row, rank in enumerate(RANKS))
+    found, field = audit_field(table, "--reader", "text", bound)
+    assert found == verdict and field["typical"] < 0.0015
+
+
+def test_the_default_of_the_outputs_reader_is_audited():
+    np.save("golden.npy", RANKS / 10)
+    report = audit("golden.npy", "--reader", "parboil/stencil")
+    assert report["verdict"] == "fail"
+    assert "all-zeros" in report["benchmarks"][0]["fields"][0]["gross"]
+
+
+def test_digits_against_a_binary_golden_is_left_out():
+    np.save("g.npy", RANKS)
+    report = audit(write("suite.yaml", """version: 1
+benchmarks:
+  - {name: printed, output: g.npy, reader: text, tolerance: {digits: 1}}
+  - {name: exact, output: g.npy}"""))
+    assert report["verdict"] == "pass"
+    assert [len(benchmark["fields"]) for benchmark in report["benchmarks"]] == [0, 1]

@@ -6,6 +6,7 @@ import h5py
 import numpy as np
 import pytest
 
+from formats import hdf5
 from harness import EXIT, run, verify, write
 
 RNG = np.random.default_rng(1)
@@ -113,3 +114,22 @@ def test_errors(arguments, message):
     save([SIGNED] * 2)
     done = run("calibrate", "--type", "f64", *arguments)
     assert done.returncode == 2 and message in done.stderr and not done.stdout
+
+
+def test_row_numbers_do_not_make_unrelated_runs_alike():
+    tables = ["".join(f"{row} {value:.6f}\n" for row, value in enumerate(noise(1))) for _ in "ab"]
+    assert calibrate(tables, "--reader", "text")["verdict"] == "fail"
+
+
+def test_names_with_escapes_can_be_pasted():
+    runs = [hdf5(t0=SIGNED, **{name: SIGNED + noise(1e-6) for name in ("t0.5", "a@b", "c\\d[1]")})
+            for _ in "ab"]
+    lines = run("calibrate", *save(runs)).stdout
+    assert [item["verdict"] for item in pasted(lines, ["1.bin"], "0.bin")] == ["pass"]
+
+
+def test_a_readers_bound_on_the_total_is_calibrated_too():
+    runs = ["".join(f"{100000 + 1000 * row + more}\n" for row in range(60)) for more in (0, 200)]
+    lines = run("calibrate", "--reader", "parboil/tpacf", *save(runs)).stdout
+    assert "total: 0.005" in lines
+    assert pasted(lines, ["1.bin"], "0.bin", "reader: parboil/tpacf\n")[0]["verdict"] == "pass"

@@ -135,3 +135,39 @@ def test_inspect_counts_and_ranges():
     assert row.split() == ["numbers", "text", "2", "2", "1.5", "1.5", "1", "0", "0"]
     done = run("inspect", "--type", "f64", write("short", bytes(9)))
     assert done.returncode == 2 and "short" in done.stderr
+
+
+@pytest.mark.parametrize("spelling", ["%f", "%e", "%g", "%.2f"])
+@pytest.mark.parametrize("size", [0.5, 1e4])
+def test_an_output_does_not_choose_its_own_digits(spelling, size):
+    golden = (size * np.random.default_rng(0).uniform(-1, 1, 500)).astype("f4")
+    for output, expected in ((golden, "pass"), (0 * golden, "fail"), (1.2 * golden, "fail")):
+        printed = "".join(spelling % value + "\n" for value in output)
+        report = diff_contents(npy(golden), printed, "--reader", "text", "--digits", 1)
+        assert report["verdict"] == expected
+
+
+def test_a_title_above_numbers_is_named_as_the_cause():
+    report = diff_contents(npy(np.arange(3.0)), "# x\n0 1 2\n", "--reader", "text")
+    assert (report["verdict"], report["compared"]) == ("fail", 3)
+    assert "--ignore-lines" in report["reason"]
+
+
+def test_a_pair_carries_its_members():
+    record = np.ones(2, [("x", "f4"), ("y", "f4")])
+    golden, output = hdf5(**{"a/t": record}), hdf5(**{"b/s": record})
+    assert diff_contents(golden, output, "--pair", "a=b", "--pair", "a/t=b/s")["verdict"] == "pass"
+    assert diff_contents(golden, output, "--pair", "a=b")["verdict"] == "fail"
+    assert diff_contents(golden, golden, "--pair", "a*=b")["verdict"] == "error"
+
+
+def test_complex_ranges_and_shapes_count_elements():
+    golden = np.ones(20, "c8")
+    output = golden.copy()
+    output[7] += 0.5j
+    for indices, expected in (("7", "pass"), ("8-", "fail"), ("0-6", "fail"), ("20-", "error")):
+        bounds = f"values:range={indices},abs=1"
+        report = diff_contents(golden, output, "--type", "c64", "--field", bounds)
+        assert report["verdict"] == expected
+    report = diff_contents(golden, output, "--type", "c64", "--shape", "4x5")
+    assert "[1, 2] imaginary part" in report["reason"]

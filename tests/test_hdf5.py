@@ -1,6 +1,7 @@
 """The HDF5 reader, through `simverify diff`."""
 import fcntl
 import os
+import shutil
 import zlib
 
 import h5py
@@ -225,3 +226,31 @@ def test_nesting_is_bounded():
             group = group["a"]
     assert compare(diamonds, diamonds)["verdict"] == "pass"
     assert "limit of 1000" in compare([1], lambda file: file.create_group("g/" * 1001))["reason"]
+
+
+def virtual_over(file, part):
+    layout = h5py.VirtualLayout((4,), "f8")
+    layout[:] = h5py.VirtualSource(part, "x", (4,))
+    file.create_virtual_dataset("x", layout)
+
+
+@pytest.mark.parametrize("refer", [
+    virtual_over, lambda file, part: file.update(x=h5py.ExternalLink(part, "x")),
+    lambda file, part: file.create_dataset("x", (4,), "f8", external=[(part, 0, 32)])])
+@pytest.mark.parametrize("folder, expected", [("run", "error"), ("inputs", "pass")])
+def test_a_golden_may_share_an_input_but_not_a_result(refer, folder, expected):
+    part = os.path.abspath(save(f"{folder}/part.h5", np.ones(4)))
+    save("run/all.h5", lambda file: (refer(file, part), file.update(y=1.0)))
+    shutil.copytree("run", "gold")
+    assert diff("gold/all.h5", "run/all.h5")["verdict"] == expected
+    assert diff("gold/all.h5", "run/all.h5", "--exclude", "x")["verdict"] == "pass"
+
+
+def test_a_link_alone_is_no_result():
+    def linked(file):
+        file.update(x=np.ones(2), latest=h5py.SoftLink("/x"), y=h5py.ExternalLink("gone.h5", "y"))
+
+    assert compare(linked, linked, "--include", "latest")["verdict"] == "error"
+    np.save("x.npy", np.ones(2))
+    assert diff("g.h5", "x.npy")["verdict"] == "fail"
+    assert diff("g.h5", "x.npy", "--exclude", "y")["verdict"] == "pass"

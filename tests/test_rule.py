@@ -182,3 +182,21 @@ def test_a_bad_option_is_an_error(options):
 def test_an_instruction_set_that_is_absent_is_an_error():
     done = run("--version", env={"SIMVERIFY_ISA": "mmx"})
     assert done.returncode == 2 and "baseline" in done.stderr
+
+
+def test_a_later_bound_for_a_field_replaces_a_range():
+    def verdict(*fields):
+        options = [f"--field=values:{bounds}" for bounds in fields]
+        return diff_contents(np.zeros(4), np.eye(4)[3], "--type", "f64", *options)["verdict"]
+
+    assert verdict("abs=0", "range=3,abs=1") == "pass"
+    assert verdict("range=3,abs=1", "abs=0") == "fail"
+    assert verdict("abs=1,fail_on_nan=false") == "error"
+
+
+@pytest.mark.parametrize("golden, output, key, largest", [
+    ([2e38, 3e38], [-2e38, -3e38], "max_abs_error", 6e38),
+    ([2.0**-130, 2.0**-145], [1, 1], "max_rel_error", 2.0**145)])
+def test_errors_beyond_float32_are_still_ranked(golden, output, key, largest):
+    report = diff_contents(np.float32(golden), np.float32(output), "--type", "f32")
+    assert report["fields"][0][key] == pytest.approx(largest)

@@ -58,6 +58,7 @@ def test_large_integers_are_exact(number):
     ("9.99e+05", "1.00e+06", "9.97e+05"), ("0.000 1.000", "-0.001 1.000", "0.002 1.000"),
     ("341.069 338.1", "341.069 338.101", "341.069 338.11"),
     ("1.23456e-07 2", "1.23457e-07 2.00001", "1.23456e-07 3"),
+    ("341.069 1e-05", "341.069 1.00001e-05", "341.069 2e-05"),
 ])
 def test_digits_counts_units_of_the_last_printed_place(golden, close, far):
     assert verdict(golden, close, "--digits", 1) == "pass"
@@ -207,3 +208,24 @@ def test_a_large_file_on_several_threads():
                       env={"OMP_NUM_THREADS": threads})
         assert (report["compared"], report["mismatches"]) == (600000, 3)
         assert "line 200000, column 8" in str(report)
+
+
+def test_fortran_drops_the_letter_of_a_long_exponent():
+    assert verdict(padded("0.1234567-100"), padded("1.234567E-101")) == "pass"
+    assert verdict("-.1234567+100", "-.1234567+101", "--rel", 0.01) == "fail"
+    assert verdict("0.5-100 1.2345-100.5", "0.5 -100 1.2345 -100.5") == "pass"
+
+
+def test_the_mean_is_taken_in_decimal():
+    assert verdict("1.0 2.0 3.0", "1.1 2.1 3.1", "--abs", 0.1, "--mean", 0.1) == "pass"
+    assert verdict("1.0 2.0 3.0", "1.1 2.1 3.1", "--abs", 0.1, "--mean", 0.099) == "fail"
+
+
+def test_columns_need_their_lines():
+    assert verdict("1 2 3\n4 5 6", "1 2\n3 5 4 6", "--ignore-line-breaks", "--column",
+                   "2:abs=0.01") == "error"
+
+
+def test_an_axis_without_a_name_is_not_named():
+    report = diff_contents("1 2\n3 4\n", "1 2\n3 5\n", "--reader", "pannotia/bc")
+    assert "at line 2, column 3" in report["reason"]

@@ -6,6 +6,7 @@
 #include "compare/compare.h"
 #include "compare/mix.h"
 #include "compare/survey.h"
+#include "compare/trust/row_numbers.h"
 #include "compare/value.h"
 
 enum {
@@ -17,6 +18,7 @@ enum {
 /* Each slot keeps the value that hashes lowest, whatever the order of reading. */
 struct picks {
     enum dtype type;
+    uint64_t numbered_width;
     struct pick {
         long double magnitude;
         uint64_t hash, index;
@@ -50,7 +52,8 @@ static bool pick_values(void *context, const struct block *block)
             uint64_t hash = mix_bits(index);
             struct pick *slot = &picks->slots[index % PICKS];
 
-            if (slot->magnitude > 0 && hash > slot->hash)
+            if ((slot->magnitude > 0 && hash > slot->hash) ||
+                is_row_number(picks->numbered_width, index))
                 continue;
 
             long double number = value_load(picks->type, dtype_at(picks->type, block->golden, at));
@@ -86,6 +89,7 @@ static enum status aim(const struct trial *trial, size_t position, struct error 
     if (!field_is_data(field) || !dtype_is_number(field->type) || !field->shape.count ||
         !policy_selects(&trial->policy, field->name))
         return STATUS_OK;
+    TRY(row_numbers_find(scan.golden, &picks.numbered_width, error));
     TRY(scan_run(&scan, &(struct engine){trial->engine->kernels, .threads = 1}, error));
     if (field->type == DTYPE_DECIMAL)
         TRY(survey_scale(scan.golden, trial->engine, &scale, error));
@@ -95,7 +99,8 @@ static enum status aim(const struct trial *trial, size_t position, struct error 
     audit->audited = true;
     audit->typical = picks.slots[count / 2].magnitude;
     audit->smallest_growth = audit->smallest_nudge = INFINITY;
-    *target = (struct target){true, picks.slots[count / 2].index, scale.printed};
+    *target =
+        (struct target){true, picks.slots[count / 2].index, picks.numbered_width, scale.printed};
     return STATUS_OK;
 }
 

@@ -5,7 +5,9 @@
 #include <stdlib.h>
 
 #include "compare/policy.h"
-#include "compare/store.h"
+#include "compare/trust/row_numbers.h"
+#include "compare/value.h"
+#include "compare/whole.h"
 
 enum {
     OCTAVES = 320, /* More than float32 spans. Doubles beyond them share the outermost. */
@@ -26,6 +28,7 @@ struct profile {
 struct profiling {
     enum dtype types[2];
     struct profile *profiles; /* One for each thread. */
+    uint64_t numbered_width;  /* As row_numbers_find gives it. */
 };
 
 static int octave_of(double magnitude)
@@ -74,6 +77,9 @@ static bool profile_block(void *context, const struct block *block)
         long double gap = types[0] == DTYPE_DECIMAL && types[1] == DTYPE_DECIMAL
                               ? decimal_gap(values[0], values[1])
                               : fabsl(first - second);
+        if (gap == 0 && profiling->numbered_width &&
+            is_row_number(profiling->numbered_width, block_index(block, i)))
+            continue;
         profile_add(profile, first, gap);
         profile_add(profile, second, gap);
     }
@@ -194,12 +200,36 @@ static enum status profile_pair(const struct runs_of_field *runs, size_t first, 
                                   profiles + runs->count + 1};
     struct scan scan = pair_scan(&pair, profile_block, &profiling);
 
+    TRY(row_numbers_find(pair.golden, &profiling.numbered_width, error));
     TRY(scan_run(&scan, engine, error));
     for (int thread = 0; thread < engine->threads; thread++) {
         for (size_t left_out = 0; left_out <= runs->count; left_out++)
             if (left_out != first && left_out != second)
                 profile_merge(&profiles[left_out], &profiling.profiles[thread]);
         profiling.profiles[thread] = (struct profile){0};
+    }
+    return STATUS_OK;
+}
+
+/* A reader's bounds on the whole field stay in force beside those that are proposed. */
+static enum status widen_whole_bounds(const struct runs_of_field *runs, double margin,
+                                      const struct engine *engine, double limits[WHOLE_COUNT],
+                                      struct error *error)
+{
+    const struct rule *rule = runs->views[0].field->rule;
+    bool has_any = false;
+
+    for (int kind = 0; rule && kind < WHOLE_COUNT; kind++)
+        has_any |= rule->whole[kind].given;
+    for (size_t at = 0; has_any && at < runs->count * runs->count; at++) {
+        struct pair pair = {runs->views[at / runs->count], runs->views[at % runs->count],
+                            runs->shape, *rule};
+        double errors[WHOLE_COUNT];
+
+        TRY(whole_measure(&pair, engine, errors, error));
+        for (int kind = 0; kind < WHOLE_COUNT; kind++)
+            if (rule->whole[kind].given && margin * errors[kind] > rule->whole[kind].limit)
+                limits[kind] = fmax(limits[kind], round_up(margin * errors[kind]));
     }
     return STATUS_OK;
 }
@@ -219,6 +249,7 @@ static enum status calibrate_numbers(const struct runs_of_field *runs, double ma
     if (calibration->problem)
         return STATUS_OK;
     calibration->tolerance = propose(all, margin);
+    TRY(widen_whole_bounds(runs, margin, engine, calibration->whole, error));
     for (size_t run = 0; runs->count >= MIN_RUNS_TO_LEAVE_ONE_OUT && run < runs->count; run++) {
         struct tolerance without = propose(&profiles[run], margin);
 

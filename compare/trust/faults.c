@@ -5,6 +5,7 @@
 
 #include "compare/diagnosis/grid.h"
 #include "compare/store.h"
+#include "compare/trust/row_numbers.h"
 #include "compare/value.h"
 
 const struct fault_info faults[FAULT_COUNT] = {
@@ -38,11 +39,16 @@ static long double lose_precision(enum dtype type, long double number)
 static bool touches(enum fault fault, const struct field *field, const struct target *target,
                     uint64_t index)
 {
+    uint64_t element =
+        target->numbered_width ? index / target->numbered_width : index >> field->is_complex;
+
+    if (is_row_number(target->numbered_width, index))
+        return false;
     switch (fault) {
     case FAULT_ZEROED_TAIL:
         return index >= field->shape.count - (field->shape.count + 3) / 4;
     case FAULT_BAD_LANE:
-        return (index >> field->is_complex) % WARP == WARP - 1;
+        return element % WARP == WARP - 1;
     case FAULT_NAN:
         return index == target->typical_index && !dtype_is_integer(field->type);
     case FAULT_FLIPPED_SIGN:
@@ -118,7 +124,11 @@ static void plant(const struct faulty_source *faulty, const struct field *field,
     if (!target->takes_faults || faulty->fault == FAULT_NONE)
         return;
     if (faulty->fault == FAULT_SHIFTED) { /* Each run's first value stays: a weaker fault. */
-        memmove(values + size, values, (count - 1) * size);
+        size_t step = max_u64(1, target->numbered_width);
+
+        for (size_t i = count; i-- > step;)
+            if (!is_row_number(target->numbered_width, first + i))
+                memcpy(values + i * size, values + (i - step) * size, size);
         return;
     }
     for (size_t i = 0; i < count; i++) {

@@ -19,7 +19,7 @@ enum fault {
     FAULT_COUNT,
     /* These two have the strength that the target gives. */
     FAULT_GROWTH = FAULT_COUNT, /* Of every value, as a share of it. */
-    FAULT_NUDGE,                /* Added to the typical value. */
+    FAULT_NUDGE,                /* Of the typical value, towards 0 if there is room. */
     FAULT_NONE
 };
 
@@ -33,7 +33,8 @@ extern const struct fault_info faults[FAULT_COUNT];
 /* What planting must know about a field. */
 struct target {
     bool takes_faults;
-    uint64_t typical_index; /* Faults in one value go here. */
+    uint64_t typical_index;  /* Faults in one value go here. */
+    uint64_t numbered_width; /* As row_numbers_find gives it. Row numbers take no faults. */
     struct precision printed;
     long double strength;
 };

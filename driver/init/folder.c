@@ -17,16 +17,6 @@ static bool opens(const char *path, const struct reader *reader, struct error *e
     return status == STATUS_OK;
 }
 
-static bool has_signature(const struct file *file)
-{
-    const struct reader *reader;
-
-    for (size_t i = 0; (reader = reader_at(i)); i++)
-        if (reader->has_signature && reader->has_signature(file))
-            return true;
-    return false;
-}
-
 static bool is_text(const struct file *file)
 {
     unsigned char head[4096];
@@ -63,7 +53,7 @@ static void add_format(struct draft *draft, const char *relative, const struct f
 {
     const struct reader *reader;
 
-    if (has_signature(file)) {
+    if (reader_by_signature(file)) {
         draft_comment(draft,
                       "Known by its signature. Compared exactly, unless you give a tolerance.");
     } else if ((reader = benchmark_reader(relative, file->path))) {

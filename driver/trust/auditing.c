@@ -61,13 +61,40 @@ static void add_fields(json_t *result, const struct source *golden,
                             golden->path));
 }
 
+/* With a binary golden, `digits` goes by how the output is printed, and there is no output. */
+static bool needs_printed_output(const struct request *request, const struct source *golden,
+                                 const struct reader *output_reader)
+{
+    if (!output_reader || (!output_reader->text && output_reader != reader_find("text")))
+        return false;
+    for (size_t i = 0; i < golden->field_count; i++) {
+        const struct field *field = &golden->fields[i];
+        struct arena zones = {0};
+        struct rule rule;
+        enum status status =
+            policy_rule(&request->policy, field, field, &zones, &rule, &(struct error){0});
+
+        arena_clear(&zones);
+        if (status != STATUS_OK)
+            return true;
+    }
+    return false;
+}
+
 static enum status audit_request(const struct request *request, const struct engine *engine,
                                  json_t *result, struct error *error)
 {
     struct read_options options = request_read_options(request, true);
+    const struct reader *output_reader = request_read_options(request, false).reader;
     struct source *golden;
 
     TRY(reader_open(request->golden, &options, &golden, error));
+    if (output_reader)
+        reader_give_rule(output_reader, golden);
+    if (needs_printed_output(request, golden, output_reader)) {
+        source_close(golden);
+        return STATUS_OK;
+    }
 
     struct field_audit *audits = must(calloc(golden->field_count + 1, sizeof *audits));
     enum status status = audit_golden(golden, &request->policy, engine, audits, error);
@@ -141,7 +168,7 @@ void audit_print(FILE *out, const json_t *report)
         json_array_foreach (fields, row, field)
             add_row(rows, benchmark, field);
         if (verdict == VERDICT_PASS && json_array_size(fields) == 0) {
-            TABLE_ROW(rows, get_text(benchmark, "name"), "-", "-", "no numbers to audit");
+            TABLE_ROW(rows, get_text(benchmark, "name"), "-", "-", "not audited");
             skipped++;
         } else {
             counts[verdict]++;

@@ -26,7 +26,8 @@ static enum status line_up_field(void *context, const struct outcome *outcome, s
         runs->views[0] = pair->golden;
         runs->views[lineup->run] = pair->actual;
         runs->count += runs->count ? 1 : 2;
-        runs->shape = pair->shape;
+        runs->shape =
+            pair->shape == &pair->actual.field->shape ? pair->shape : &pair->golden.field->shape;
     } else if (outcome->failed && !lineup->mismatch[0]) {
         append(lineup->mismatch, MESSAGE_SIZE, "%s: %s", lineup->sources[lineup->run]->path,
                outcome->reason);
@@ -76,6 +77,9 @@ static json_t *field_json(const struct runs_of_field *runs, const struct calibra
         set_real(tolerance, "abs", calibration->tolerance.abs);
     if (calibration->tolerance.rel > 0)
         set_real(tolerance, "rel", calibration->tolerance.rel);
+    for (int kind = 0; kind < WHOLE_COUNT; kind++)
+        if (calibration->whole[kind] > 0)
+            set_real(tolerance, whole_names[kind], calibration->whole[kind]);
     if (!calibration->problem)
         json_object_set(field, "tolerance", tolerance);
     json_decref(tolerance);
@@ -106,10 +110,12 @@ static enum status calibrate_fields(const struct lineup *lineup, json_t *result,
         if (field_is_data(field) || calibration.problem)
             json_array_append_new(list_at(result, "fields"), field_json(runs, &calibration));
         if (calibration.problem && get_verdict(result) == VERDICT_PASS)
-            set_verdict(result, VERDICT_FAIL,
-                        keep_printf("no golden makes sense for \"%s\": %s. Look for a seed taken "
-                                    "from the clock, or a race",
-                                    field->name, calibration.problem));
+            set_verdict(
+                result, VERDICT_FAIL,
+                keep_printf(
+                    "no golden makes sense for \"%s\": %s. Look for a seed taken "
+                    "from the clock, or a race; --exclude leaves out a field that is only noise",
+                    field->name, calibration.problem));
     }
     json_object_set_new(result, "identical", json_boolean(identical));
     return STATUS_OK;

@@ -1,6 +1,7 @@
 #include "driver/trust/proposal.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,25 +9,29 @@
 #include "driver/support/keep.h"
 #include "driver/support/text.h"
 
-static struct tolerance tolerance_of(const json_t *field)
-{
-    const json_t *bounds = json_object_get(field, "tolerance");
-
-    return (struct tolerance){.abs = get_real(bounds, "abs"), .rel = get_real(bounds, "rel")};
-}
-
 static bool differs(const json_t *field)
 {
     return get_real(field, "max_abs_error") > 0;
 }
 
-static void put_bounds(FILE *out, struct tolerance tolerance)
+/* Ends a map with the widest of each bound that the fields have. */
+static void put_bounds(FILE *out, const json_t *const *fields, size_t count)
 {
-    if (tolerance.abs > 0 || tolerance.rel == 0)
-        fprintf(out, "abs: %g%s", tolerance.abs, tolerance.rel > 0 ? ", " : "");
-    if (tolerance.rel > 0)
-        fprintf(out, "rel: %g", tolerance.rel);
-    fputs("}\n", out);
+    const char *const keys[] = {"abs", "rel", whole_names[WHOLE_TOTAL], whole_names[WHOLE_MEAN],
+                                whole_names[WHOLE_L2]};
+    const char *separator = "";
+
+    for (size_t key = 0; key < COUNT_OF(keys); key++) {
+        double widest = 0;
+
+        for (size_t i = 0; i < count; i++)
+            widest = fmax(widest, get_real(json_object_get(fields[i], "tolerance"), keys[key]));
+        if (widest > 0) {
+            fprintf(out, "%s%s: %g", separator, keys[key], widest);
+            separator = ", ";
+        }
+    }
+    fputs(separator[0] ? "}\n" : "abs: 0}\n", out);
 }
 
 /* A quoted glob that matches the name. A JSON string is a YAML one too. */
@@ -35,7 +40,9 @@ static void put_pattern(FILE *out, const char *name)
     char *pattern = must(malloc(2 * strlen(name) + 1)), *to = pattern;
 
     for (; *name; *to++ = *name++)
-        if (strchr("*?[\\", *name))
+        if (*name == '\\' && name[1] && strchr("\\.@", name[1]))
+            *to++ = *name++; /* The name's own escape is one in a glob too. */
+        else if (strchr("*?[\\", *name))
             *to++ = '\\';
 
     json_t *text = json_stringn(pattern, (size_t)(to - pattern));
@@ -103,24 +110,19 @@ static void put_keys(FILE *out, const json_t *fields)
 {
     const json_t **listed = must(calloc(json_array_size(fields) + 1, sizeof(json_t *))), *field;
     size_t count = choose_listed(fields, listed), position;
-    struct tolerance shared = {0};
-
     /* One field needs no list, and a manifest's list has a limit. */
-    if (json_array_size(fields) == 1 || count > MAX_OVERRIDES) {
-        json_array_foreach (fields, position, field) {
-            struct tolerance own = tolerance_of(field);
+    bool is_shared = json_array_size(fields) == 1 || count > MAX_OVERRIDES;
 
-            tolerance_widen(&shared, &own);
-        }
-        count = 0;
-    }
+    if (is_shared)
+        json_array_foreach (fields, position, field)
+            listed[position] = field;
     fputs("tolerance: {", out);
-    put_bounds(out, shared);
-    for (size_t i = 0; i < count; i++) {
+    put_bounds(out, listed, is_shared ? json_array_size(fields) : 0);
+    for (size_t i = 0; !is_shared && i < count; i++) {
         fprintf(out, "%s  - {field: ", i ? "" : "fields:\n");
         put_pattern(out, get_text(listed[i], "name"));
         fputs(", ", out);
-        put_bounds(out, tolerance_of(listed[i]));
+        put_bounds(out, &listed[i], 1);
     }
     free(listed);
 }

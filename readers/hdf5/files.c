@@ -65,10 +65,15 @@ enum status hdf5_files_add_beside(struct hdf5_files *files, const struct hdf5_fi
                                   const char *name, struct hdf5_file **file, struct error *error)
 {
     TRY(add_in_folder(files, owner, name, file, error));
-    if (*file || name[0] != '/')
-        return STATUS_OK;
     /* As in HDF5, files that were moved together still find each other. */
-    return add_in_folder(files, owner, strrchr(name, '/') + 1, file, error);
+    if (!*file && name[0] == '/')
+        TRY(add_in_folder(files, owner, strrchr(name, '/') + 1, file, error));
+    if (!*file || ((*file)->uses && (*file)->uses->field == files->next_field))
+        return STATUS_OK;
+
+    struct hdf5_use use = {files->next_field, (*file)->uses};
+    (*file)->uses = arena_copy(&(*file)->arena, &use, sizeof use);
+    return (*file)->uses ? STATUS_OK : NO_MEMORY(error);
 }
 
 enum status hdf5_files_check_unchanged(const struct hdf5_files *files, struct error *error)

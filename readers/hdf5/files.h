@@ -9,12 +9,19 @@
 #include "readers/file.h"
 #include "readers/hdf5/table.h"
 
+/* The first field of an object that names a file. */
+struct hdf5_use {
+    size_t field;
+    const struct hdf5_use *next;
+};
+
 /* Open only while it is held, so that a thousand linked files need no thousand descriptors. */
 struct hdf5_file {
     struct file file; /* `opened` is from when it was first seen. */
     hid_t id;
     unsigned holds;
-    bool has_small_cache, lacks_locks;
+    bool has_small_cache, lacks_locks, is_borrowed;
+    const struct hdf5_use *uses;
     struct table paths; /* Of its objects by address, once a reference has asked. */
     struct arena arena;
     struct hdf5_file *next;
@@ -23,6 +30,7 @@ struct hdf5_file {
 struct hdf5_files {
     struct hdf5_file *first;
     struct table by_inode;
+    size_t next_field; /* While the source is listed. */
 };
 
 /* An object's header. */

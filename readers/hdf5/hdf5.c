@@ -1,6 +1,7 @@
 /* HDF5 files. Every leaf of a dataset or attribute is a field, and so is every other object. */
 #include <string.h>
 
+#include "readers/hdf5/borrowed.h"
 #include "readers/hdf5/fields.h"
 #include "readers/hdf5/library.h"
 #include "readers/hdf5/read.h"
@@ -36,8 +37,10 @@ static enum status list(struct hdf5_source *hdf5, const struct hdf5_scope *scope
 enum status hdf5_open(const char *path, const struct hdf5_scope *scope, struct source **source,
                       struct error *error)
 {
-    static const struct source_ops ops = {
-        .read_box = hdf5_read_box, .finish = finish, .close = close_source};
+    static const struct source_ops ops = {.read_box = hdf5_read_box,
+                                          .align = hdf5_flag_borrowed,
+                                          .finish = finish,
+                                          .close = close_source};
     struct hdf5_source *hdf5 = source_new(sizeof *hdf5, &ops, path);
 
     *source = (struct source *)hdf5;

@@ -72,6 +72,7 @@ static enum status add_node(struct walk *walk, const struct trail *trail, struct
     *node = draft;
     if (name[0])
         TRY(hdf5_add_fields(source, node, name, flaw, walk->error));
+    walk->forms.hdf5->files.next_field = source->field_count;
     walk->repeated_fields += trail->is_repeat ? source->field_count - field_count : 0;
     node->name = strcmp(name, draft.name) == 0
                      ? source->fields[field_count].name
@@ -285,7 +286,11 @@ static enum status visit_link(struct walk *walk, struct trail trail, const struc
                         trail.name, status);
     if (trail.place.file)
         return visit_object(walk, &trail);
-    return scope->follows_links ? add_node(walk, &trail, node, name, STATUS_OK) : STATUS_OK;
+    if (scope->follows_links)
+        return add_node(walk, &trail, node, name, STATUS_OK);
+    /* The link is all that is left of its data, so a file of another format must answer for it. */
+    walk->source->fields[walk->source->field_count - 1].is_container = false;
+    return STATUS_OK;
 }
 
 /* With the scalar kernels, everything is read by H5Dread too: the path that the others must match.

@@ -78,6 +78,18 @@ static const char *scan_exponent(const char *at, int *exponent)
     return digit;
 }
 
+/* Fortran drops the letter from an exponent of three digits, as in "0.1234567-100". */
+static const char *scan_bare_exponent(const char *first, const char *at, int *exponent)
+{
+    const char *point = first + is_digit(*first);
+
+    if ((*at != '-' && *at != '+') || *point != '.' || at - point <= 4 || at[1] == '0' ||
+        strspn(at + 1, "0123456789") != 3 || at[4] == '.' || (at[4] | 0x20) == 'e')
+        return at;
+    *exponent += (int)strtol(at, NULL, 10);
+    return at + 4;
+}
+
 /* "nan" may have a payload, as in glibc's "nan(0x1)" and Microsoft's "-nan(ind)". */
 static size_t scan_non_finite(const char *text, struct decimal *number)
 {
@@ -127,6 +139,9 @@ size_t number_scan(const char *text, char point, struct decimal *number)
     }
 
     const char *end = scan_exponent(at, &exponent);
+    if (end == at)
+        end = scan_bare_exponent(first, at, &exponent);
+
     size_t length = (size_t)(end - text);
     if (length > MAX_NUMBER_LENGTH)
         return 0;
@@ -144,7 +159,7 @@ static double convert_slowly(const char *text, size_t length, const struct decim
     char plain[MAX_NUMBER_LENGTH + 16];
     int used = 0;
 
-    for (size_t at = 0; at < length && (text[at] | 0x20) < 'a'; at++)
+    for (size_t at = 0; at < length && (at == 0 || !strchr("eEdD+-", text[at])); at++)
         if (is_digit(text[at]) && (used || text[at] != '0'))
             plain[used++] = text[at];
     snprintf(plain + used, 16, "e%d", number->exponent + number->significant - used);

@@ -39,7 +39,7 @@ static bool holds_only_numbers(const char *line)
     return true;
 }
 
-static bool fits_pattern(const struct finding *finding, const char *line)
+static bool fits_pattern(const struct pick_finding *finding, const char *line)
 {
     return finding->excerpt.pattern && regexec(finding->excerpt.pattern, line, 0, NULL, 0) == 0;
 }
@@ -56,7 +56,7 @@ static void offer_line(struct search *search, size_t way, const struct lexer_mar
                        const char *line)
 {
     const struct text_picking *picking = &search->format->pick[way];
-    struct finding *finding = &search->picks->findings[way];
+    struct pick_finding *finding = &search->picks->findings[way];
     struct lexer_mark *latest = search->latest[way];
 
     if (picking->start && strstr(line, picking->start)) {
@@ -104,7 +104,7 @@ enum status picks_find(struct picks *picks, const struct file *file,
 
     picks_free(picks);
     for (size_t way = 0; way < PICKING_COUNT; way++) {
-        struct finding *finding = &picks->findings[way];
+        struct pick_finding *finding = &picks->findings[way];
 
         if (!format->pick[way].lines)
             continue;
@@ -117,7 +117,7 @@ enum status picks_find(struct picks *picks, const struct file *file,
     picks->ended = search.lexer.mark.lines;
     for (size_t way = 0; way < PICKING_COUNT; way++) {
         const struct text_picking *picking = &format->pick[way];
-        struct finding *finding = &picks->findings[way];
+        struct pick_finding *finding = &picks->findings[way];
 
         if (picking->last)
             finding->rows = min_u64(finding->rows, picking->last);
@@ -138,7 +138,7 @@ void picks_free(struct picks *picks)
 static enum status explain_absence(const struct picks *picks, const char *path,
                                    const struct text_picking *picking, struct error *error)
 {
-    const struct finding *finding = &picks->findings[PICK_ANSWER];
+    const struct pick_finding *finding = &picks->findings[PICK_ANSWER];
 
     error_set(error, "%s: the results are missing: ", path);
     if (picking->start && !finding->saw_start)
@@ -161,9 +161,9 @@ enum status picks_choose(const struct picks *picks, const char *path,
                          struct error *error)
 {
     const struct text_picking *picking = &format->pick[PICK_ANSWER];
-    const struct finding *answer = &picks->findings[PICK_ANSWER];
-    const struct finding *wider = &picks->findings[PICK_WIDER];
-    const struct finding *other = &picks->findings[PICK_OTHER];
+    const struct pick_finding *answer = &picks->findings[PICK_ANSWER];
+    const struct pick_finding *wider = &picks->findings[PICK_WIDER];
+    const struct pick_finding *other = &picks->findings[PICK_OTHER];
     bool is_bare = !picks->first_other_line;
 
     *excerpt = NULL;

@@ -6,7 +6,7 @@
 #include "readers/text/lexer.h"
 
 /* What one way of picking finds. */
-struct finding {
+struct pick_finding {
     struct excerpt excerpt;
     uint64_t rows; /* 0 if it found nothing, or lacks a marker. */
     bool saw_start, saw_end;
@@ -15,7 +15,7 @@ struct finding {
 
 /* Zero-initialise, and end with picks_free. */
 struct picks {
-    struct finding findings[PICKING_COUNT];
+    struct pick_finding findings[PICKING_COUNT];
     bool is_simulator_log;
     uint64_t first_other_line; /* From 1: the first that is no result. */
     struct line_state ended;   /* Of the user's filter, which is applied first. */

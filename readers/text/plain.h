@@ -16,26 +16,6 @@ enum {
     PLAIN_REACH = 32   /* plain_scan reads this far, and beyond only up to a NUL. */
 };
 
-static const uint64_t plain_tens[PLAIN_DIGITS] = {1U,
-                                                  10U,
-                                                  100U,
-                                                  1000U,
-                                                  10000U,
-                                                  100000U,
-                                                  1000000U,
-                                                  10000000U,
-                                                  100000000U,
-                                                  1000000000U,
-                                                  10000000000U,
-                                                  100000000000U,
-                                                  1000000000000U,
-                                                  10000000000000U,
-                                                  100000000000000U,
-                                                  1000000000000000U,
-                                                  10000000000000000U,
-                                                  100000000000000000U,
-                                                  1000000000000000000U};
-
 static inline bool is_digit(char symbol)
 {
     return (unsigned)(symbol - '0') < 10;
@@ -67,7 +47,7 @@ ALWAYS_INLINE const char *plain_fraction(const char *at, uint64_t *digits)
     bytes <<= 64 - 8 * count;
     bytes = (bytes * (10 << 8 | 1)) >> 8 & UINT64_C(0x00ff00ff00ff00ff);
     bytes = (bytes * (100 << 16 | 1)) >> 16 & UINT64_C(0x0000ffff0000ffff);
-    *digits = *digits * plain_tens[count] + ((bytes * (UINT64_C(10000) << 32 | 1)) >> 32);
+    *digits = *digits * powers_of_ten[count] + ((bytes * (UINT64_C(10000) << 32 | 1)) >> 32);
     return plain_digits(at + count, digits);
 }
 
@@ -106,7 +86,7 @@ ALWAYS_INLINE const char *plain_scan(const char *text, struct decimal *number)
 
     /* 1233 / 4096 is just under log10(2), so the estimate is right or one short. */
     int significant = (64 - __builtin_clzll(digits | 1)) * 1233 >> 12;
-    significant += significant < PLAIN_DIGITS && digits >= plain_tens[significant];
+    significant += significant < PLAIN_DIGITS && digits >= powers_of_ten[significant];
 
     const char *end = plain_exponent(at, &exponent);
     *number = (struct decimal){signs[first - text],  digits,   0, (int16_t)exponent,

@@ -197,7 +197,7 @@ static enum status add_fields(struct text_source *text, struct error *error)
 
         field.shape = shape;
         field.flat = !format->shape[1];
-        field.axes = format->axes[0] ? format->axes : NULL;
+        field.axes = format->axes[shape.rank == 2] ? format->axes : NULL;
         if (text->end.counts[slot] && format->record[i].role != TEXT_TIMING)
             TRY(add_slot(text, slot, field, error));
     }
@@ -289,7 +289,7 @@ static enum status check_has_results(const struct text_source *text, struct erro
 static enum status narrow(struct text_source *log, const struct text_source *other,
                           struct error *error)
 {
-    const struct finding *answer = &log->picks.findings[PICK_ANSWER];
+    const struct pick_finding *answer = &log->picks.findings[PICK_ANSWER];
 
     if (log->excerpt != &log->picks.findings[PICK_WIDER].excerpt || log->format != other->format ||
         other->end.next.row != answer->rows || (other->excerpt && !other->is_golden))
@@ -325,6 +325,8 @@ enum status text_open(struct file *file, const struct text_format *format,
     if (!text)
         return NO_MEMORY(error);
     *source = &text->opened.source;
+    (*source)->unpaired_advice =
+        "words and columns pair only with text, and --ignore-lines leaves out a title";
     text->format = format;
     text->options = options->text;
     text->is_golden = options->is_golden;
