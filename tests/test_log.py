@@ -116,7 +116,7 @@ def test_a_line_is_seen_once_wherever_a_read_ends(filler):
 
 
 @pytest.mark.parametrize("content, arguments, message", [
-    (gzip.compress(log(DEADLOCK).encode()), [], "gzip"),
+    (gzip.compress(log(DEADLOCK).encode(), mtime=0), [], "gzip"),
     (log(DEADLOCK).encode("utf-16"), [], "UTF-16"),
     (log(), ["--stderr", "absent"], "absent: the file is missing"),
     (log(), ["--exit-code", "-9"], "0 to 255"),
