@@ -153,6 +153,15 @@ static enum status record_with_flaw(struct job *job, const struct match *match,
     return record(job, outcome, error);
 }
 
+static void advise_if_unpaired(const struct job *job, const struct match *match,
+                               char reason[MESSAGE_SIZE])
+{
+    const char *advice = (match->golden ? job->golden : job->actual)->unpaired_advice;
+
+    if (advice && !(match->golden && match->actual) && job->golden->ops != job->actual->ops)
+        append(reason, MESSAGE_SIZE, "; %s", advice);
+}
+
 static enum status compare_field(struct job *job, const struct match *match, struct arena *arena,
                                  struct error *error)
 {
@@ -167,11 +176,8 @@ static enum status compare_field(struct job *job, const struct match *match, str
     if (match->golden)
         TRY(view_check_flaw(pair.golden, error));
 
-    const struct source *lone = !match->actual ? job->golden : !match->golden ? job->actual : NULL;
-
     pair.shape = match_shape(match, job->policy, &room, outcome.reason);
-    if (lone && lone->unpaired_advice && job->golden->ops != job->actual->ops)
-        append(outcome.reason, MESSAGE_SIZE, "; %s", lone->unpaired_advice);
+    advise_if_unpaired(job, match, outcome.reason);
     if (pair.shape) {
         TRY(policy_rule(job->policy, match->golden, match->actual, arena, &pair.rule, error));
         TRY(survey(job, match, &pair, error));
