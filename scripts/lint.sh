@@ -10,5 +10,7 @@ files() {
 files '*.c' '*.h' '*.cu' '*.cpp' | xargs -0 clang-format --dry-run --Werror
 files '*.sh' '*.bash' .ci/run benchmarks/parboil/compare-output | xargs -0 shellcheck
 files '*.py' | xargs -0 flake8
+# At its default depth the analyzer takes minutes.
+set -- "$@" -Xclang -analyzer-config -Xclang max-nodes=40000
 files '*.c' ':!benchmarks/samples' |
     xargs -0 -P "$(nproc)" -I {} clang-tidy --quiet {} -- "$@" 2> >(grep -v 'warnings\? generated' >&2)
