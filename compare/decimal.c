@@ -38,11 +38,13 @@ static long double scale(long double digits, int exponent)
 /* Rounds fractions as a typed bound is rounded, so that a gap of 0.1 meets a bound of 0.1. */
 static long double to_binary(uint128 digits, int exponent)
 {
+    if (digits == 0) /* The power may be infinite, as in "0e9999". */
+        return 0;
     if (digits > UINT64_MAX)
         return scale((long double)digits, exponent);
 
     uint64_t reduced = (uint64_t)digits;
-    for (; reduced && reduced % 10 == 0; reduced /= 10)
+    for (; reduced % 10 == 0; reduced /= 10)
         exponent++;
     if (exponent >= 0 && exponent <= MAX_TENS)
         return scale((long double)reduced, exponent);
@@ -82,9 +84,9 @@ void precision_for_binary(struct precision *precision, long double peak)
 
     if (is_fixed_point || precision->significant < FEWEST_DIGITS)
         precision->significant = is_fixed_point ? INT16_MAX : FEWEST_DIGITS;
-    if (peak > 0 && precision->last_place != NO_PRECISION.last_place)
-        precision->last_place =
-            (int)fminl(precision->last_place, floorl(log10l(peak)) - FEWEST_DIGITS + 1);
+    if (precision->last_place != NO_PRECISION.last_place)
+        precision->last_place = (int)fminl(precision->last_place,
+                                           floorl(log10l(peak > 0 ? peak : 1)) - FEWEST_DIGITS + 1);
 }
 
 /* %f fixes the last place, while %e and %g fix the digit count. The coarser limit is the real one.

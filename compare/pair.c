@@ -47,7 +47,8 @@ enum status pair_survey(struct pair *pair, const struct engine *engine, struct e
         TRY(survey_scale(pair->actual, engine, &output, error));
         if (pair->golden.field->type != DTYPE_DECIMAL)
             precision_for_binary(&output.printed, pair->scale.peak);
-        output.printed.has_exponent = false; /* How the output spells a number changes no limit. */
+        /* How the output spells a number widens no limit. */
+        output.printed.has_exponent = output.printed.keeps_zeros = false;
         precision_merge(&pair->scale.printed, &output.printed);
     }
     return STATUS_OK;

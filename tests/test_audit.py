@@ -136,3 +136,15 @@ benchmarks:
   - {name: exact, output: g.npy}"""))
     assert report["verdict"] == "pass"
     assert [len(benchmark["fields"]) for benchmark in report["benchmarks"]] == [0, 1]
+
+
+def test_one_output_that_is_left_out_is_listed():
+    np.save("printed.npy", RANKS)
+    np.save("exact.npy", RANKS)
+    manifest = write("suite.yaml", """version: 1
+benchmarks:
+  - name: both
+    outputs: [{output: printed.npy, reader: text, tolerance: {digits: 1}}, exact.npy]""")
+    [golden] = audit(manifest)["benchmarks"][0]["not_audited"]
+    assert golden.endswith("printed.npy")
+    assert "1 sound, 0 with gross misses, 0 errors, 1 not audited" in run("audit", manifest).stdout

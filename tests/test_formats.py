@@ -147,6 +147,12 @@ def test_an_output_does_not_choose_its_own_digits(spelling, size):
         assert report["verdict"] == expected
 
 
+def test_a_golden_of_zeros_does_not_let_the_output_choose_its_digits():
+    for printed, expected in (("0 0", "pass"), ("1e9 1e9", "fail"), ("1 1", "fail")):
+        report = diff_contents(npy(np.zeros(2)), printed, "--reader", "text", "--digits", 1)
+        assert report["verdict"] == expected
+
+
 def test_a_title_above_numbers_is_named_as_the_cause():
     report = diff_contents(npy(np.arange(3.0)), "# x\n0 1 2\n", "--reader", "text")
     assert (report["verdict"], report["compared"]) == ("fail", 3)

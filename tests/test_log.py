@@ -58,6 +58,9 @@ def test_the_first_rule_that_fits_decides(text, code, state):
     ("PASSED", "mismatch at 7"),
     ("PASSED", "Device 0 FAILED"),
     ("PASSED", "Test FAILED: 3 errors"),
+    ("PASSED", "FAILED: 0 != 42"),
+    ("PASSED", "FAILED: 0 of 512 values match"),
+    ("PASSED", "FAILED: 0.5 is too large"),
 ])
 def test_self_checks(success, failure):
     for text in (log(success + "\n"), log(success + "\n").replace("\n", "\r\n"), success):
@@ -72,6 +75,7 @@ def test_self_checks(success, failure):
     "NOT PASSED", "BYPASSED", "/runs/PASSED", "kernel_name = mark_FAILED", "tests: 0 FAILED",
     "cudaMalloc failed once; retrying", "no mismatch at all", POLYBENCH,
     "3 PASSED, 0 FAILED", "0 FAILED", "PASSED: 3, FAILED: 0, SKIPPED: 1",
+    "12 PASSED / 0 FAILED", "12 PASSED and 0 FAILED", "12 tests 0 FAILED", "FAILED: 0 SKIPPED: 1",
 ])
 def test_lookalikes_are_neither_success_nor_failure(line):
     report = classify(log(line + "\n"))
@@ -80,7 +84,8 @@ def test_lookalikes_are_neither_success_nor_failure(line):
 
 def test_colours_hide_nothing():
     assert classify(log("\x1b[32mPASSED\x1b[0m\n"))["self_check_passed"]
-    assert classify(log("PASSED\n\x1b[1;31mFAILED\x1b[0m\n"))["run"] == "self-check-failed"
+    for reset in ("\x1b[0m", "\x1b(B\x1b[m", "\x1b[m\x1b[K"):
+        assert classify(log(f"PASSED\n\x1b[1;31mFAILED{reset}\n"))["run"] == "self-check-failed"
 
 
 def test_standard_error_is_evidence_but_not_a_fault():

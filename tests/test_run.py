@@ -231,6 +231,12 @@ def test_what_a_command_prints_counts_beside_the_files_that_it_writes():
     assert verdicts(found) == {"a": "fail", "b": "fail", "c": "pass"}
 
 
+def test_a_backslash_makes_a_bracket_plain():
+    text = manifest({**entry("a"), "output": r"a\[1\]/result.txt", "golden": "a/result.txt"})
+    write("out/a[1]/result.txt", "1 2 3\n")
+    assert verdicts(judge("verify", text)[1]) == {"a": "pass"}
+
+
 def test_an_old_file_from_the_future_does_not_stand_in():
     text = manifest({**entry("a", command="echo 0 >new.txt"), "output": "a/*.txt",
                      "golden": "a/result.txt"})

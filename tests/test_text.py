@@ -59,6 +59,7 @@ def test_large_integers_are_exact(number):
     ("341.069 338.1", "341.069 338.101", "341.069 338.11"),
     ("1.23456e-07 2", "1.23457e-07 2.00001", "1.23456e-07 3"),
     ("341.069 1e-05", "341.069 1.00001e-05", "341.069 2e-05"),
+    ("3e-05 0.123457 12.5", "3.00001e-05 0.123457 12.50", "3.1e-05 0.123457 12.50"),
 ])
 def test_digits_counts_units_of_the_last_printed_place(golden, close, far):
     assert verdict(golden, close, "--digits", 1) == "pass"
@@ -214,6 +215,15 @@ def test_fortran_drops_the_letter_of_a_long_exponent():
     assert verdict(padded("0.1234567-100"), padded("1.234567E-101")) == "pass"
     assert verdict("-.1234567+100", "-.1234567+101", "--rel", 0.01) == "fail"
     assert verdict("0.5-100 1.2345-100.5", "0.5 -100 1.2345 -100.5") == "pass"
+    assert verdict("0.0000-123", "0.0000-456") == "fail"
+    assert verdict(".0120-123", ".0120-124", "--abs", 0.1) == "fail"
+    assert verdict("1.0000-100", "1e-100") == "pass"
+
+
+@pytest.mark.parametrize("bound", ["--l2=0", "--mean=0", "--abs=0", "--digits=1"])
+def test_zero_is_zero_at_any_exponent(bound):
+    assert verdict("1.5 0D551616 0e9999", "1.5 0D551616 0", bound) == "pass"
+    assert verdict("1.5 0D551616", "1.5 7", bound) == "fail"
 
 
 def test_the_mean_is_taken_in_decimal():

@@ -130,7 +130,7 @@ static enum status read_file(const struct benchmark *benchmark, const struct nod
                          is_built_in(item->key) ? wildcards_escaped(item->value) : item->value);
     }
     TRY(placeholders_fill(&escaped, node, &pattern, error));
-    file->pattern = has_wildcard(pattern) ? pattern : NULL;
+    file->pattern = has_wildcard(pattern) || strchr(node->text, '\\') ? pattern : NULL;
     return STATUS_OK;
 }
 

@@ -111,10 +111,18 @@ static json_t *audit_benchmark(void *engine, const struct benchmark *benchmark)
     struct error error;
 
     set_verdict(result, VERDICT_PASS, NULL);
-    list_at(result, "fields");
-    for (size_t i = 0; i < benchmark->request_count; i++)
-        if (audit_request(&benchmark->requests[i], engine, result, &error) != STATUS_OK)
+
+    const json_t *fields = list_at(result, "fields");
+    json_t *left_out = list_at(result, "not_audited");
+    for (size_t i = 0; i < benchmark->request_count; i++) {
+        const struct request *request = &benchmark->requests[i];
+        size_t before = json_array_size(fields);
+
+        if (audit_request(request, engine, result, &error) != STATUS_OK)
             condemn(result, VERDICT_ERROR, error.message);
+        else if (json_array_size(fields) == before)
+            json_array_append_new(left_out, json_text(request->golden));
+    }
     return result;
 }
 
@@ -163,15 +171,20 @@ void audit_print(FILE *out, const json_t *report)
               "least scale", "caught", "would pass");
     json_array_foreach (benchmarks, position, benchmark) {
         const json_t *fields = json_object_get(benchmark, "fields");
+        const json_t *left_out = json_object_get(benchmark, "not_audited");
+        const char *name = get_text(benchmark, "name");
         enum verdict verdict = get_verdict(benchmark);
 
         json_array_foreach (fields, row, field)
             add_row(rows, benchmark, field);
-        if (verdict == VERDICT_PASS && json_array_size(fields) == 0) {
-            TABLE_ROW(rows, get_text(benchmark, "name"), "-", "-", "not audited");
-            skipped++;
-        } else {
+        json_array_foreach (left_out, row, field)
+            TABLE_ROW(rows, name, json_string_value(field), "-", "not audited");
+        skipped += json_array_size(left_out);
+        if (verdict != VERDICT_PASS || json_array_size(fields)) {
             counts[verdict]++;
+        } else if (json_array_size(left_out) == 0) {
+            TABLE_ROW(rows, name, "-", "-", "not audited");
+            skipped++;
         }
     }
     put_table(out, 0, "llvlrrrrl", rows);

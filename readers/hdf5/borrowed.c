@@ -29,10 +29,8 @@ static bool belongs_to_output(const struct hdf5_file *file, const struct folders
 {
     char folder[PATH_MAX];
 
-    if (!find_folder(file->file.path, folder) || strcmp(folders->golden, folders->output) == 0)
-        return false;
-    return is_under(folders->golden, folders->output) ? strcmp(folder, folders->output) == 0
-                                                      : is_under(folder, folders->output);
+    return find_folder(file->file.path, folder) && is_under(folder, folders->output) &&
+           !(is_under(folders->golden, folders->output) && is_under(folder, folders->golden));
 }
 
 static const struct hdf5_node *node_of(const struct field *field)
@@ -47,7 +45,8 @@ static enum status flag(struct source *golden, size_t position, const struct hdf
 
     field->flaw = arena_printf(&golden->arena,
                                "%s: \"%s\" takes its values from %s, as the output does, so they "
-                               "could not differ; give the golden a copy, by a relative name",
+                               "could not differ; give the golden a copy, by a relative name, "
+                               "or exclude it if it is an input",
                                golden->path, field->name, file->file.path);
     return field->flaw ? STATUS_OK : NO_MEMORY(error);
 }

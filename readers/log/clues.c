@@ -132,22 +132,29 @@ static void on_passed(struct log_clues *clues, const struct sighting *seen)
 /* "0 FAILED" and "3 PASSED, 0 FAILED" count failures, but "Device 0 FAILED" is one. */
 static bool follows_count_of_none(const struct sighting *seen)
 {
+    static const char *const leads[] = {"PASSED", "passed", "tests", " /", " and"};
     const char *lead = before_blanks(seen, seen->at);
 
     if (!comes_after(seen, lead, "0") || lead == seen->passage)
         return false;
     lead = before_blanks(seen, lead - 1);
-    return strchr("\n,;:(|", lead[-1]) || comes_after(seen, lead, "PASSED") ||
-           comes_after(seen, lead, "passed");
+    for (size_t i = 0; i < COUNT_OF(leads); i++)
+        if (comes_after(seen, lead, leads[i]))
+            return true;
+    return strchr("\n,;:(|", lead[-1]);
 }
 
-/* As in "FAILED: 3 errors", but not "FAILED: 0". */
+/* As in "FAILED: 3 errors" or "FAILED: 0 != 42", but not "FAILED: 0, SKIPPED: 1". */
 static bool has_details(const char *after)
 {
     if (*after != ':')
         return false;
     after += 1 + strspn(after + 1, " \t");
-    return after[0] != '0' || after[1] == '.' || isalnum((unsigned char)after[1]);
+    if (*after != '0' || isalnum((unsigned char)after[1]))
+        return true;
+
+    const char *next = after + 1 + strspn(after + 1, " \t");
+    return !ends_line(next) && !strchr(",;|()/%", *next) && !isupper((unsigned char)*next);
 }
 
 /* Wider than on_passed, since a missed failure is worse. Still not a name or a path. */

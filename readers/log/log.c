@@ -31,12 +31,13 @@ static enum status check_is_text(const char *path, const char *text, struct erro
     return STATUS_OK;
 }
 
+/* With colours come the codes that clear to the line's end (K) and reset the character set (B). */
 static void blank_colours(char *text)
 {
-    for (char *at = text; (at = strstr(at, "\x1b[")); at++) {
-        size_t length = 2 + strspn(at + 2, "0123456789;");
+    for (char *at = text; (at = strchr(at, '\x1b')); at++) {
+        size_t length = 1 + strspn(at + 1, "[(0123456789;");
 
-        if (at[length] == 'm')
+        if (at[length] && strchr("mKB", at[length]))
             memset(at, ' ', length + 1);
     }
 }

@@ -78,13 +78,15 @@ static const char *scan_exponent(const char *at, int *exponent)
     return digit;
 }
 
-/* Fortran drops the letter from an exponent of three digits, as in "0.1234567-100". */
+/* Fortran drops the letter from an exponent of three digits, as in "0.1234567-100". It never
+ * prints a mantissa below 0.1, so "0.0000-123" is two numbers. */
 static const char *scan_bare_exponent(const char *first, const char *at, int *exponent)
 {
     const char *point = first + is_digit(*first);
 
     if ((*at != '-' && *at != '+') || *point != '.' || at - point <= 4 || at[1] == '0' ||
-        strspn(at + 1, "0123456789") != 3 || at[4] == '.' || (at[4] | 0x20) == 'e')
+        strspn(at + 1, "0123456789") != 3 || at[4] == '.' || (at[4] | 0x20) == 'e' ||
+        strspn(first, "0.") > (size_t)(point + 1 - first))
         return at;
     *exponent += (int)strtol(at, NULL, 10);
     return at + 4;
