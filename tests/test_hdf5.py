@@ -254,3 +254,11 @@ def test_a_link_alone_is_no_result():
     np.save("x.npy", np.ones(2))
     assert diff("g.h5", "x.npy")["verdict"] == "fail"
     assert diff("g.h5", "x.npy", "--exclude", "y")["verdict"] == "pass"
+
+
+@pytest.mark.parametrize("folder, expected", [("parts", "error"), ("gold/inputs", "pass")])
+def test_a_golden_below_the_output_shares_no_result(folder, expected):
+    part = os.path.abspath(save(f"{folder}/part.h5", np.ones(4)))
+    for path in ("all.h5", "gold/all.h5"):
+        save(path, lambda file: virtual_over(file, part))
+    assert diff("gold/all.h5", "all.h5")["verdict"] == expected
