@@ -131,6 +131,12 @@ def test_a_bare_golden_is_never_cut_down():
     assert verdict("rodinia/pathfinder", "19 16\n", "5 4\n19 16\n") == "fail"
 
 
+def test_a_log_must_print_all_that_the_golden_has():
+    answer, both = log("19 16\n"), log("5 4\n19 16\n")
+    assert verdict("rodinia/pathfinder", answer, both) == "pass"
+    assert verdict("rodinia/pathfinder", both, answer) == "fail"
+
+
 def test_rows_longer_than_any_buffer():
     row = " ".join(map(str, range(100, 40000))) + " \n"
     output = log("1 2\n" + row, before="\0binary\0\n" + row)

@@ -15,6 +15,7 @@
 #include "driver/shard/merging.h"
 /* The driver never frees this arena, and a fuzzer must. */
 #include "driver/support/keep.c" /* NOLINT(bugprone-suspicious-include) */
+#include "readers/text/format.h"
 
 /* Parts an input's golden from its output. */
 #define DIVIDER "=|="
@@ -66,6 +67,14 @@ static enum verdict check(struct request *request, const char *golden, const cha
     return verdict;
 }
 
+/* A golden may lack what a program prints beside its answer, but an output's log may not. */
+static bool favours_golden(const struct reader *reader)
+{
+    const struct text_picking *wider = reader->text ? &reader->text->pick[PICK_WIDER] : NULL;
+
+    return wider && (wider->start || wider->lines);
+}
+
 /* No file fails against itself, and with no tolerance it does not matter which is the golden. */
 static void compare_parts(struct request *request, struct bytes input)
 {
@@ -75,8 +84,9 @@ static void compare_parts(struct request *request, struct bytes input)
     request->policy.general = (struct choice){.has_tolerance = true};
     if (check(request, "golden", "golden") == VERDICT_FAIL)
         abort();
-    if ((check(request, "golden", "output") == VERDICT_PASS) !=
-        (check(request, "output", "golden") == VERDICT_PASS))
+    if (!favours_golden(request->golden_only.reader) &&
+        (check(request, "golden", "output") == VERDICT_PASS) !=
+            (check(request, "output", "golden") == VERDICT_PASS))
         abort();
 }
 
