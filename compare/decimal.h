@@ -35,8 +35,7 @@ struct precision {
 void precision_add(struct precision *precision, const struct decimal *number);
 void precision_merge(struct precision *into, const struct precision *from);
 
-/* The output's precision, for a binary golden of this `peak`. An output of zeros must not set it.
- */
+/* Keeps an output of few digits, such as zeros, from widening a binary golden's limits. */
 void precision_for_binary(struct precision *precision, long double peak);
 
 /* `units` units of the last digit that a number of this size has at this precision. */

@@ -51,8 +51,7 @@ struct source_ops {
     /* Optional. May add to or replace `place`, which holds the value's coordinates. */
     void (*locate)(struct source *source, const struct field *field, uint64_t index,
                    char place[PLACE_SIZE]);
-    /* Optional. For two sources with these ops: finds the faults that only the two together show.
-     */
+    /* Optional. For two sources with these ops: finds faults that only the pair shows. */
     enum status (*align)(struct source *golden, struct source *actual, struct error *error);
     /* Optional. Confirms that nothing changed since the source was opened. */
     enum status (*finish)(struct source *source, struct error *error);

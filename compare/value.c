@@ -74,6 +74,21 @@ long double value_load(enum dtype type, const void *value)
     }
 }
 
+struct number_pair load_number_pair(enum dtype golden_type, const void *golden,
+                                    enum dtype actual_type, const void *actual, size_t at)
+{
+    const void *expected = dtype_at(golden_type, golden, at);
+    const void *found = dtype_at(actual_type, actual, at);
+    struct number_pair pair = {load_number(golden_type, expected), load_number(actual_type, found),
+                               NAN};
+
+    if (isfinite(pair.golden) && isfinite(pair.actual))
+        pair.gap = golden_type == DTYPE_DECIMAL && actual_type == DTYPE_DECIMAL
+                       ? decimal_gap(expected, found)
+                       : fabsl(pair.actual - pair.golden);
+    return pair;
+}
+
 uint64_t value_nan_bits(enum dtype type, const void *value)
 {
     double narrowed;

@@ -22,6 +22,15 @@ static inline long double load_number(enum dtype type, const void *value)
     return type == DTYPE_DECIMAL ? decimal_wide(value) : value_load(type, value);
 }
 
+struct number_pair {
+    long double golden, actual;
+    long double gap; /* In decimal if both are text. NaN unless both are finite. */
+};
+
+/* The numbers at one position of two arrays. */
+struct number_pair load_number_pair(enum dtype golden_type, const void *golden,
+                                    enum dtype actual_type, const void *actual, size_t at);
+
 /* A NaN's sign and payload, aligned at the top so that widths compare. */
 uint64_t value_nan_bits(enum dtype type, const void *value);
 

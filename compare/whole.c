@@ -33,10 +33,8 @@ static void add_numbers(struct sums *sums, const void *golden, const void *actua
     enum dtype actual_type = field_leaf_type(sums->pair->actual.field);
 
     for (size_t at = 0; at < count; at++) {
-        const void *values[] = {dtype_at(golden_type, golden, at),
-                                dtype_at(actual_type, actual, at)};
-        long double expected = load_number(golden_type, values[0]);
-        long double found = load_number(actual_type, values[1]);
+        struct number_pair numbers = load_number_pair(golden_type, golden, actual_type, actual, at);
+        long double expected = numbers.golden, found = numbers.actual, gap = numbers.gap;
 
         if (!isfinite(expected) || !isfinite(found))
             continue;
@@ -44,10 +42,6 @@ static void add_numbers(struct sums *sums, const void *golden, const void *actua
             sums->out_of_range = true;
             continue;
         }
-
-        long double gap = golden_type == DTYPE_DECIMAL && actual_type == DTYPE_DECIMAL
-                              ? decimal_gap(values[0], values[1])
-                              : fabsl(found - expected);
         if (gap != 0 && gap < DBL_TRUE_MIN)
             gap = DBL_TRUE_MIN;
         sums->count++;

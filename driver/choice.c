@@ -127,7 +127,7 @@ enum status override_set(struct override *override, const char *key, const char 
         return parse_range(text, override, error);
     if (setting) {
         TRY(setting_apply(setting, &override->choice, key, text, error));
-        if (!setting->value_name && !*(bool *)((char *)&override->choice + setting->offset))
+        if (setting_is_off(setting, &override->choice))
             return TROUBLE(error,
                            "%s: a field can only switch it on; give it to the fields that need it",
                            key);

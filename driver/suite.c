@@ -115,7 +115,7 @@ struct strings suite_files(const struct suite *suite)
         add_named(&files, suite->outputs, benchmark->started);
         for (size_t at = 0; at < benchmark->request_count; at++) {
             add_named(&files, ".", (struct named_file){benchmark->requests[at].golden});
-            if (suite->outputs)
+            if (benchmark->paths) /* A file that is audited alone has none. */
                 add_named(&files, suite->outputs, benchmark->paths[at].output);
         }
     }

@@ -64,19 +64,14 @@ static bool profile_block(void *context, const struct block *block)
     struct profile *profile = &profiling->profiles[block->worker];
 
     for (size_t i = 0; i < block->count; i++) {
-        const void *values[2] = {dtype_at(types[0], block->golden, i),
-                                 dtype_at(types[1], block->actual, i)};
-        long double first = load_number(types[0], values[0]),
-                    second = load_number(types[1], values[1]);
+        struct number_pair numbers =
+            load_number_pair(types[0], block->golden, types[1], block->actual, i);
+        long double first = numbers.golden, second = numbers.actual, gap = numbers.gap;
 
         if (!isfinite(first) || !isfinite(second)) {
             profile->has_unmeasured |= first != second && !(isnan(first) && isnan(second));
             continue;
         }
-
-        long double gap = types[0] == DTYPE_DECIMAL && types[1] == DTYPE_DECIMAL
-                              ? decimal_gap(values[0], values[1])
-                              : fabsl(first - second);
         if (gap == 0 && profiling->numbered_width &&
             is_row_number(profiling->numbered_width, block_index(block, i)))
             continue;
@@ -226,6 +221,8 @@ static enum status widen_whole_bounds(const struct runs_of_field *runs, double m
                             runs->shape, *rule};
         double errors[WHOLE_COUNT];
 
+        if (at / runs->count == at % runs->count)
+            continue;
         TRY(whole_measure(&pair, engine, errors, error));
         for (int kind = 0; kind < WHOLE_COUNT; kind++)
             if (rule->whole[kind].given && margin * errors[kind] > rule->whole[kind].limit)

@@ -17,8 +17,7 @@ struct runs_of_field {
 
 struct calibration {
     struct tolerance tolerance; /* `abs`, `rel` or both; exact if the runs are identical. */
-    double
-        whole[WHOLE_COUNT]; /* Above 0 where the reader's bound on the whole field is too tight. */
+    double whole[WHOLE_COUNT];  /* Above 0 where the reader's bound is too tight. */
     double largest_abs, largest_rel;
     const char *problem;      /* If not NULL, why no tolerance makes sense. A constant. */
     bool surprises[MAX_RUNS]; /* A tolerance made without this run would have failed it. */

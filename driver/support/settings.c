@@ -102,6 +102,11 @@ enum status setting_apply(const struct setting *setting, void *target, const cha
     return STATUS_OK;
 }
 
+bool setting_is_off(const struct setting *setting, const void *target)
+{
+    return !setting->value_name && !*(const bool *)((const char *)target + setting->offset);
+}
+
 const char *setting_flag(const struct setting *setting)
 {
     char *flag = keep_printf("--%s", setting->key);
