@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "compare/match.h"
-#include "compare/survey.h"
+#include "compare/scan/survey.h"
 
 const char *const verdict_names[3] = {"pass", "fail", "error"};
 

@@ -3,7 +3,7 @@
 #define COMPARE_COMPARE_H
 
 #include "compare/outcome.h"
-#include "compare/policy.h"
+#include "compare/rule/policy.h"
 
 /* Each is its own exit code, and outranks those before it. */
 enum verdict {

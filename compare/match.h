@@ -2,7 +2,7 @@
 #ifndef COMPARE_MATCH_H
 #define COMPARE_MATCH_H
 
-#include "compare/policy.h"
+#include "compare/rule/policy.h"
 
 /* One of the two is NULL for a field on one side only. */
 struct match {

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "compare/example.h"
-#include "compare/whole.h"
+#include "compare/scan/example.h"
+#include "compare/scan/whole.h"
 
 #define EXPLAIN(outcome, ...) append((outcome)->reason, MESSAGE_SIZE, __VA_ARGS__)
 

@@ -2,7 +2,7 @@
 #ifndef COMPARE_OUTCOME_H
 #define COMPARE_OUTCOME_H
 
-#include "compare/pair.h"
+#include "compare/scan/pair.h"
 
 struct outcome {
     const char *name;

@@ -2,12 +2,12 @@
 #include <signal.h>
 #include <string.h>
 
-#include "compare/kernels/kernels.h"
-#include "driver/check.h"
+#include "compare/simd/simd.h"
+#include "driver/check/check.h"
 #include "driver/commands/command.h"
-#include "driver/support/keep.h"
-#include "driver/support/spelling.h"
-#include "driver/support/text.h"
+#include "driver/options/spelling.h"
+#include "driver/system/permanent.h"
+#include "driver/system/text.h"
 #include "readers/hdf5/library.h"
 
 /* clang-format off */

@@ -1,8 +1,8 @@
 /* The public functions that compare. */
 #include "compare/compare.h"
-#include "compare/memory.h"
+#include "compare/model/memory.h"
 #include "library/result.h"
-#include "readers/public.h"
+#include "readers/binary/public.h"
 #include "readers/reader.h"
 
 /* The first release's options end here. Members added later may be absent from a caller's. */

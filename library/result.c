@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "readers/public.h"
+#include "readers/binary/public.h"
 
 static const simverify_result no_memory = {SIMVERIFY_ERROR, "out of memory", "", ""};
 

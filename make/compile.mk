@@ -26,10 +26,10 @@ COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) 
 LINK = $(CC) -fopenmp $(filter-out -ffast-math -Ofast,$(CFLAGS)) $(LDFLAGS)
 LIBS = $(PACKAGE_LIBS) -lm -ldl $(LDLIBS)
 
-sources = $(sort $(wildcard $(foreach folder,$(1),$(folder)/*.c $(folder)/*/*.c)))
+sources = $(sort $(shell find $(1) -name "*.c"))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 
-CORE_OBJECTS := $(call objects,compare readers)
+CORE_OBJECTS := $(call objects,base compare readers)
 DRIVER_OBJECTS := $(call objects,driver)
 
 $(PROGRAM): $(DRIVER_OBJECTS) $(CORE_OBJECTS)
@@ -49,4 +49,4 @@ $(BUILD)/flags: FORCE | $(AFTER_SETUP)
 	@flags=$(call quote,$(COMPILE) $(LINK) $(LIBS)); \
 		[ "$$(cat $@ 2>/dev/null)" = "$$flags" ] || printf '%s\n' "$$flags" >$@
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(shell find $(BUILD)/obj -name "*.d" 2>/dev/null)

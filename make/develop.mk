@@ -58,10 +58,10 @@ fuzz-run-%: fuzz-program
 fuzz-program: all
 	$(MAKE) $(FUZZ_BUILD)/fuzzer BUILD=$(FUZZ_BUILD) CC=clang \
 		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS)'
-	PYTHONPATH=tests $(RUN_PYTHON) tests/fuzz/seeds.py $(FUZZ_BUILD)/corpus
+	PYTHONPATH=tests/support:tests/readers $(RUN_PYTHON) tests/fuzz/seeds.py $(FUZZ_BUILD)/corpus
 
 $(BUILD)/fuzzer: $(BUILD)/obj/tests/fuzz/fuzz.o $(CORE_OBJECTS) \
-		$(filter-out %/main.o %/keep.o,$(DRIVER_OBJECTS))
+		$(filter-out %/main.o %/permanent.o,$(DRIVER_OBJECTS))
 	@$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBS)
 
 coverage:

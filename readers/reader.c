@@ -3,7 +3,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "readers/layout.h"
+#include "readers/binary/layout.h"
 #include "readers/text/format.h"
 
 void *file_source_new(size_t size, const struct source_ops *ops, struct file *file)

@@ -2,8 +2,8 @@
 #ifndef READERS_READER_H
 #define READERS_READER_H
 
-#include "compare/policy.h"
-#include "readers/file.h"
+#include "compare/rule/policy.h"
+#include "readers/input/file.h"
 
 enum {
     MAX_TEXT_COLUMNS = 32

@@ -6,9 +6,9 @@
 #include <string.h>
 
 #include "compare/diagnosis/map.h"
-#include "compare/mix.h"
-#include "compare/store.h"
-#include "compare/value.h"
+#include "compare/model/mix.h"
+#include "compare/model/store.h"
+#include "compare/model/value.h"
 
 enum {
     WRONG_SAMPLES = 8192,

@@ -2,7 +2,7 @@
 #ifndef COMPARE_DIAGNOSIS_GRID_H
 #define COMPARE_DIAGNOSIS_GRID_H
 
-#include "compare/pair.h"
+#include "compare/scan/pair.h"
 
 enum {
     WARP = 32

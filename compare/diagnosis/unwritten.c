@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "compare/diagnosis/patterns.h"
-#include "compare/value.h"
+#include "compare/model/value.h"
 
 enum {
     MIN_REGION = 4,

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "compare/diagnosis/patterns.h"
-#include "compare/value.h"
+#include "compare/model/value.h"
 
 enum {
     MAX_BIT_FLIPS = 64,

@@ -2,14 +2,14 @@
 #include <string.h>
 #include <strings.h>
 
-#include "driver/check.h"
-#include "driver/choice.h"
+#include "driver/check/check.h"
 #include "driver/commands/command.h"
-#include "driver/suite.h"
-#include "driver/support/arguments.h"
-#include "driver/support/files.h"
-#include "driver/support/text.h"
-#include "driver/trust/auditing.h"
+#include "driver/commands/tuning/auditing.h"
+#include "driver/manifest/selection.h"
+#include "driver/options/arguments.h"
+#include "driver/options/rule_options.h"
+#include "driver/system/files.h"
+#include "driver/system/text.h"
 
 struct audit {
     struct suite suite;

@@ -1,8 +1,8 @@
 #include "driver/commands/command.h"
 #include "driver/golden/blessing.h"
-#include "driver/support/arguments.h"
-#include "driver/support/shell.h"
-#include "driver/support/text.h"
+#include "driver/options/arguments.h"
+#include "driver/system/shell.h"
+#include "driver/system/text.h"
 
 static int run(int argc, char **argv)
 {

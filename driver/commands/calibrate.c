@@ -1,12 +1,12 @@
-#include "compare/trust/calibration.h"
-#include "driver/check.h"
+#include "compare/tuning/calibration.h"
+#include "driver/check/check.h"
 #include "driver/commands/command.h"
-#include "driver/support/arguments.h"
-#include "driver/support/files.h"
-#include "driver/support/pool.h"
-#include "driver/support/text.h"
-#include "driver/trust/calibrating.h"
-#include "driver/trust/proposal.h"
+#include "driver/commands/tuning/calibrating.h"
+#include "driver/commands/tuning/proposal.h"
+#include "driver/options/arguments.h"
+#include "driver/system/files.h"
+#include "driver/system/pool.h"
+#include "driver/system/text.h"
 
 enum {
     DEFAULT_MARGIN = 3,

@@ -1,17 +1,17 @@
 #include <string.h>
 
-#include "driver/check.h"
-#include "driver/choice.h"
+#include "driver/check/check.h"
 #include "driver/commands/command.h"
+#include "driver/options/arguments.h"
+#include "driver/options/rule_options.h"
 #include "driver/report/explain.h"
 #include "driver/report/html.h"
 #include "driver/report/summary.h"
-#include "driver/support/arguments.h"
-#include "driver/support/files.h"
-#include "driver/support/keep.h"
-#include "driver/support/pool.h"
-#include "driver/support/progress.h"
-#include "driver/support/text.h"
+#include "driver/system/files.h"
+#include "driver/system/permanent.h"
+#include "driver/system/pool.h"
+#include "driver/system/progress.h"
+#include "driver/system/text.h"
 
 struct diff {
     struct request request;

@@ -1,7 +1,7 @@
-#include "driver/h5diff/h5diff.h"
+#include "driver/commands/h5diff/h5diff.h"
 #include "driver/commands/command.h"
-#include "driver/support/pool.h"
-#include "driver/support/text.h"
+#include "driver/system/pool.h"
+#include "driver/system/text.h"
 
 static json_t *work(void *options, size_t job)
 {

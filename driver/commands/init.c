@@ -2,10 +2,10 @@
 
 #include "compare/compare.h"
 #include "driver/commands/command.h"
-#include "driver/init/trees.h"
-#include "driver/support/arguments.h"
-#include "driver/support/files.h"
-#include "driver/support/text.h"
+#include "driver/commands/init/trees.h"
+#include "driver/options/arguments.h"
+#include "driver/system/files.h"
+#include "driver/system/text.h"
 
 struct init {
     const char *manifest, *golden;

@@ -1,15 +1,15 @@
 #include <string.h>
 
-#include "compare/survey.h"
-#include "compare/value.h"
-#include "driver/check.h"
+#include "compare/model/value.h"
+#include "compare/scan/survey.h"
+#include "driver/check/check.h"
+#include "driver/check/fields.h"
 #include "driver/commands/command.h"
-#include "driver/report/fields.h"
-#include "driver/report/terminal.h"
-#include "driver/support/arguments.h"
-#include "driver/support/files.h"
-#include "driver/support/pool.h"
-#include "driver/support/text.h"
+#include "driver/options/arguments.h"
+#include "driver/system/files.h"
+#include "driver/system/pool.h"
+#include "driver/system/terminal.h"
+#include "driver/system/text.h"
 
 struct inspection {
     struct request request;

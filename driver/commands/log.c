@@ -1,11 +1,11 @@
 #include <string.h>
 
 #include "driver/commands/command.h"
+#include "driver/options/arguments.h"
 #include "driver/report/log_json.h"
-#include "driver/report/terminal.h"
-#include "driver/support/arguments.h"
-#include "driver/support/files.h"
-#include "driver/support/text.h"
+#include "driver/system/files.h"
+#include "driver/system/terminal.h"
+#include "driver/system/text.h"
 
 struct log_command {
     struct log_request request;

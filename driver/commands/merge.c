@@ -1,8 +1,8 @@
 #include "driver/commands/command.h"
+#include "driver/options/arguments.h"
 #include "driver/report/publish.h"
-#include "driver/shard/merging.h"
-#include "driver/support/arguments.h"
-#include "driver/support/text.h"
+#include "driver/suite/merging.h"
+#include "driver/system/text.h"
 
 static const struct setting settings[] = {
     {"run_id", "TEXT", "the id that every shard must have", to_text},

@@ -1,7 +1,7 @@
 #include "driver/commands/command.h"
-#include "driver/report/terminal.h"
-#include "driver/support/arguments.h"
-#include "driver/support/text.h"
+#include "driver/options/arguments.h"
+#include "driver/system/terminal.h"
+#include "driver/system/text.h"
 #include "readers/reader.h"
 
 static int run(int argc, char **argv)

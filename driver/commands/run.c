@@ -1,5 +1,5 @@
 #include "driver/commands/command.h"
-#include "driver/night.h"
+#include "driver/suite/suite_command.h"
 
 static int run(int argc, char **argv)
 {

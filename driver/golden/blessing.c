@@ -4,13 +4,13 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "driver/check.h"
+#include "driver/check/check.h"
 #include "driver/golden/candidate.h"
 #include "driver/golden/install.h"
-#include "driver/report/terminal.h"
-#include "driver/support/files.h"
-#include "driver/support/keep.h"
-#include "driver/support/moment.h"
+#include "driver/system/files.h"
+#include "driver/system/moment.h"
+#include "driver/system/permanent.h"
+#include "driver/system/terminal.h"
 
 const struct setting blessing_settings[] = {
     {"dry_run", NULL, "show what would change, and change nothing", to_switch,

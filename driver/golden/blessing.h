@@ -2,8 +2,8 @@
 #ifndef DRIVER_GOLDEN_BLESSING_H
 #define DRIVER_GOLDEN_BLESSING_H
 
-#include "driver/run/facts.h"
-#include "driver/suite.h"
+#include "driver/manifest/selection.h"
+#include "driver/run/run_status.h"
 
 struct blessing {
     struct suite suite;

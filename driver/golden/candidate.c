@@ -3,11 +3,11 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "driver/check.h"
-#include "driver/report/terminal.h"
-#include "driver/support/files.h"
-#include "driver/support/hash.h"
-#include "driver/support/keep.h"
+#include "driver/check/check.h"
+#include "driver/system/files.h"
+#include "driver/system/hash.h"
+#include "driver/system/permanent.h"
+#include "driver/system/terminal.h"
 
 /* Reads every value, by comparing the output with itself. */
 static enum status check_alone(struct request request, bool fail_on_nan,

@@ -2,7 +2,7 @@
 #ifndef DRIVER_GOLDEN_CANDIDATE_H
 #define DRIVER_GOLDEN_CANDIDATE_H
 
-#include "driver/run/facts.h"
+#include "driver/run/run_status.h"
 
 /*
  * A verdict, with "outputs" if it passed: for each, "hash", "golden_hash" if there is a golden, and

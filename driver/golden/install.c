@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "driver/support/files.h"
-#include "driver/support/hash.h"
-#include "driver/support/keep.h"
+#include "driver/system/files.h"
+#include "driver/system/hash.h"
+#include "driver/system/permanent.h"
 
 /* The name is fixed, so that the next `bless` reuses what a killed one left. */
 static const char *staged_name(const char *path)

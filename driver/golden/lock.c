@@ -4,12 +4,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "driver/check.h"
-#include "driver/support/document.h"
-#include "driver/support/files.h"
-#include "driver/support/hash.h"
-#include "driver/support/keep.h"
-#include "driver/support/text.h"
+#include "driver/check/check.h"
+#include "driver/system/document.h"
+#include "driver/system/files.h"
+#include "driver/system/hash.h"
+#include "driver/system/permanent.h"
+#include "driver/system/text.h"
 
 static bool has_hash(const json_t *version)
 {

@@ -2,7 +2,7 @@
 #ifndef DRIVER_GOLDEN_LOCK_H
 #define DRIVER_GOLDEN_LOCK_H
 
-#include "driver/support/json.h"
+#include "driver/system/json.h"
 
 #define LOCK_NAME "simverify.lock"
 

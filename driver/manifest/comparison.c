@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "driver/choice.h"
-#include "driver/support/files.h"
-#include "driver/support/keep.h"
-#include "readers/plugin.h"
+#include "driver/options/rule_options.h"
+#include "driver/system/files.h"
+#include "driver/system/permanent.h"
+#include "readers/binary/plugin.h"
 
 const struct node *layers_get(const struct layers *layers, const char *key)
 {

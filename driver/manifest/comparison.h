@@ -3,7 +3,7 @@
 #define DRIVER_MANIFEST_COMPARISON_H
 
 #include "driver/manifest/yaml.h"
-#include "driver/request.h"
+#include "driver/options/request.h"
 
 enum {
     MAX_LAYERS = 5

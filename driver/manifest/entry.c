@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "driver/support/keep.h"
+#include "driver/system/permanent.h"
 #include "readers/text/lines.h"
 
 static SETTER(to_check)

@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "driver/manifest/entry.h"
-#include "driver/support/files.h"
-#include "driver/support/json.h"
-#include "driver/support/keep.h"
-#include "driver/support/spelling.h"
-#include "driver/support/text.h"
+#include "driver/options/spelling.h"
+#include "driver/system/files.h"
+#include "driver/system/json.h"
+#include "driver/system/permanent.h"
+#include "driver/system/text.h"
 
 /* Counted once configurations and data sets are written out. */
 enum {

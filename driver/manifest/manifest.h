@@ -4,7 +4,7 @@
 
 #include "driver/manifest/comparison.h"
 #include "driver/manifest/placeholders.h"
-#include "driver/support/wildcards.h"
+#include "driver/system/wildcards.h"
 
 enum check_kind {
     CHECK_VALUES,

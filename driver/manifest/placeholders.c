@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "driver/manifest/shell_context.h"
-#include "driver/support/keep.h"
-#include "driver/support/spelling.h"
-#include "driver/support/text.h"
+#include "driver/options/spelling.h"
+#include "driver/system/permanent.h"
+#include "driver/system/text.h"
 
 /* Linux's limit for one argument of a program. */
 enum {

@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "driver/support/keep.h"
+#include "driver/system/permanent.h"
 
 #define WORD_BREAKS " \t\n;&|()<>"
 

@@ -2,7 +2,7 @@
 #ifndef DRIVER_MANIFEST_SHELL_CONTEXT_H
 #define DRIVER_MANIFEST_SHELL_CONTEXT_H
 
-#include "compare/strings.h"
+#include "base/strings.h"
 
 enum shell_context {
     IN_CODE,

@@ -3,10 +3,10 @@
 #include <string.h>
 #include <yaml.h>
 
-#include "driver/support/keep.h"
-#include "driver/support/spelling.h"
-#include "driver/support/text.h"
-#include "readers/file.h"
+#include "driver/options/spelling.h"
+#include "driver/system/permanent.h"
+#include "driver/system/text.h"
+#include "readers/input/file.h"
 
 enum {
     MAX_FILE_BYTES = 32 << 20,

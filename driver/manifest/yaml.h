@@ -2,7 +2,7 @@
 #ifndef DRIVER_MANIFEST_YAML_H
 #define DRIVER_MANIFEST_YAML_H
 
-#include "driver/support/settings.h"
+#include "driver/options/settings.h"
 
 enum node_kind {
     NODE_SCALAR,

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "driver/report/terminal.h"
-#include "driver/support/document.h"
-#include "driver/support/keep.h"
-#include "driver/support/text.h"
+#include "driver/system/document.h"
+#include "driver/system/permanent.h"
+#include "driver/system/terminal.h"
+#include "driver/system/text.h"
 
 /* In the order in which they are listed. */
 enum change {

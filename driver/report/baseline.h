@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "driver/support/json.h"
+#include "driver/system/json.h"
 
 /* `*earlier` becomes a new object of the report's benchmarks by name, or NULL on failure. */
 enum status baseline_load(const char *path, json_t **earlier, struct error *error);

@@ -5,8 +5,8 @@
 
 #include "driver/report/pictures.h"
 #include "driver/report/summary.h"
-#include "driver/report/terminal.h"
-#include "driver/support/text.h"
+#include "driver/system/terminal.h"
+#include "driver/system/text.h"
 
 enum {
     MAX_TABLE_FIELDS = 24,

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "driver/support/json.h"
+#include "driver/system/json.h"
 
 /* All that `simverify diff` prints. */
 void explain_check(FILE *out, const json_t *check);

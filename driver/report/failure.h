@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "driver/support/json.h"
+#include "driver/system/json.h"
 
 /* `*room` is how many more pictures and log tails the page may show. This takes from it. */
 void failure_put(FILE *out, const json_t *benchmark, size_t *room);

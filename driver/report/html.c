@@ -5,8 +5,8 @@
 #include "driver/report/failure.h"
 #include "driver/report/page.h"
 #include "driver/report/summary.h"
-#include "driver/report/terminal.h"
-#include "driver/support/text.h"
+#include "driver/system/terminal.h"
+#include "driver/system/text.h"
 
 /* Keeps a night on which everything fails at a few megabytes. */
 enum {

@@ -3,8 +3,8 @@
 #include "driver/report/explain.h"
 #include "driver/report/summary.h"
 #include "driver/report/table.h"
-#include "driver/support/keep.h"
-#include "driver/support/text.h"
+#include "driver/system/permanent.h"
+#include "driver/system/text.h"
 
 /* Jenkins shows the message and GitLab the text, so both are filled in. */
 static void put_problem(FILE *out, const json_t *benchmark)

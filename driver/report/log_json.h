@@ -2,7 +2,7 @@
 #ifndef DRIVER_REPORT_LOG_JSON_H
 #define DRIVER_REPORT_LOG_JSON_H
 
-#include "driver/support/json.h"
+#include "driver/system/json.h"
 #include "readers/log/log.h"
 
 json_t *log_json(const struct log_request *request, const struct log_summary *summary);

@@ -6,8 +6,8 @@
 #include "driver/report/baseline.h"
 #include "driver/report/explain.h"
 #include "driver/report/summary.h"
-#include "driver/report/terminal.h"
-#include "driver/support/text.h"
+#include "driver/system/terminal.h"
+#include "driver/system/text.h"
 
 /* Together these keep it well under the 1 MiB that GitHub shows for a step. */
 enum {

@@ -2,7 +2,7 @@
 
 #include "driver/report/explain.h"
 #include "driver/report/summary.h"
-#include "driver/support/text.h"
+#include "driver/system/text.h"
 
 /* Blue against orange, and maps in steps of lightness, suit every kind of colour vision. */
 static const char style[] =

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "driver/support/json.h"
+#include "driver/system/json.h"
 
 /* Everything up to the page's content. */
 void page_begin(FILE *out, const char *title);

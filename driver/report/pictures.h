@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "compare/diagnosis/diagnosis.h"
-#include "driver/support/json.h"
+#include "driver/system/json.h"
 
 enum {
     MAP_LEVELS = 5,      /* A cell is 0 if none of its values is wrong, and 4 if all are. */

@@ -8,9 +8,9 @@
 #include "driver/report/junit.h"
 #include "driver/report/markdown.h"
 #include "driver/report/table.h"
-#include "driver/support/files.h"
-#include "driver/support/keep.h"
-#include "driver/support/text.h"
+#include "driver/system/files.h"
+#include "driver/system/permanent.h"
+#include "driver/system/text.h"
 
 static const struct {
     const char *name;

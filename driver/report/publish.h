@@ -2,8 +2,8 @@
 #ifndef DRIVER_REPORT_PUBLISH_H
 #define DRIVER_REPORT_PUBLISH_H
 
-#include "driver/support/json.h"
-#include "driver/support/settings.h"
+#include "driver/options/settings.h"
+#include "driver/system/json.h"
 
 struct publication {
     const char *folder; /* NULL for the default. */

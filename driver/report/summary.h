@@ -2,7 +2,7 @@
 #ifndef DRIVER_REPORT_SUMMARY_H
 #define DRIVER_REPORT_SUMMARY_H
 
-#include "driver/support/json.h"
+#include "driver/system/json.h"
 
 /* The document saved as report.json. Takes `benchmarks`. `problem`, if not NULL, is an error. */
 json_t *summary_report(const char *manifest, json_t *benchmarks, const char *problem);

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "driver/support/json.h"
+#include "driver/system/json.h"
 
 void svg_put_map(FILE *out, const json_t *map);
 void svg_put_histogram(FILE *out, const json_t *histogram);

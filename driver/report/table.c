@@ -4,9 +4,9 @@
 
 #include "driver/report/explain.h"
 #include "driver/report/summary.h"
-#include "driver/report/terminal.h"
-#include "driver/support/keep.h"
-#include "driver/support/text.h"
+#include "driver/system/permanent.h"
+#include "driver/system/terminal.h"
+#include "driver/system/text.h"
 
 enum {
     TAIL_LINES = 5

@@ -3,9 +3,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "driver/support/files.h"
-#include "driver/support/hash.h"
-#include "driver/support/keep.h"
+#include "driver/system/files.h"
+#include "driver/system/hash.h"
+#include "driver/system/permanent.h"
 
 static void describe(struct plan *plan, const char *text)
 {

@@ -10,10 +10,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "driver/support/files.h"
-#include "driver/support/keep.h"
-#include "driver/support/moment.h"
-#include "driver/support/wildcards.h"
+#include "driver/system/files.h"
+#include "driver/system/moment.h"
+#include "driver/system/permanent.h"
+#include "driver/system/wildcards.h"
 
 /* The codes that timeout(1) and the shell give. */
 enum {

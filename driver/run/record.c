@@ -5,10 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "driver/support/document.h"
-#include "driver/support/files.h"
-#include "driver/support/hash.h"
-#include "driver/support/keep.h"
+#include "driver/system/document.h"
+#include "driver/system/files.h"
+#include "driver/system/hash.h"
+#include "driver/system/permanent.h"
 
 static const char *const state_names[] = {[RECORD_PENDING] = "pending",
                                           [RECORD_NOT_STARTED] = "not-started",

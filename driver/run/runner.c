@@ -6,11 +6,11 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "driver/run/claims.h"
+#include "driver/run/path_conflicts.h"
 #include "driver/run/plan.h"
-#include "driver/support/files.h"
-#include "driver/support/keep.h"
-#include "driver/support/pool.h"
+#include "driver/system/files.h"
+#include "driver/system/permanent.h"
+#include "driver/system/pool.h"
 
 struct queue {
     const char *outputs;

@@ -2,8 +2,8 @@
 #ifndef DRIVER_RUN_RUNNER_H
 #define DRIVER_RUN_RUNNER_H
 
-#include "driver/suite.h"
-#include "driver/support/json.h"
+#include "driver/manifest/selection.h"
+#include "driver/system/json.h"
 
 struct runner {
     const char *launcher;

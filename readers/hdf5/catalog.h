@@ -2,7 +2,7 @@
 #ifndef READERS_HDF5_CATALOG_H
 #define READERS_HDF5_CATALOG_H
 
-#include "compare/source.h"
+#include "compare/model/source.h"
 #include "readers/hdf5/files.h"
 #include "readers/hdf5/leaf.h"
 

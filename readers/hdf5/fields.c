@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "compare/survey.h"
+#include "compare/scan/survey.h"
 
 /* A larger record is a chunk of its own, or each tile would read it again. */
 enum {

@@ -5,9 +5,9 @@
 #include <hdf5.h>
 #include <stdbool.h>
 
-#include "compare/arena.h"
-#include "readers/file.h"
-#include "readers/hdf5/table.h"
+#include "base/arena.h"
+#include "base/map.h"
+#include "readers/input/file.h"
 
 /* The first field of an object that names a file. */
 struct hdf5_use {

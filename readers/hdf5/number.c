@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "compare/kernels/kernels.h"
-#include "compare/shape.h"
+#include "compare/model/shape.h"
+#include "compare/simd/simd.h"
 
 enum {
     MAX_EXPONENT_BITS = 24

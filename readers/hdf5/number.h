@@ -4,7 +4,7 @@
 
 #include <hdf5.h>
 
-#include "compare/dtype.h"
+#include "compare/model/dtype.h"
 
 struct bit_range {
     size_t first, count;

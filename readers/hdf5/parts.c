@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compare/shape.h"
+#include "compare/model/shape.h"
 #include "readers/hdf5/links.h"
 
 enum {

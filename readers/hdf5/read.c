@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "compare/kernels/kernels.h"
+#include "compare/simd/simd.h"
 #include "readers/hdf5/access.h"
 #include "readers/hdf5/library.h"
 

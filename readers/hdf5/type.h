@@ -2,8 +2,8 @@
 #ifndef READERS_HDF5_TYPE_H
 #define READERS_HDF5_TYPE_H
 
-#include "compare/arena.h"
-#include "compare/shape.h"
+#include "base/arena.h"
+#include "compare/model/shape.h"
 #include "readers/hdf5/number.h"
 
 enum {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "readers/file.h"
+#include "readers/input/file.h"
 #include "readers/log/clues.h"
 #include "readers/text/lines.h"
 

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "compare/status.h"
+#include "base/status.h"
 
 enum run_state {
     RUN_FINISHED,

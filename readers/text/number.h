@@ -4,7 +4,7 @@
 
 #include <float.h>
 
-#include "compare/status.h"
+#include "base/status.h"
 #include "readers/text/plain.h"
 
 /* Longer ones are words. %f of any double fits. */

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <string.h>
 
-#include "compare/decimal.h"
+#include "compare/model/decimal.h"
 
 /* For the loops that every token passes through. */
 #define ALWAYS_INLINE __attribute__((always_inline)) static inline

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "driver/check.h"
+#include "driver/check/check.h"
 #include "driver/golden/lock.h"
 #include "driver/manifest/manifest.h"
 #include "driver/report/baseline.h"
@@ -12,9 +12,9 @@
 #include "driver/report/log_json.h"
 #include "driver/report/markdown.h"
 #include "driver/report/table.h"
-#include "driver/shard/merging.h"
+#include "driver/suite/merging.h"
 /* The driver never frees this arena, and a fuzzer must. */
-#include "driver/support/keep.c" /* NOLINT(bugprone-suspicious-include) */
+#include "driver/system/permanent.c" /* NOLINT(bugprone-suspicious-include) */
 #include "readers/text/format.h"
 
 /* Parts an input's golden from its output. */

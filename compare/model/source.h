@@ -1,0 +1,112 @@
+/* One side of a comparison: named fields that can be read in any order, any number of times. */
+#ifndef COMPARE_MODEL_SOURCE_H
+#define COMPARE_MODEL_SOURCE_H
+
+#include "base/arena.h"
+#include "base/status.h"
+#include "compare/model/dtype.h"
+#include "compare/model/shape.h"
+#include "compare/rule/rule.h"
+
+enum {
+    PLACE_SIZE = 320
+};
+
+/* Everything it points to lives as long as its source. */
+struct field {
+    const char *name; /* Unique in its source. */
+    /* What DTYPE_BYTES values or items are ("string", "enum", "group"). Both sides must agree. */
+    const char *kind;
+    struct shape shape;
+    const uint64_t *chunk;   /* The box shape that is cheap to read, or NULL. */
+    const char *const *axes; /* A name for each axis, or NULL. */
+    const struct rule *rule; /* The reader's defaults, or NULL. */
+    const char *flaw;        /* Why it cannot pass even if its values match, or NULL. */
+    const void *detail;      /* The reader's own. */
+    uint32_t stream_run;     /* If not 0, only ranges are cheap, and at least this long. */
+    enum dtype type, item_type;
+    uint8_t peak_group; /* Fields with the same number, unless 0, share their peak. */
+    bool exact;         /* A count or an index: no tolerance applies. */
+    bool is_dimension;  /* Its value is part of another field's shape. */
+    bool is_container;  /* A group: it only exists, and other formats need not have it. */
+    bool is_complex;    /* The last axis is the real and the imaginary part. */
+    bool flat;          /* The file states no shape, so the field may take the other side's. */
+    bool boxed;         /* Read with `read_box`, not `read_range`. */
+};
+
+/* One thread's state while it reads one field. Zero-initialise, and end with cursor_release. */
+struct cursor {
+    void *state; /* The reader's own. */
+    void (*release)(void *state);
+    struct arena contents; /* What bytes and sequences point to. Cleared before each block. */
+};
+
+/* Reads may run on several threads at once, each with its own cursor. */
+struct source_ops {
+    enum status (*read_range)(struct source *source, const struct field *field, uint64_t first,
+                              size_t count, void *values, struct cursor *cursor,
+                              struct error *error);
+    enum status (*read_box)(struct source *source, const struct field *field, const struct box *box,
+                            void *values, struct cursor *cursor, struct error *error);
+    /* Optional. May add to or replace `place`, which holds the value's coordinates. */
+    void (*locate)(struct source *source, const struct field *field, uint64_t index,
+                   char place[PLACE_SIZE]);
+    /* Optional. For two sources with these ops: finds faults that only the pair shows. */
+    enum status (*align)(struct source *golden, struct source *actual, struct error *error);
+    /* Optional. Confirms that nothing changed since the source was opened. */
+    enum status (*finish)(struct source *source, struct error *error);
+    /* Optional. Releases what the reader holds outside the arena. */
+    void (*close)(struct source *source);
+};
+
+/* A reader's own struct begins with this one. */
+struct source {
+    const struct source_ops *ops;
+    const char *path;            /* For messages. */
+    const char *reader;          /* The reader's name. */
+    const char *layout;          /* What the user told a reader of many formats, or NULL. */
+    const char *note;            /* What every report should say about this source, or NULL. */
+    const char *unpaired_advice; /* For a field that a file of another format lacks, or NULL. */
+    struct field *fields;
+    size_t field_count, field_capacity;
+    struct arena arena;
+};
+
+/* A field with the source that can read it. */
+struct view {
+    struct source *source;
+    const struct field *field;
+};
+
+/* Allocates a reader's struct of `size` bytes, zeroed. NULL if memory runs out. */
+void *source_new(size_t size, const struct source_ops *ops, const char *path);
+void source_close(struct source *source); /* Accepts NULL. */
+
+/* Appends `field`, with copies of its name and dimensions. Earlier fields may move. */
+enum status source_add_field(struct source *source, const struct field *field, struct error *error);
+
+void cursor_release(struct cursor *cursor);
+
+/* BAD_DATA, with the source to blame, if the field has a flaw. */
+enum status view_check_flaw(struct view view, struct error *error);
+
+/* `shape` is the field's own, or any shape of the same count if the field is flat. */
+enum status view_read_box(struct view view, const struct shape *shape, const struct box *box,
+                          void *values, struct cursor *cursor, struct error *error);
+enum status view_read_range(struct view view, uint64_t first, size_t count, void *values,
+                            struct cursor *cursor, struct error *error);
+
+/* Says where a person finds value `index`, for example "row 3, column 7 (byte 412)". */
+void view_locate(struct view view, const struct shape *shape, uint64_t index,
+                 char place[PLACE_SIZE]);
+
+/* For example "f32", "c64" or "string". */
+const char *field_type_name(const struct field *field);
+
+/* The type of the field's values, or of its items if they are sequences. */
+static inline enum dtype field_leaf_type(const struct field *field)
+{
+    return field->type == DTYPE_SEQUENCE ? field->item_type : field->type;
+}
+
+#endif

@@ -1,0 +1,219 @@
+#include "compare/rule/policy.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+/* As in torch.testing.assert_close. Other types compare exactly. */
+static const struct tolerance torch_defaults[DTYPE_COUNT] = {
+    [DTYPE_F16] = {.rtol = 1e-3, .atol = 1e-5},
+    [DTYPE_BF16] = {.rtol = 1.6e-2, .atol = 1e-5},
+    [DTYPE_F32] = {.rtol = 1.3e-6, .atol = 1e-5},
+    [DTYPE_F64] = {.rtol = 1e-7, .atol = 1e-7},
+};
+
+bool field_is_data(const struct field *field)
+{
+    return !field->exact && dtype_is_number(field_leaf_type(field));
+}
+
+static bool any_matches(const struct strings *patterns, const char *name)
+{
+    for (size_t i = 0; i < patterns->count; i++)
+        if (pattern_matches(patterns->items[i], name))
+            return true;
+    return false;
+}
+
+bool policy_selects(const struct policy *policy, const char *name)
+{
+    return (policy->include.count == 0 || any_matches(&policy->include, name)) &&
+           !any_matches(&policy->exclude, name);
+}
+
+static bool matches_in(const char *pattern, const struct source *source)
+{
+    for (size_t i = 0; source && i < source->field_count; i++)
+        if (pattern_matches(pattern, source->fields[i].name))
+            return true;
+    return false;
+}
+
+static enum status no_such_field(const char *pattern, const struct source *golden,
+                                 struct error *error)
+{
+    enum {
+        LISTED = 8
+    };
+
+    error_set(error, "\"%s\" matches no field; %s has ", pattern, golden->path);
+    for (size_t i = 0; i < golden->field_count && i < LISTED; i++)
+        append(error->message, MESSAGE_SIZE, "%s\"%s\"", i ? ", " : "", golden->fields[i].name);
+    append(error->message, MESSAGE_SIZE, "%s", golden->field_count > LISTED ? " and more" : "");
+    return STATUS_TROUBLE;
+}
+
+static enum status check_override(const struct override *override, const struct source *golden,
+                                  struct error *error)
+{
+    uint64_t longest = 0;
+    bool has_data = false;
+
+    if (!matches_in(override->pattern, golden))
+        return no_such_field(override->pattern, golden, error);
+    for (size_t i = 0; i < golden->field_count; i++) {
+        const struct field *field = &golden->fields[i];
+
+        if (field_is_data(field) && pattern_matches(override->pattern, field->name)) {
+            has_data = true;
+            longest = max_u64(longest, field->shape.count >> field->is_complex);
+        }
+    }
+    if (!has_data)
+        return TROUBLE(error,
+                       "\"%s\" matches only counts, indices or text, which take no tolerance",
+                       override->pattern);
+    if (override->has_range && override->first >= longest)
+        return TROUBLE(error,
+                       "the range for \"%s\" starts at %" PRIu64 ", past its %" PRIu64 " values",
+                       override->pattern, override->first, longest);
+    return STATUS_OK;
+}
+
+static enum status check_renaming(const char *name, const struct source *golden,
+                                  struct error *error)
+{
+    for (size_t i = 0; i < golden->field_count; i++)
+        if (name_within(name, golden->fields[i].name))
+            return STATUS_OK;
+    return no_such_field(name, golden, error);
+}
+
+static enum status check_shape(const struct shape *shape, const struct source *golden,
+                               struct error *error)
+{
+    char text[SHAPE_TEXT_SIZE];
+
+    for (size_t i = 0; i < golden->field_count; i++) {
+        const struct field *field = &golden->fields[i];
+        struct shape elements = {field->shape.rank - field->is_complex, field->shape.dims,
+                                 field->shape.count >> field->is_complex};
+
+        if (field->flat ? elements.count == shape->count : shape_equal(&elements, shape))
+            return STATUS_OK;
+    }
+    shape_format(shape, text);
+    return TROUBLE(error,
+                   "the shape %s holds %" PRIu64 " values, and %s has no flat array of that length",
+                   text, shape->count, golden->path);
+}
+
+enum status policy_check(const struct policy *policy, const struct source *golden,
+                         const struct source *actual, struct error *error)
+{
+    const struct strings *lists[] = {&policy->include, &policy->exclude};
+
+    for (size_t list = 0; list < COUNT_OF(lists); list++) {
+        for (size_t i = 0; i < lists[list]->count; i++) {
+            const char *pattern = lists[list]->items[i];
+
+            /* It may be meant for an output that could not be opened. */
+            if (actual && !matches_in(pattern, golden) && !matches_in(pattern, actual))
+                return no_such_field(pattern, golden, error);
+        }
+    }
+    for (size_t i = 0; i < policy->override_count; i++)
+        TRY(check_override(&policy->overrides[i], golden, error));
+    for (size_t i = 0; i < policy->renaming_count; i++)
+        TRY(check_renaming(policy->renamings[i].golden, golden, error));
+    return policy->shape.rank ? check_shape(&policy->shape, golden, error) : STATUS_OK;
+}
+
+static struct tolerance chosen_tolerance(const struct choice *choice, const struct field *golden,
+                                         const struct field *actual)
+{
+    struct tolerance tolerance = choice->rule.tolerance;
+
+    if (choice->torch_defaults) { /* PyTorch takes the looser pair for mixed types. */
+        const struct tolerance *expected = &torch_defaults[field_leaf_type(golden)];
+        const struct tolerance *found = &torch_defaults[field_leaf_type(actual)];
+
+        tolerance.atol = fmax(expected->atol, found->atol);
+        tolerance.rtol = fmax(expected->rtol, found->rtol);
+    }
+    return tolerance;
+}
+
+static void apply(const struct choice *choice, const struct field *golden,
+                  const struct field *actual, struct rule *rule)
+{
+    if (choice->has_tolerance) {
+        rule->tolerance = chosen_tolerance(choice, golden, actual);
+        rule->zone_count = 0;
+    }
+    if (choice->has_outliers)
+        rule->outliers = choice->rule.outliers;
+    for (int kind = 0; kind < WHOLE_COUNT; kind++)
+        if (choice->rule.whole[kind].given)
+            rule->whole[kind] = choice->rule.whole[kind];
+    rule->strict.fail_on_nan |= choice->rule.strict.fail_on_nan;
+    rule->strict.signed_zeros |= choice->rule.strict.signed_zeros;
+    rule->strict.nan_payloads |= choice->rule.strict.nan_payloads;
+}
+
+/* A range counts elements, as positions do, and a complex one is two values. */
+static struct zone zone_of(const struct override *override, const struct field *golden,
+                           const struct field *actual)
+{
+    uint64_t parts = golden->is_complex || actual->is_complex ? 2 : 1;
+
+    return (struct zone){parts * override->first, parts * (override->last + 1) - 1,
+                         chosen_tolerance(&override->choice, golden, actual)};
+}
+
+static enum status apply_overrides(const struct policy *policy, const struct field *golden,
+                                   const struct field *actual, struct arena *arena,
+                                   struct rule *rule, struct error *error)
+{
+    struct zone *zones = NULL;
+
+    for (size_t i = 0; i < policy->override_count; i++) {
+        const struct override *override = &policy->overrides[i];
+
+        if (!pattern_matches(override->pattern, golden->name))
+            continue;
+        if (!override->has_range) {
+            apply(&override->choice, golden, actual, rule);
+            continue;
+        }
+        if (!zones) {
+            zones = arena_alloc(arena, (rule->zone_count + policy->override_count) * sizeof *zones);
+            if (!zones)
+                return NO_MEMORY(error);
+            for (size_t kept = 0; kept < rule->zone_count; kept++)
+                zones[kept] = rule->zones[kept];
+            rule->zones = zones;
+        }
+        zones[rule->zone_count++] = zone_of(override, golden, actual);
+    }
+    return STATUS_OK;
+}
+
+enum status policy_rule(const struct policy *policy, const struct field *golden,
+                        const struct field *actual, struct arena *arena, struct rule *rule,
+                        struct error *error)
+{
+    const struct rule *defaults = golden->rule ? golden->rule : actual->rule;
+
+    if (!field_is_data(golden) || !field_is_data(actual)) {
+        *rule = (struct rule){.strict.fail_on_nan = policy->general.rule.strict.fail_on_nan};
+        return STATUS_OK;
+    }
+    *rule = defaults ? *defaults : (struct rule){0};
+    apply(&policy->general, golden, actual, rule);
+    TRY(apply_overrides(policy, golden, actual, arena, rule, error));
+    if (rule_widest(rule).digits > 0 && golden->type != DTYPE_DECIMAL &&
+        actual->type != DTYPE_DECIMAL)
+        return TROUBLE(error, "digits is a bound for text, but \"%s\" is %s; use ulp or rel",
+                       golden->name, field_type_name(golden));
+    return STATUS_OK;
+}

@@ -1,0 +1,79 @@
+/* What a field's values must meet. A zeroed rule asks for equality. */
+#ifndef COMPARE_RULE_RULE_H
+#define COMPARE_RULE_RULE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A value passes if it meets any of these. All are finite and not negative. */
+struct tolerance {
+    double abs, rel, peak;
+    double ulp, digits; /* Whole numbers. */
+    double atol, rtol;
+};
+
+/* Another tolerance for the indices `first` to `last`, inclusive. */
+struct zone {
+    uint64_t first, last;
+    struct tolerance tolerance;
+};
+
+enum whole_kind {
+    WHOLE_TOTAL, /* |sum(actual) - sum(golden)| / |sum(golden)| */
+    WHOLE_MEAN,  /* The mean of |actual - golden|. */
+    WHOLE_L2,    /* The Euclidean norm of actual - golden, over that of golden. */
+    WHOLE_COUNT,
+};
+
+struct whole_bound {
+    bool given;
+    double limit;
+};
+
+/* Up to `count` values, or `share` of them, may miss the tolerance if all of them meet `cap`. */
+struct outliers {
+    double count, share;
+    struct tolerance cap;
+};
+
+struct strictness {
+    bool fail_on_nan;  /* NaN fails even against NaN. */
+    bool signed_zeros; /* +0 differs from -0. */
+    bool nan_payloads; /* NaNs differ by sign and payload. */
+};
+
+struct rule {
+    struct tolerance tolerance;
+    const struct zone *zones; /* Where they overlap, the later one holds. Borrowed. */
+    size_t zone_count;
+    struct whole_bound whole[WHOLE_COUNT];
+    struct outliers outliers;
+    struct strictness strict;
+};
+
+enum {
+    RULE_TEXT_SIZE = 400
+};
+
+extern const char *const whole_names[WHOLE_COUNT];
+
+bool tolerance_is_exact(const struct tolerance *tolerance);
+
+/* Raises each of `widest`'s bounds to at least `other`'s. */
+void tolerance_widen(struct tolerance *widest, const struct tolerance *other);
+
+/* The tolerance at `index`, which holds for at least the next `*length` values. */
+const struct tolerance *rule_tolerance_at(const struct rule *rule, uint64_t index,
+                                          uint64_t *length);
+
+/* The largest of each bound anywhere in the rule: tells which kinds are in use. */
+struct tolerance rule_widest(const struct rule *rule);
+
+/* How many of `count` values may be outliers. */
+uint64_t rule_outlier_limit(const struct rule *rule, uint64_t count);
+
+/* For example "rel 0.002 or peak 0.0001", or "exact". */
+void rule_format(const struct rule *rule, char text[RULE_TEXT_SIZE]);
+
+#endif

@@ -1,0 +1,10 @@
+#include "compare/scan/engine.h"
+
+#include <omp.h>
+
+#include "compare/simd/simd.h"
+
+struct engine engine_default(void)
+{
+    return (struct engine){.kernels = kernels_available(0), .threads = omp_get_max_threads()};
+}

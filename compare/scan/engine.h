@@ -1,0 +1,18 @@
+/* How the work is done. Nothing here can change a verdict. */
+#ifndef COMPARE_SCAN_ENGINE_H
+#define COMPARE_SCAN_ENGINE_H
+
+struct kernels;
+
+struct engine {
+    const struct kernels *kernels;
+    int threads; /* At least 1. */
+    /* Optional. Called on the calling thread, with the field's name and the share of it read. */
+    void (*progress)(void *context, const char *field, double done);
+    void *progress_context;
+};
+
+/* The fastest kernels that this processor runs, on the threads that OpenMP offers. */
+struct engine engine_default(void);
+
+#endif

@@ -1,0 +1,310 @@
+#include "compare/scan/pair.h"
+
+#include <stdalign.h>
+#include <stdlib.h>
+
+#include "compare/scan/survey.h"
+#include "compare/simd/span.h"
+
+/* Part of a block that one judge serves. */
+struct stretch {
+    const struct pair *pair;
+    const struct block *block;
+    struct judge judge;
+    size_t offset, end;
+};
+
+/* A cache line each, so that threads do not share one. */
+struct worker_tally {
+    alignas(64) struct tally tally;
+};
+
+struct tally_scan {
+    const struct pair *pair;
+    const struct engine *engine;
+    struct worker_tally *workers;
+};
+
+struct mismatch_scan {
+    const struct pair *pair;
+    const struct engine *engine;
+    mismatch_visitor *visit;
+    void *context;
+};
+
+enum status pair_survey(struct pair *pair, const struct engine *engine, struct error *error)
+{
+    struct tolerance widest = rule_widest(&pair->rule);
+
+    pair->scale = (struct field_scale){.printed = NO_PRECISION};
+    if (widest.peak > 0 || widest.digits > 0)
+        TRY(survey_scale(pair->golden, engine, &pair->scale, error));
+    /* %g drops zeros, so a golden of round numbers hides its precision. The output may show it. */
+    if (widest.digits > 0 && !pair->scale.printed.keeps_zeros &&
+        pair->actual.field->type == DTYPE_DECIMAL) {
+        struct field_scale output;
+
+        TRY(survey_scale(pair->actual, engine, &output, error));
+        if (pair->golden.field->type != DTYPE_DECIMAL)
+            precision_for_binary(&output.printed, pair->scale.peak);
+        /* How the output spells a number widens no limit. */
+        output.printed.has_exponent = output.printed.keeps_zeros = false;
+        precision_merge(&pair->scale.printed, &output.printed);
+    }
+    return STATUS_OK;
+}
+
+struct scan pair_scan(const struct pair *pair, bool (*visit)(void *, const struct block *),
+                      void *context)
+{
+    return (struct scan){pair->golden, pair->actual, pair->shape, false, visit, context};
+}
+
+uint64_t pair_judge_at(const struct pair *pair, uint64_t index, struct judge *judge)
+{
+    uint64_t length;
+
+    judge_init(judge, field_leaf_type(pair->golden.field), field_leaf_type(pair->actual.field),
+               rule_tolerance_at(&pair->rule, index, &length), pair->rule.strict, &pair->scale);
+    return length;
+}
+
+void pair_judge_value(const struct pair *pair, const struct judge *judge, const void *golden,
+                      const void *actual, struct ruling *ruling, size_t *item)
+{
+    *item = 0;
+    if (pair->golden.field->type != DTYPE_SEQUENCE) {
+        judge_value(judge, golden, actual, ruling);
+        return;
+    }
+
+    const struct sequence *expected = golden, *found = actual;
+    bool differs =
+        expected->count != found->count || !bytes_equal(&expected->outline, &found->outline);
+
+    *ruling = (struct ruling){.wrong = differs, .measured = !differs};
+    for (size_t at = 0; !differs && at < expected->count; at++) {
+        struct ruling own;
+
+        judge_value(judge, dtype_at(judge->golden_type, expected->items, at),
+                    dtype_at(judge->actual_type, found->items, at), &own);
+        if (own.wrong && !ruling->wrong)
+            *item = at;
+        ruling->wrong |= own.wrong;
+        ruling->measured &= own.measured || !own.wrong;
+        for (int measure = 0; measure < MEASURE_COUNT; measure++) {
+            if (own.keys[measure] > ruling->keys[measure]) {
+                ruling->keys[measure] = own.keys[measure];
+                ruling->errors[measure] = own.errors[measure];
+            }
+        }
+    }
+}
+
+/* Moves to the next stretch before offset `stop`. Returns false at the end. */
+static bool next_stretch(struct stretch *stretch, size_t stop)
+{
+    const struct block *block = stretch->block;
+    size_t offset = stretch->end;
+
+    if (offset >= stop)
+        return false;
+
+    uint64_t length = pair_judge_at(stretch->pair, block_index(block, offset), &stretch->judge);
+    if (stretch->pair->rule.zone_count) { /* Indices jump between a box's runs. */
+        uint64_t run = box_run_length(block->shape, block->box);
+
+        length = min_u64(length, run - offset % run);
+    }
+    stretch->offset = offset;
+    stretch->end = offset + min_u64(length, stop - offset);
+    return true;
+}
+
+static const void *golden_at(const struct stretch *stretch, size_t offset)
+{
+    return dtype_at(stretch->pair->golden.field->type, stretch->block->golden, offset);
+}
+
+static const void *actual_at(const struct stretch *stretch, size_t offset)
+{
+    return dtype_at(stretch->pair->actual.field->type, stretch->block->actual, offset);
+}
+
+static void judge_offset(const struct stretch *stretch, size_t offset, struct ruling *ruling)
+{
+    size_t item;
+
+    pair_judge_value(stretch->pair, &stretch->judge, golden_at(stretch, offset),
+                     actual_at(stretch, offset), ruling, &item);
+}
+
+static struct screener stretch_screener(const struct stretch *stretch, const struct engine *engine)
+{
+    struct screener screener = screener_for(&stretch->judge, engine->kernels);
+
+    if (stretch->pair->golden.field->type == DTYPE_SEQUENCE)
+        screener.kernel = NULL;
+    return screener;
+}
+
+static void tally_exactly(const struct stretch *stretch, size_t offset, size_t count,
+                          struct tally *tally)
+{
+    const struct block *block = stretch->block;
+    uint64_t first = block_index(block, offset);
+    bool consecutive = block_index(block, offset + count - 1) == first + count - 1;
+
+    for (size_t i = 0; i < count; i++) {
+        struct ruling ruling;
+
+        judge_offset(stretch, offset + i, &ruling);
+        tally_add(tally, consecutive ? first + i : block_index(block, offset + i), &ruling);
+    }
+}
+
+/* Finds the value that has a span's largest `key`, if it can be the field's largest. */
+static void locate_record(const struct stretch *stretch, enum measure measure, uint64_t key,
+                          size_t offset, struct tally *tally)
+{
+    struct ruling ruling;
+
+    if (!record_is_beaten(&tally->largest[measure], key, block_index(stretch->block, offset)))
+        return;
+    for (; offset < stretch->end; offset++) {
+        judge_offset(stretch, offset, &ruling);
+        if (ruling.keys[measure] == key) {
+            tally_rank(tally, block_index(stretch->block, offset), &ruling);
+            return;
+        }
+    }
+}
+
+/* Whether the span may hold a mismatch whose position the tally keeps. */
+static bool needs_positions(const struct tally *tally, const struct span_result *span,
+                            uint64_t index)
+{
+    return tally_wants(tally, index) ||
+           (span->unmeasured && (!tally->unmeasured || index < tally->first_unmeasured));
+}
+
+static void tally_stretch(const struct stretch *stretch, const struct engine *engine,
+                          struct tally *tally)
+{
+    struct screener screener = stretch_screener(stretch, engine);
+    uint64_t best_keys[MEASURE_COUNT] = {0};
+    size_t best_offsets[MEASURE_COUNT] = {0};
+    double squares = 0;
+
+    for (size_t offset = stretch->offset; offset < stretch->end; offset += SPAN) {
+        size_t count = min_u64(SPAN, stretch->end - offset);
+        struct span_result span;
+
+        if (!span_screen(&screener, golden_at(stretch, offset), actual_at(stretch, offset), count,
+                         &span, NULL) ||
+            (span.wrong && needs_positions(tally, &span, block_index(stretch->block, offset)))) {
+            tally_exactly(stretch, offset, count, tally);
+            continue;
+        }
+        tally->mismatches += span.wrong;
+        tally->unmeasured += span.unmeasured;
+        squares += span.squares;
+        for (int measure = 0; measure < MEASURE_COUNT; measure++) {
+            if (span.keys[measure] > best_keys[measure]) {
+                best_keys[measure] = span.keys[measure];
+                best_offsets[measure] = offset;
+            }
+        }
+    }
+    tally->squares += squares;
+    for (enum measure measure = 0; measure < MEASURE_COUNT; measure++)
+        locate_record(stretch, measure, best_keys[measure], best_offsets[measure], tally);
+}
+
+static bool tally_block(void *context, const struct block *block)
+{
+    const struct tally_scan *scan = context;
+    struct tally *tally = &scan->workers[block->worker].tally;
+    struct stretch stretch = {.pair = scan->pair, .block = block};
+
+    while (next_stretch(&stretch, block->count))
+        tally_stretch(&stretch, scan->engine, tally);
+    tally->compared += block->count;
+    return true;
+}
+
+enum status pair_tally(const struct pair *pair, const struct engine *engine, struct tally *tally,
+                       struct error *error)
+{
+    size_t threads = (size_t)engine->threads;
+    struct worker_tally *workers =
+        aligned_alloc(alignof(struct worker_tally), threads * sizeof *workers);
+    struct tally_scan context = {pair, engine, workers};
+    struct scan scan = pair_scan(pair, tally_block, &context);
+
+    *tally = (struct tally){0};
+    if (!workers)
+        return NO_MEMORY(error);
+    for (size_t i = 0; i < threads; i++)
+        workers[i].tally = *tally;
+
+    enum status status = scan_run(&scan, engine, error);
+    for (size_t i = 0; i < threads; i++)
+        tally_merge(tally, &workers[i].tally);
+    free(workers);
+    return status;
+}
+
+void pair_mark(const struct pair *pair, const struct engine *engine, const struct block *block,
+               size_t offset, size_t count, uint8_t *wrong)
+{
+    struct stretch stretch = {.pair = pair, .block = block, .end = offset};
+
+    while (next_stretch(&stretch, offset + count)) {
+        struct screener screener = stretch_screener(&stretch, engine);
+
+        for (size_t at = stretch.offset; at < stretch.end; at += SPAN) {
+            size_t length = min_u64(SPAN, stretch.end - at);
+            uint8_t *marks = wrong + (at - offset);
+            struct span_result span;
+
+            if (span_screen(&screener, golden_at(&stretch, at), actual_at(&stretch, at), length,
+                            &span, marks))
+                continue;
+            for (size_t i = 0; i < length; i++) {
+                struct ruling ruling;
+
+                judge_offset(&stretch, at + i, &ruling);
+                marks[i] = ruling.wrong;
+            }
+        }
+    }
+}
+
+static bool visit_mismatches(void *context, const struct block *block)
+{
+    const struct mismatch_scan *scan = context;
+    const struct stretch whole = {.pair = scan->pair, .block = block};
+    uint8_t wrong[4 * SPAN] = {0};
+
+    for (size_t offset = 0; offset < block->count; offset += sizeof wrong) {
+        size_t count = min_u64(sizeof wrong, block->count - offset);
+
+        pair_mark(scan->pair, scan->engine, block, offset, count, wrong);
+        for (size_t at = offset; at < offset + count; at++)
+            if (wrong[at - offset] && !scan->visit(scan->context, block_index(block, at),
+                                                   golden_at(&whole, at), actual_at(&whole, at)))
+                return false;
+    }
+    return true;
+}
+
+enum status pair_each_mismatch(const struct pair *pair, const struct engine *engine,
+                               mismatch_visitor *visit, void *context, struct error *error)
+{
+    struct mismatch_scan mismatches = {pair, engine, visit, context};
+    struct scan scan = pair_scan(pair, visit_mismatches, &mismatches);
+
+    scan.in_order = true;
+    return scan_run(&scan, engine, error);
+}

@@ -1,0 +1,35 @@
+/* Streams one field, or two side by side, through reused buffers on several threads. */
+#ifndef COMPARE_SCAN_SCAN_H
+#define COMPARE_SCAN_SCAN_H
+
+#include "compare/model/source.h"
+#include "compare/scan/engine.h"
+
+/* Valid during the visit only. */
+struct block {
+    const struct shape *shape;
+    const struct box *box;
+    size_t count;
+    const void *golden, *actual;
+    int worker; /* Below the engine's thread count; no two running visits share one. */
+};
+
+struct scan {
+    struct view golden;
+    struct view actual; /* Zeroed to scan one field. */
+    const struct shape *shape;
+    bool in_order; /* Visit blocks on one thread, by rising index. */
+    /* Optional. Returns whether to go on. */
+    bool (*visit)(void *context, const struct block *block);
+    void *context;
+};
+
+/* Of several failed reads, the first block's is reported. */
+enum status scan_run(const struct scan *scan, const struct engine *engine, struct error *error);
+
+static inline uint64_t block_index(const struct block *block, size_t offset)
+{
+    return box_index(block->shape, block->box, offset);
+}
+
+#endif

@@ -1,0 +1,134 @@
+#include "compare/scan/survey.h"
+
+#include <math.h>
+
+#include "compare/model/value.h"
+#include "compare/simd/simd.h"
+
+struct findings {
+    struct field_scale scale;
+    struct census census;
+};
+
+struct survey {
+    const struct field *field;
+    const struct kernels *kernels;
+    void (*examine)(const struct survey *survey, const void *numbers, size_t count,
+                    struct findings *findings);
+    struct findings findings;
+};
+
+#define NO_FINDINGS                                                                                \
+    ((struct findings){.scale.printed = NO_PRECISION,                                              \
+                       .census = {.min = INFINITY, .max = -INFINITY}})
+
+static void examine_scale(const struct survey *survey, const void *numbers, size_t count,
+                          struct findings *findings)
+{
+    enum dtype type = field_leaf_type(survey->field);
+    struct field_scale *scale = &findings->scale;
+    size_t at = 0;
+
+    if (type < DTYPE_BINARY_COUNT && survey->kernels->types[type]) {
+        at = count - count % KERNEL_MULTIPLE;
+        scale->peak = fmaxl(scale->peak, survey->kernels->types[type]->peak(numbers, at));
+    }
+    for (; at < count; at++) {
+        const void *number = dtype_at(type, numbers, at);
+        long double magnitude = fabsl(value_load(type, number));
+
+        if (isfinite(magnitude) && magnitude > scale->peak)
+            scale->peak = magnitude;
+        if (type == DTYPE_DECIMAL)
+            precision_add(&scale->printed, number);
+    }
+}
+
+static void examine_census(const struct survey *survey, const void *numbers, size_t count,
+                           struct findings *findings)
+{
+    enum dtype type = field_leaf_type(survey->field);
+    struct census *census = &findings->census;
+
+    for (size_t at = 0; at < count; at++) {
+        long double number = load_number(type, dtype_at(type, numbers, at));
+
+        if (!isfinite(number)) {
+            ++*(isnan(number) ? &census->nan : &census->infinite);
+            continue;
+        }
+        census->finite++;
+        census->zero += number == 0;
+        census->min = number < census->min ? number : census->min;
+        census->max = number > census->max ? number : census->max;
+    }
+}
+
+static void merge(struct findings *into, const struct findings *from)
+{
+    into->scale.peak = fmaxl(into->scale.peak, from->scale.peak);
+    precision_merge(&into->scale.printed, &from->scale.printed);
+    into->census.finite += from->census.finite;
+    into->census.nan += from->census.nan;
+    into->census.infinite += from->census.infinite;
+    into->census.zero += from->census.zero;
+    into->census.min = fminl(into->census.min, from->census.min);
+    into->census.max = fmaxl(into->census.max, from->census.max);
+}
+
+static bool visit(void *context, const struct block *block)
+{
+    struct survey *survey = context;
+    struct findings findings = NO_FINDINGS;
+
+    if (!dtype_is_number(field_leaf_type(survey->field)))
+        return true;
+    if (survey->field->type == DTYPE_SEQUENCE) {
+        const struct sequence *sequences = block->golden;
+
+        for (size_t at = 0; at < block->count; at++)
+            survey->examine(survey, sequences[at].items, sequences[at].count, &findings);
+    } else {
+        survey->examine(survey, block->golden, block->count, &findings);
+    }
+#pragma omp critical(survey_merge)
+    merge(&survey->findings, &findings);
+    return true;
+}
+
+static enum status run(struct view view, const struct engine *engine, struct survey *survey,
+                       struct error *error)
+{
+    struct scan scan = {.golden = view,
+                        .shape = &view.field->shape,
+                        .visit = survey ? visit : NULL,
+                        .context = survey};
+
+    return scan_run(&scan, engine, error);
+}
+
+enum status survey_scale(struct view view, const struct engine *engine, struct field_scale *scale,
+                         struct error *error)
+{
+    struct survey survey = {view.field, engine->kernels, examine_scale, NO_FINDINGS};
+
+    TRY(run(view, engine, &survey, error));
+    *scale = survey.findings.scale;
+    return STATUS_OK;
+}
+
+enum status survey_census(struct view view, const struct engine *engine, struct census *census,
+                          struct error *error)
+{
+    struct survey survey = {view.field, engine->kernels, examine_census, NO_FINDINGS};
+
+    TRY(view_check_flaw(view, error));
+    TRY(run(view, engine, &survey, error));
+    *census = survey.findings.census;
+    return STATUS_OK;
+}
+
+enum status survey_readable(struct view view, const struct engine *engine, struct error *error)
+{
+    return run(view, engine, NULL, error);
+}

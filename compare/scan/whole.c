@@ -1,0 +1,109 @@
+#include "compare/scan/whole.h"
+
+#include <math.h>
+
+#include "compare/model/value.h"
+#include "compare/scan/exact_sum.h"
+
+enum sum {
+    SUM_GOLDEN,
+    SUM_DRIFT,
+    SUM_GAPS,
+    SUM_GOLDEN_SQUARES,
+    SUM_GAP_SQUARES,
+    SUM_COUNT
+};
+
+struct sums {
+    const struct pair *pair;
+    struct exact_sum of[SUM_COUNT];
+    uint64_t count;
+    bool out_of_range;
+};
+
+static bool fits_double(long double number)
+{
+    return number == 0 || (fabsl(number) <= DBL_MAX && fabsl(number) >= DBL_TRUE_MIN);
+}
+
+static void add_numbers(struct sums *sums, const void *golden, const void *actual, size_t count)
+{
+    const struct whole_bound *bounds = sums->pair->rule.whole;
+    enum dtype golden_type = field_leaf_type(sums->pair->golden.field);
+    enum dtype actual_type = field_leaf_type(sums->pair->actual.field);
+
+    for (size_t at = 0; at < count; at++) {
+        struct number_pair numbers = load_number_pair(golden_type, golden, actual_type, actual, at);
+        long double expected = numbers.golden, found = numbers.actual, gap = numbers.gap;
+
+        if (!isfinite(expected) || !isfinite(found))
+            continue;
+        if (!fits_double(expected) || !fits_double(found)) {
+            sums->out_of_range = true;
+            continue;
+        }
+        if (gap != 0 && gap < DBL_TRUE_MIN)
+            gap = DBL_TRUE_MIN;
+        sums->count++;
+        if (bounds[WHOLE_TOTAL].given) {
+            exact_sum_add(&sums->of[SUM_GOLDEN], expected);
+            exact_sum_add(&sums->of[SUM_DRIFT], found);
+            exact_sum_add(&sums->of[SUM_DRIFT], -expected);
+        }
+        if (bounds[WHOLE_MEAN].given)
+            exact_sum_add(&sums->of[SUM_GAPS], gap);
+        if (bounds[WHOLE_L2].given) {
+            exact_sum_add_square(&sums->of[SUM_GOLDEN_SQUARES], expected);
+            exact_sum_add_square(&sums->of[SUM_GAP_SQUARES], gap);
+        }
+    }
+}
+
+static bool visit(void *context, const struct block *block)
+{
+    struct sums *all = context, own = {.pair = all->pair};
+
+    if (all->pair->golden.field->type == DTYPE_SEQUENCE) {
+        const struct sequence *golden = block->golden, *actual = block->actual;
+
+        for (size_t at = 0; at < block->count; at++)
+            add_numbers(&own, golden[at].items, actual[at].items,
+                        min_u64(golden[at].count, actual[at].count));
+    } else {
+        add_numbers(&own, block->golden, block->actual, block->count);
+    }
+#pragma omp critical(whole_merge)
+    {
+        for (int sum = 0; sum < SUM_COUNT; sum++)
+            exact_sum_merge(&all->of[sum], &own.of[sum]);
+        all->count += own.count;
+        all->out_of_range |= own.out_of_range;
+    }
+    return true;
+}
+
+static long double ratio(const struct sums *sums, enum sum part, long double whole)
+{
+    long double size = fabsl(exact_sum_value(&sums->of[part]));
+
+    return size == 0 ? 0 : size / fabsl(whole);
+}
+
+enum status whole_measure(const struct pair *pair, const struct engine *engine,
+                          double errors[WHOLE_COUNT], struct error *error)
+{
+    struct sums sums = {.pair = pair};
+    struct scan scan = pair_scan(pair, visit, &sums);
+
+    TRY(scan_run(&scan, engine, error));
+    if (sums.out_of_range)
+        return TROUBLE(error,
+                       "\"%s\" has numbers outside the range of a double, which total, mean "
+                       "and l2 do not sum",
+                       pair->golden.field->name);
+    errors[WHOLE_TOTAL] = (double)ratio(&sums, SUM_DRIFT, exact_sum_value(&sums.of[SUM_GOLDEN]));
+    errors[WHOLE_MEAN] = (double)ratio(&sums, SUM_GAPS, (long double)sums.count);
+    errors[WHOLE_L2] =
+        (double)sqrtl(ratio(&sums, SUM_GAP_SQUARES, exact_sum_value(&sums.of[SUM_GOLDEN_SQUARES])));
+    return STATUS_OK;
+}

@@ -1,0 +1,14 @@
+#include "compare/simd/simd.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define KERNELS kernels_avx2
+#define KERNELS_NAME "avx2"
+#define VECTOR_BYTES 32
+#define TARGET __attribute__((target("avx2")))
+#define INTRINSIC(name) _mm256_##name
+#define INTRINSIC_INTEGERS __m256i
+
+#include "compare/simd/instances.h"
+#endif

@@ -1,0 +1,7 @@
+/* 128-bit vectors, which every 64-bit x86 and Arm processor has. */
+#define KERNELS kernels_baseline
+#define KERNELS_NAME "baseline"
+#define VECTOR_BYTES 16
+#define TARGET
+
+#include "compare/simd/instances.h"

@@ -1,0 +1,66 @@
+/* Vector kernels: one template, instantiated for each binary type and instruction set. */
+#ifndef COMPARE_SIMD_SIMD_H
+#define COMPARE_SIMD_SIMD_H
+
+#include "compare/rule/judge.h"
+
+/* Kernels take counts that are multiples of this. */
+enum {
+    KERNEL_MULTIPLE = 16
+};
+
+/* What a kernel learns about a span of values, in its working precision. */
+struct screening {
+    double gap, relative, share; /* The largest of each. */
+    uint64_t ulps;
+    double squares;    /* The sum of squared gaps. */
+    unsigned doubtful; /* Values, or lanes, that this screen cannot decide. */
+    /* Only from the thorough screen: */
+    unsigned wrong;      /* Sure mismatches. */
+    unsigned unmeasured; /* Those of them with a NaN or an infinity. */
+};
+
+struct type_kernels {
+    /* Assumes finite values; `squares` is not finite if there were others. */
+    void (*screen)(const struct limits *limits, const void *golden, const void *actual,
+                   size_t count, struct screening *result);
+    /* Classifies each value. `wrong`, unless NULL, gets a byte each: not 0 for a sure mismatch. */
+    void (*screen_thoroughly)(const struct limits *limits, const void *golden, const void *actual,
+                              size_t count, struct screening *result, uint8_t *wrong);
+    /* Floats become doubles, and integers 64 bits wide. */
+    void (*widen)(const void *values, size_t count, void *wide);
+    /* The largest finite magnitude. */
+    long double (*peak)(const void *values, size_t count);
+};
+
+struct kernels {
+    const char *name;
+    const struct type_kernels *types[DTYPE_BINARY_COUNT]; /* All NULL for "scalar". */
+    const struct type_kernels *widened; /* For doubles, with ULPs of the narrower `grid`. */
+    void (*swap_bytes)(void *values, size_t count, size_t size);
+};
+
+/* The sets that this processor can run, fastest first; NULL after the last, which is "scalar". */
+const struct kernels *kernels_available(size_t position);
+
+/* NULL unless this processor can run the named set. */
+const struct kernels *kernels_find(const char *name);
+
+/* Reverses each of `count` values of 1, 2, 4 or 8 bytes. */
+void swap_bytes(void *values, size_t count, size_t size);
+
+/* Rounding moves a share by far less than this. Closer to 1, the exact rule decides. */
+static inline double screening_margin(bool single)
+{
+    return single ? 0x1p-19 : 0x1p-48;
+}
+
+/* The quick screen handles only distances below this many ULPs. */
+static inline uint64_t quick_ulps(bool single)
+{
+    return UINT64_C(1) << (single ? 23 : 52);
+}
+
+extern const struct kernels kernels_baseline, kernels_avx2, kernels_avx512;
+
+#endif

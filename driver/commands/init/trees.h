@@ -1,0 +1,18 @@
+/* The kinds of tree that `init` knows. Each `root` is absolute. */
+#ifndef DRIVER_COMMANDS_INIT_TREES_H
+#define DRIVER_COMMANDS_INIT_TREES_H
+
+#include "driver/commands/init/draft.h"
+
+/* These two return false, and leave the draft alone, if the tree is of another kind. */
+bool draft_accel_sim(struct draft *draft, const char *root);
+bool draft_parboil(struct draft *draft, const char *root);
+
+void draft_plain_folder(struct draft *draft, const char *root);
+
+/* The sorted names of the folders, or else of all the other things, in `folder`. None is hidden. */
+struct strings list_folder(struct draft *draft, const char *folder, bool wants_folders);
+
+bool is_folder(const char *path);
+
+#endif

@@ -1,0 +1,31 @@
+/* A command's command line: parsing it, and its --help. */
+#ifndef DRIVER_OPTIONS_ARGUMENTS_H
+#define DRIVER_OPTIONS_ARGUMENTS_H
+
+#include "driver/options/settings.h"
+
+enum {
+    MAX_OPTION_GROUPS = 8
+};
+
+struct option_group {
+    const char *title;
+    const struct setting *settings;
+    void *target;
+};
+
+struct usage {
+    const char *synopsis; /* What follows "simverify ". */
+    const char *description, *examples;
+    size_t min_operands, max_operands;
+    struct option_group groups[MAX_OPTION_GROUPS];
+};
+
+/*
+ * `argv[0]` is the command's name. Applies every valid option, and reports the first problem.
+ * Prints the help and exits if it is asked for.
+ */
+enum status arguments_parse(const struct usage *usage, int argc, char **argv,
+                            struct strings *operands, struct error *error);
+
+#endif

@@ -1,0 +1,228 @@
+#include "driver/options/request.h"
+
+#include <string.h>
+
+#include "driver/options/rule_options.h"
+#include "driver/options/spelling.h"
+#include "driver/system/permanent.h"
+#include "driver/system/text.h"
+#include "readers/binary/plugin.h"
+#include "readers/binary/raw.h"
+#include "readers/text/lines.h"
+
+static SETTER(to_reader)
+{
+    static struct arena plugins;
+    const struct reader *reader = reader_find(text);
+    struct suggestion nearest = {.word = text};
+
+    (void)target;
+    if (plugin_is_named(text))
+        return plugin_load(text, &plugins, slot, error);
+    *(const struct reader **)slot = reader;
+    if (reader)
+        return STATUS_OK;
+    for (size_t i = 0; (reader = reader_at(i)); i++)
+        suggestion_offer(&nearest, reader->name);
+    return TROUBLE(error,
+                   "unknown reader \"%s\"; did you mean \"%s\"? `simverify readers` lists them",
+                   text, nearest.best);
+}
+
+static SETTER(to_type)
+{
+    TRY(raw_type_parse(text, &(struct raw_type){0}, error));
+    return to_text(target, slot, text, error);
+}
+
+static SETTER(to_layout)
+{
+    TRY(raw_layout_check(text, error));
+    return to_text(target, slot, text, error);
+}
+
+static SETTER(to_expressions)
+{
+    TRY(line_pattern_check(text, error));
+    return to_strings(target, slot, text, error);
+}
+
+static SETTER(to_shape)
+{
+    char *rest = keep_printf("%s", text);
+    uint64_t *dims = keep(MAX_RANK * sizeof *dims);
+    bool is_valid = true;
+    int rank = 0;
+
+    (void)target;
+    for (char *part; is_valid && (part = strsep(&rest, "xX,"));) {
+        double size;
+
+        is_valid = rank < MAX_RANK && parse_whole(part, &size, error) == STATUS_OK && size > 0;
+        if (is_valid)
+            dims[rank++] = (uint64_t)size;
+    }
+    if (!is_valid || !shape_init(slot, rank, dims))
+        return TROUBLE(error, "expected sizes such as 64x128, found \"%s\"", text);
+    return STATUS_OK;
+}
+
+static SETTER(to_renaming)
+{
+    struct policy *policy = slot;
+    const char *equals = strchr(text, '=');
+
+    (void)target;
+    if (!equals || equals == text || !equals[1] || policy->renaming_count == MAX_OVERRIDES)
+        return TROUBLE(error, "expected up to %d of GOLDEN_FIELD=OUTPUT_FIELD, found \"%s\"",
+                       MAX_OVERRIDES, text);
+    *KEEP_PUSH(policy->renamings, policy->renaming_count) =
+        (struct renaming){keep_printf("%.*s", (int)(equals - text), text), equals + 1};
+    return STATUS_OK;
+}
+
+static SETTER(to_field)
+{
+    struct policy *policy = slot;
+
+    (void)target;
+    if (policy->override_count == MAX_OVERRIDES)
+        return TROUBLE(error, "there are more than the limit of %d", MAX_OVERRIDES);
+    return override_parse(text, KEEP_PUSH(policy->overrides, policy->override_count), error);
+}
+
+static SETTER(to_column)
+{
+    struct text_options *options = &((struct request *)target)->text;
+    struct policy *policy = slot;
+    size_t known = 0;
+    int column;
+
+    TRY(to_field(target, slot, text, error));
+
+    struct override *override = &policy->overrides[policy->override_count - 1];
+    TRY(to_positive(target, &column, override->pattern, error));
+    override->pattern = keep_printf("column %d", column);
+    while (known < options->column_count && options->columns[known] != (unsigned)column)
+        known++;
+    if (known == MAX_TEXT_COLUMNS)
+        return TROUBLE(error, "there are more than the limit of %d columns", MAX_TEXT_COLUMNS);
+    options->columns[known] = (unsigned)column;
+    options->column_count += known == options->column_count;
+    return STATUS_OK;
+}
+
+#define AT(member) offsetof(struct request, member)
+
+const struct setting format_settings[] = {
+    {"reader", "NAME", "raw, text, a benchmark (`simverify readers`), or FILE.so", to_reader,
+     AT(both.reader)},
+    {"type", "TYPE", "a raw file of one type: f32, u16, bf16, f64be, ...", to_type, AT(both.type)},
+    {"layout", "SPEC", "a raw file such as 'u32 n; f32 x[n]'", to_layout, AT(both.layout)},
+    {0},
+};
+
+const struct setting side_settings[] = {
+    {"golden_reader", "NAME", "--reader for the golden alone", to_reader, AT(golden_only.reader)},
+    {"golden_type", "TYPE", "--type for the golden alone", to_type, AT(golden_only.type)},
+    {"golden_layout", "SPEC", "--layout for the golden alone", to_layout, AT(golden_only.layout)},
+    {"output_reader", "NAME", "--reader for the output alone", to_reader, AT(output_only.reader)},
+    {"output_type", "TYPE", "--type for the output alone", to_type, AT(output_only.type)},
+    {"output_layout", "SPEC", "--layout for the output alone", to_layout, AT(output_only.layout)},
+    {0},
+};
+
+const struct setting text_settings[] = {
+    {"ignore_case", NULL, "words match in any letter case", to_switch, AT(text.ignore_case)},
+    {"ignore_line_breaks", NULL, "lines may break anywhere", to_switch,
+     AT(text.ignore_line_breaks)},
+    {"decimal_comma", NULL, "a comma between digits is a decimal point", to_switch,
+     AT(text.decimal_comma)},
+    {"ignore_lines", "REGEX", "leave out lines that match", to_expressions, AT(text.ignore_lines),
+     LIST_REPEATS},
+    {"keep_lines", "REGEX", "take only lines that match", to_expressions, AT(text.keep_lines),
+     LIST_REPEATS},
+    {"start", "TEXT", "results begin after the line that holds TEXT", to_text, AT(text.start)},
+    {"end", "TEXT", "results end before the line that holds TEXT", to_text, AT(text.end)},
+    {0},
+};
+
+const struct setting field_settings[] = {
+    {"include", "GLOB", "compare only the fields that match", to_strings, AT(policy.include),
+     LIST_REPEATS},
+    {"exclude", "GLOB", "leave out the fields that match", to_strings, AT(policy.exclude),
+     LIST_REPEATS},
+    {"pair", "GOLDEN=OUTPUT", "compare two fields with different names", to_renaming, AT(policy),
+     LIST_REPEATS},
+    {"shape", "ROWSxCOLUMNS", "the shape of an array whose file states none", to_shape,
+     AT(policy.shape), LIST_OF_SIZES},
+    {"block", "XxY", "the kernel's thread block, to name the thread at fault", to_shape,
+     AT(thread_block), LIST_OF_SIZES},
+    {"no_diagnosis", NULL, "do not look for a pattern in the wrong values", to_switch,
+     AT(no_diagnosis)},
+    {0},
+};
+
+const struct setting override_settings[] = {
+    {"field", "GLOB:BOUNDS", "bounds for some fields: 'x:abs=1e-6,range=0-9'", to_field,
+     AT(policy)},
+    {"column", "N:BOUNDS", "text: bounds for the Nth number of each line", to_column, AT(policy)},
+    {0},
+};
+
+static bool is_given(const struct format_choice *format)
+{
+    return format->reader || format->type || format->layout;
+}
+
+struct read_options request_read_options(const struct request *request, bool is_golden)
+{
+    const struct format_choice *own = is_golden ? &request->golden_only : &request->output_only;
+    const struct format_choice *format = is_given(own) ? own : &request->both;
+
+    return (struct read_options){format->reader, own->reader != NULL, is_golden,
+                                 format->type,   format->layout,      request->text};
+}
+
+static enum status check_format(const struct read_options *options, struct error *error)
+{
+    const char *reader = options->reader ? options->reader->name : "raw";
+    bool is_raw = strcmp(reader, "raw") == 0;
+
+    if (options->type && options->layout)
+        return TROUBLE(error, "give either a type or a layout, not both");
+    if (!is_raw && (options->layout || (options->type && strcmp(reader, "npy") != 0)))
+        return TROUBLE(error,
+                       "a type or layout describes a raw file, but the reader is %s; for two "
+                       "formats, use --golden-reader, --output-type and the like",
+                       reader);
+    if (options->reader && is_raw && !options->type && !options->layout)
+        return TROUBLE(error, "the raw reader needs a type or a layout");
+    return STATUS_OK;
+}
+
+enum status request_check(const struct request *request, struct error *error)
+{
+    struct read_options golden = request_read_options(request, true);
+    struct read_options output = request_read_options(request, false);
+
+    TRY(check_format(&golden, error));
+    TRY(check_format(&output, error));
+    if (request->text.column_count && request->text.ignore_line_breaks)
+        return TROUBLE(error, "columns go by lines, so line breaks cannot be ignored too");
+    return choice_check(&request->policy.general, error);
+}
+
+static bool is_same_text(const char *text, const char *other)
+{
+    return text && other ? strcmp(text, other) == 0 : text == other;
+}
+
+bool request_has_two_formats(const struct request *request)
+{
+    struct read_options golden = request_read_options(request, true);
+    struct read_options output = request_read_options(request, false);
+
+    return golden.reader != output.reader || !is_same_text(golden.type, output.type) ||
+           !is_same_text(golden.layout, output.layout) || request->policy.renaming_count;
+}

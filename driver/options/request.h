@@ -1,0 +1,39 @@
+/* One comparison that the user asks for, on the command line or in a manifest. */
+#ifndef DRIVER_OPTIONS_REQUEST_H
+#define DRIVER_OPTIONS_REQUEST_H
+
+#include "driver/options/settings.h"
+#include "readers/reader.h"
+
+struct format_choice {
+    const struct reader *reader;
+    const char *type, *layout;
+};
+
+/* Zero-initialise, then apply settings. */
+struct request {
+    const char *golden, *output; /* Paths. */
+    struct format_choice both, golden_only, output_only;
+    struct text_options text;
+    struct policy policy;
+    struct shape thread_block; /* For diagnosis, x first. Its rank is 0 if it is not given. */
+    bool no_diagnosis;
+    struct strings arguments; /* The options of `simverify diff` that ask for the same. */
+};
+
+/* For a struct request. The tolerance's own are choice_settings, for `policy.general`. */
+extern const struct setting format_settings[], side_settings[], text_settings[], field_settings[];
+
+/* --field and --column, which a manifest writes as its "fields" list. */
+extern const struct setting override_settings[];
+
+/* Fails on settings that do not go together. */
+enum status request_check(const struct request *request, struct error *error);
+
+/* How to read the golden or the output. */
+struct read_options request_read_options(const struct request *request, bool is_golden);
+
+/* Whether the golden is read in another way than the output, or names its fields otherwise. */
+bool request_has_two_formats(const struct request *request);
+
+#endif

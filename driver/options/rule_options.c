@@ -1,0 +1,175 @@
+#include "driver/options/rule_options.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "driver/options/spelling.h"
+#include "driver/system/permanent.h"
+#include "driver/system/text.h"
+
+static SETTER(to_bound)
+{
+    ((struct choice *)target)->has_tolerance = true;
+    return to_amount(target, slot, text, error);
+}
+
+static SETTER(to_steps)
+{
+    ((struct choice *)target)->has_tolerance = true;
+    return parse_whole(text, slot, error);
+}
+
+static SETTER(to_preset)
+{
+    ((struct choice *)target)->has_tolerance = *(bool *)slot = true;
+    if (strcasecmp(text, "torch") != 0 && strcasecmp(text, "pytorch") != 0)
+        return TROUBLE(error, "expected \"torch\", found \"%s\"", text);
+    return STATUS_OK;
+}
+
+static SETTER(to_whole_bound)
+{
+    struct whole_bound *bound = slot;
+
+    bound->given = true;
+    return to_amount(target, &bound->limit, text, error);
+}
+
+static SETTER(to_outliers)
+{
+    struct outliers *outliers = slot;
+    size_t length = strcspn(text, "%");
+
+    ((struct choice *)target)->has_outliers = true;
+    outliers->count = outliers->share = 0;
+    if (!text[length] && parse_whole(text, &outliers->count, error) == STATUS_OK)
+        return STATUS_OK;
+    if (!text[length] || text[length + 1] ||
+        to_amount(target, &outliers->share, keep_printf("%.*s", (int)length, text), error) !=
+            STATUS_OK ||
+        outliers->share >= 100)
+        return TROUBLE(
+            error, "expected a count such as 3, or a share under 100%% such as 0.1%%, found \"%s\"",
+            text);
+    outliers->share /= 100;
+    return STATUS_OK;
+}
+
+#define IN_RULE(member) offsetof(struct choice, rule.member)
+
+const struct setting choice_settings[] = {
+    {"abs", "X", "d <= X, where d = |output - golden|", to_bound, IN_RULE(tolerance.abs)},
+    {"rel", "X", "d <= X * |golden|", to_bound, IN_RULE(tolerance.rel)},
+    {"peak", "X", "d <= X * the field's largest finite |golden|", to_bound,
+     IN_RULE(tolerance.peak)},
+    {"ulp", "N", "at most N representable values apart", to_steps, IN_RULE(tolerance.ulp)},
+    {"digits", "N", "text: within N units of the last printed digit", to_steps,
+     IN_RULE(tolerance.digits)},
+    {"atol", "X", "d <= atol + rtol * |golden|, as in NumPy", to_bound, IN_RULE(tolerance.atol)},
+    {"rtol", "X", "see --atol", to_bound, IN_RULE(tolerance.rtol)},
+    {"preset", "torch", "PyTorch's atol and rtol for each type", to_preset,
+     offsetof(struct choice, torch_defaults)},
+    {"total", "X", "besides: the field's sum is within X, relatively", to_whole_bound,
+     IN_RULE(whole[WHOLE_TOTAL])},
+    {"mean", "X", "besides: the mean of d is at most X", to_whole_bound,
+     IN_RULE(whole[WHOLE_MEAN])},
+    {"l2", "X", "besides: the relative L2 error is at most X", to_whole_bound,
+     IN_RULE(whole[WHOLE_L2])},
+    {"outliers", "N|P%", "let this many values of a field miss, within a cap", to_outliers,
+     IN_RULE(outliers)},
+    {"cap_abs", "X", "the outliers' cap: d <= X", to_amount, IN_RULE(outliers.cap.abs)},
+    {"cap_rel", "X", "the outliers' cap: d <= X * |golden|", to_amount, IN_RULE(outliers.cap.rel)},
+    {"fail_on_nan", NULL, "NaN fails even against NaN", to_switch, IN_RULE(strict.fail_on_nan)},
+    {"signed_zeros", NULL, "+0 differs from -0", to_switch, IN_RULE(strict.signed_zeros)},
+    {"nan_payloads", NULL, "NaNs must have the same sign and payload", to_switch,
+     IN_RULE(strict.nan_payloads)},
+    {0},
+};
+
+enum status choice_check(const struct choice *choice, struct error *error)
+{
+    const struct rule *rule = &choice->rule;
+    bool has_cap = !tolerance_is_exact(&rule->outliers.cap);
+
+    if ((rule->outliers.count > 0 || rule->outliers.share > 0) && !has_cap)
+        return TROUBLE(error,
+                       "outliers need a hard cap: cap_abs or cap_rel (--cap-abs, --cap-rel)");
+    if (has_cap && !choice->has_outliers)
+        return TROUBLE(error, "a cap applies to outliers, and none are allowed");
+    if (choice->torch_defaults && (rule->tolerance.atol > 0 || rule->tolerance.rtol > 0))
+        return TROUBLE(error, "the preset sets atol and rtol; give either it or them");
+    return STATUS_OK;
+}
+
+/* "7", "0-9" or "10-". */
+static enum status parse_range(const char *text, struct override *override, struct error *error)
+{
+    size_t length = strcspn(text, "-");
+    const char *second = text[length] ? text + length + 1 : text;
+    double first, last = 0x1p62;
+
+    if (parse_whole(keep_printf("%.*s", (int)length, text), &first, error) != STATUS_OK ||
+        (second[0] && parse_whole(second, &last, error) != STATUS_OK) || last < first)
+        return TROUBLE(error, "range: expected indices such as 7, 0-9 or 10-, found \"%s\"", text);
+    override->has_range = true;
+    override->first = (uint64_t)first;
+    override->last = (uint64_t)last;
+    return STATUS_OK;
+}
+
+enum status override_set(struct override *override, const char *key, const char *text,
+                         struct error *error)
+{
+    const struct setting *setting = setting_find(choice_settings, key);
+    struct suggestion nearest = {.word = key};
+
+    if (strcmp(key, "range") == 0)
+        return parse_range(text, override, error);
+    if (setting) {
+        TRY(setting_apply(setting, &override->choice, key, text, error));
+        if (setting_is_off(setting, &override->choice))
+            return TROUBLE(error,
+                           "%s: a field can only switch it on; give it to the fields that need it",
+                           key);
+        return STATUS_OK;
+    }
+    suggestion_offer(&nearest, "range");
+    for (setting = choice_settings; setting->key; setting++)
+        suggestion_offer(&nearest, setting->key);
+    return TROUBLE(error, "unknown key \"%s\"; did you mean \"%s\"?", key, nearest.best);
+}
+
+static enum status override_check(const struct override *override, struct error *error)
+{
+    const struct choice *choice = &override->choice;
+    const struct rule *rule = &choice->rule;
+    bool has_more = choice->has_outliers || rule->strict.fail_on_nan || rule->strict.signed_zeros ||
+                    rule->strict.nan_payloads;
+
+    for (int kind = 0; kind < WHOLE_COUNT; kind++)
+        has_more |= rule->whole[kind].given;
+    if (override->has_range && has_more)
+        return TROUBLE(error, "a range takes only bounds on single values");
+    if (!choice->has_tolerance && !has_more)
+        return TROUBLE(error, "no bound is given for \"%s\"", override->pattern);
+    return choice_check(choice, error);
+}
+
+enum status override_parse(const char *text, struct override *override, struct error *error)
+{
+    char *pattern = keep_printf("%s", text), *rest = strrchr(pattern, ':');
+
+    if (!rest || rest == pattern)
+        return TROUBLE(
+            error, "expected a name, a colon and bounds, as in 'x:abs=1e-6,rel=1e-4', found \"%s\"",
+            text);
+    *rest++ = '\0';
+    *override = (struct override){.pattern = pattern};
+    for (char *value; (value = strsep(&rest, ", "));) {
+        char *key = strsep(&value, "=");
+
+        if (key[0])
+            TRY(override_set(override, key, value ? value : "true", error));
+    }
+    return override_check(override, error);
+}

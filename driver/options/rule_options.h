@@ -1,0 +1,19 @@
+/* The settings of a tolerance: the same names as flags, in --field, and in a manifest. */
+#ifndef DRIVER_OPTIONS_RULE_OPTIONS_H
+#define DRIVER_OPTIONS_RULE_OPTIONS_H
+
+#include "driver/options/settings.h"
+
+extern const struct setting choice_settings[]; /* For a struct choice. */
+
+/* Fails on settings that do not go together. */
+enum status choice_check(const struct choice *choice, struct error *error);
+
+/* Applies one of choice_settings, or "range". */
+enum status override_set(struct override *override, const char *key, const char *text,
+                         struct error *error);
+
+/* Parses "PATTERN:key=value,key=value". */
+enum status override_parse(const char *text, struct override *override, struct error *error);
+
+#endif

@@ -1,0 +1,51 @@
+#include "driver/system/hash.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "compare/model/shape.h"
+#include "driver/system/permanent.h"
+#include "readers/input/file.h"
+
+static const char *hexadecimal(XXH128_hash_t hash)
+{
+    return keep_printf("%016" PRIx64 "%016" PRIx64, (uint64_t)hash.high64, (uint64_t)hash.low64);
+}
+
+const char *hash_text(const char *text)
+{
+    return hexadecimal(XXH3_128bits(text, strlen(text)));
+}
+
+static enum status hash_bytes(const struct file *file, XXH3_state_t *state, FILE *copy,
+                              struct error *error)
+{
+    char block[1 << 17];
+
+    for (uint64_t offset = 0; offset < file->size; offset += sizeof block) {
+        size_t size = min_u64(sizeof block, file->size - offset);
+
+        TRY(file_read(file, offset, block, size, error));
+        XXH3_128bits_update(state, block, size);
+        if (copy)
+            fwrite(block, 1, size, copy);
+    }
+    return file_check_unchanged(file, error);
+}
+
+enum status hash_file(const char *path, FILE *copy, const char **hash, struct error *error)
+{
+    struct file file;
+
+    TRY(file_open(&file, path, error));
+
+    XXH3_state_t *state = must(XXH3_createState());
+    XXH3_128bits_reset(state);
+
+    enum status status = hash_bytes(&file, state, copy, error);
+    *hash = hexadecimal(XXH3_128bits_digest(state));
+    XXH3_freeState(state);
+    file_close(&file);
+    return status;
+}

@@ -1,0 +1,10 @@
+/* Commands for people to paste into a shell. */
+#ifndef DRIVER_SYSTEM_SHELL_H
+#define DRIVER_SYSTEM_SHELL_H
+
+#include <stddef.h>
+
+/* "simverify" and then the words, quoted where they need it. Skips NULL words. Kept. */
+const char *simverify_line(const char *const words[], size_t count);
+
+#endif
