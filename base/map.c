@@ -19,7 +19,7 @@ static int by_key(const void *left, const void *right)
     return memcmp(first->key, second->key, first->size);
 }
 
-const void **table_slot(struct table *table, const void *key, size_t size)
+const void **map_slot(struct map *map, const void *key, size_t size)
 {
     struct keyed *entry = calloc(1, sizeof *entry + size);
 
@@ -28,14 +28,14 @@ const void **table_slot(struct table *table, const void *key, size_t size)
     entry->size = size;
     memcpy(entry->key, key, size);
 
-    struct keyed **found = tsearch(entry, &table->root, by_key);
+    struct keyed **found = tsearch(entry, &map->root, by_key);
     if (!found || *found != entry)
         free(entry);
     return found ? &(*found)->value : NULL; // NOLINT(clang-analyzer-unix.Malloc): the tree has it.
 }
 
-void table_clear(struct table *table)
+void map_clear(struct map *map)
 {
-    tdestroy(table->root, free);
-    table->root = NULL;
+    tdestroy(map->root, free);
+    map->root = NULL;
 }

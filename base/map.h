@@ -4,13 +4,13 @@
 
 #include <stddef.h>
 
-struct table {
+struct map {
     void *root;
 };
 
 /* The key's value, which is NULL for a new key. Returns NULL if memory runs out. */
-const void **table_slot(struct table *table, const void *key, size_t size);
+const void **map_slot(struct map *map, const void *key, size_t size);
 
-void table_clear(struct table *table);
+void map_clear(struct map *map);
 
 #endif

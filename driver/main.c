@@ -58,7 +58,7 @@ static int print_version(void)
     }
     hdf5_version(hdf5);
     printf("simverify %s\nHDF5 %u.%u.%u\ninstruction set: %s\n", SIMVERIFY_VERSION, hdf5[0],
-           hdf5[1], hdf5[2], engine.kernels->name);
+           hdf5[1], hdf5[2], engine.simd->name);
     return VERDICT_PASS;
 }
 

@@ -78,10 +78,10 @@ static struct sample sample_of(const struct clues *clues, uint64_t index, const 
 
 /* Takes the chosen positions among `count` consecutive ones. With `marks`, only the wrong. */
 static void take_samples(const struct clues *clues, struct sampler *sampler,
-                         const struct block *block, size_t offset, size_t count,
+                         const struct batch *batch, size_t offset, size_t count,
                          const uint8_t *marks)
 {
-    uint64_t first = block_index(block, offset), stride = sampler->samples->stride;
+    uint64_t first = batch_index(batch, offset), stride = sampler->samples->stride;
 
     for (uint64_t stratum = first / stride; stratum * stride < first + count; stratum++) {
         uint64_t index = stratum * stride + (stride > 1 ? mix_bits(stratum) % stride : 0);
@@ -93,8 +93,8 @@ static void take_samples(const struct clues *clues, struct sampler *sampler,
         size_t slot = sampler->count++;
         if (slot < sampler->capacity)
             sampler->samples->items[slot] = sample_of(
-                clues, index, dtype_at(clues->pair->golden.field->type, block->golden, offset + at),
-                dtype_at(clues->pair->actual.field->type, block->actual, offset + at));
+                clues, index, dtype_at(clues->pair->golden.field->type, batch->golden, offset + at),
+                dtype_at(clues->pair->actual.field->type, batch->actual, offset + at));
     }
 }
 
@@ -120,24 +120,24 @@ static void add_segment(const struct grid *grid, const struct segment *segment,
                segment->at[COLUMN] + high - start);
 }
 
-static bool gather_block(void *context, const struct block *block)
+static bool gather_batch(void *context, const struct batch *batch)
 {
     struct gathering *gathering = context;
     const struct clues *clues = gathering->clues;
-    struct reach *reach = &gathering->reaches[block->worker];
-    uint64_t run = box_run_length(block->shape, block->box);
+    struct reach *reach = &gathering->reaches[batch->worker];
+    uint64_t run = box_run_length(batch->shape, batch->box);
     uint8_t marks[PIECE];
 
-    for (size_t offset = 0, count; offset < block->count; offset += count) {
+    for (size_t offset = 0, count; offset < batch->count; offset += count) {
         struct segment segment = {.offset = offset};
 
         count = min_u64(PIECE, run - offset % run);
-        take_samples(clues, &gathering->any, block, offset, count, NULL);
-        pair_mark(clues->pair, clues->engine, block, offset, count, marks);
+        take_samples(clues, &gathering->any, batch, offset, count, NULL);
+        pair_mark(clues->pair, clues->engine, batch, offset, count, marks);
         if (!count_marks(marks, count))
             continue;
-        take_samples(clues, &gathering->wrong, block, offset, count, marks);
-        while (grid_next_segment(&clues->grid, block, offset + count, &segment)) {
+        take_samples(clues, &gathering->wrong, batch, offset, count, marks);
+        while (grid_next_segment(&clues->grid, batch, offset + count, &segment)) {
             const uint8_t *own = marks + (segment.offset - offset);
 
             add_segment(&clues->grid, &segment, own, reach);
@@ -230,7 +230,7 @@ enum status clues_gather(struct clues *clues, struct error_map *map)
     size_t threads = (size_t)clues->engine->threads;
     struct reach *reaches = calloc(threads, sizeof *reaches);
     struct gathering gathering = {.clues = clues, .map = map, .reaches = reaches};
-    struct scan scan = pair_scan(clues->pair, gather_block, &gathering);
+    struct scan scan = pair_scan(clues->pair, gather_batch, &gathering);
 
     if (!reaches ||
         !sampler_init(&gathering.wrong, &clues->wrong, clues->mismatches, WRONG_SAMPLES) ||

@@ -54,7 +54,7 @@ const char *grid_axis_name(const struct grid *grid, int axis)
     return grid->rank == 1 ? "element" : names[axis];
 }
 
-bool grid_next_segment(const struct grid *grid, const struct block *block, size_t end,
+bool grid_next_segment(const struct grid *grid, const struct batch *batch, size_t end,
                        struct segment *segment)
 {
     uint64_t width = grid->dims[COLUMN] * grid->parts;
@@ -71,10 +71,10 @@ bool grid_next_segment(const struct grid *grid, const struct block *block, size_
         segment->at[COLUMN] = 0;
         segment->count = min_u64(width, end - offset);
     } else {
-        uint64_t run = box_run_length(block->shape, block->box);
+        uint64_t run = box_run_length(batch->shape, batch->box);
 
-        segment->in_one_run = run == block->count;
-        segment->index = block_index(block, offset);
+        segment->in_one_run = run == batch->count;
+        segment->index = batch_index(batch, offset);
         grid_locate(grid, segment->index / grid->parts, segment->at);
         segment->count =
             min_u64(min_u64(width - segment->index % width, run - offset % run), end - offset);

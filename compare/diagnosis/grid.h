@@ -59,15 +59,15 @@ static inline uint64_t extent_length(struct extent extent)
     return extent.high - extent.low + 1;
 }
 
-/* Part of one row of a block. */
+/* Part of one row of a batch. */
 struct segment {
     uint64_t index, at[AXES]; /* Of its first value. */
-    size_t offset, count;     /* Within the block. */
-    bool in_one_run;          /* The block's indices are consecutive. */
+    size_t offset, count;     /* Within the batch. */
+    bool in_one_run;          /* The batch's indices are consecutive. */
 };
 
 /* Moves to the next segment that begins before offset `end`. Start from a zeroed one. */
-bool grid_next_segment(const struct grid *grid, const struct block *block, size_t end,
+bool grid_next_segment(const struct grid *grid, const struct batch *batch, size_t end,
                        struct segment *segment);
 
 #endif

@@ -7,7 +7,7 @@
 enum {
     MIN_SURPRISE = 11, /* In nats: chance does this less than once in 50,000 times. */
     MAX_BORDER_DEPTH = 8,
-    MIN_BLOCK = 4,
+    MIN_BATCH = 4,
     WAVEFRONT = 64,
     MAX_PERIOD = 1024,
     LISTED_LINES = 6
@@ -47,7 +47,7 @@ static bool fills(const struct clues *clues, uint64_t size)
     double count = (double)clues->grid.count;
 
     /* Errors all over the field fill it too, but that says nothing about them. */
-    return clues->wrong_elements >= MIN_BLOCK && 2 * clues->wrong_elements > (double)size &&
+    return clues->wrong_elements >= MIN_BATCH && 2 * clues->wrong_elements > (double)size &&
            clues->wrong_elements * log(count / (double)size) >= MIN_SURPRISE &&
            (double)size <= 0.98 * count;
 }

@@ -57,7 +57,7 @@ static bool is_all(enum dtype type, const void *values, size_t count, long doubl
            memcmp(values, dtype_at(type, values, 1), (count - 1) * dtypes[type].size) == 0;
 }
 
-static bool count_written(void *context, const struct block *block)
+static bool count_written(void *context, const struct batch *batch)
 {
     struct search *search = context;
     const struct clues *clues = search->clues;
@@ -66,9 +66,9 @@ static bool count_written(void *context, const struct block *block)
     struct segment segment = {0};
     uint64_t in_range = 0, in_box = 0;
 
-    if (is_all(type, block->golden, block->count, search->constant))
+    if (is_all(type, batch->golden, batch->count, search->constant))
         return true;
-    while (grid_next_segment(&clues->grid, block, block->count, &segment)) {
+    while (grid_next_segment(&clues->grid, batch, batch->count, &segment)) {
         uint64_t start = segment.index >> shift;
         bool crosses_box = contains(clues->box[LAYER], segment.at[LAYER]) &&
                            contains(clues->box[ROW], segment.at[ROW]);
@@ -78,7 +78,7 @@ static bool count_written(void *context, const struct block *block)
             continue;
         for (size_t i = 0; i < segment.count; i++) {
             uint64_t element = (segment.index + i) >> shift;
-            const void *value = dtype_at(type, block->golden, segment.offset + i);
+            const void *value = dtype_at(type, batch->golden, segment.offset + i);
 
             if (value_load(type, value) == search->constant)
                 continue;

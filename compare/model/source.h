@@ -6,11 +6,12 @@
 #include "base/status.h"
 #include "compare/model/dtype.h"
 #include "compare/model/shape.h"
-#include "compare/rule/rule.h"
 
 enum {
     PLACE_SIZE = 320
 };
+
+struct rule;
 
 /* Everything it points to lives as long as its source. */
 struct field {
@@ -38,7 +39,7 @@ struct field {
 struct cursor {
     void *state; /* The reader's own. */
     void (*release)(void *state);
-    struct arena contents; /* What bytes and sequences point to. Cleared before each block. */
+    struct arena contents; /* What bytes and sequences point to. Cleared before each batch. */
 };
 
 /* Reads may run on several threads at once, each with its own cursor. */

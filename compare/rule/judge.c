@@ -57,8 +57,8 @@ void judge_init(struct judge *judge, enum dtype golden_type, enum dtype actual_t
         floor = (double)floor;
 
     *judge = (struct judge){golden_type, actual_type, *tolerance, scale->printed, .floor = floor};
-    judge->has_kernel = golden_type < DTYPE_BINARY_COUNT && actual_type < DTYPE_BINARY_COUNT &&
-                        bounds_suit(tolerance, floor, 1e305);
+    judge->has_simd = golden_type < DTYPE_BINARY_COUNT && actual_type < DTYPE_BINARY_COUNT &&
+                      bounds_suit(tolerance, floor, 1e305);
     judge->single = golden_type == actual_type && dtypes[golden_type].size <= sizeof(float) &&
                     bounds_suit(tolerance, floor, 1e30);
     judge->limits = (struct limits){
@@ -169,13 +169,13 @@ static double kernel_share(const struct judge *judge, double gap, double magnitu
 static void rank(const struct judge *judge, long double golden, long double actual, uint64_t ulps,
                  struct ruling *ruling)
 {
-    bool has_kernel = judge->has_kernel;
-    bool integers = has_kernel && dtype_is_integer(judge->golden_type);
+    bool has_simd = judge->has_simd;
+    bool integers = has_simd && dtype_is_integer(judge->golden_type);
     double magnitude = rounded(judge, (double)fabsl(golden));
-    double gap = rounded(judge, has_kernel && !integers ? fabs((double)actual - (double)golden)
-                                                        : (double)ruling->errors[MEASURE_ABS]);
-    double share = has_kernel ? kernel_share(judge, gap, magnitude, ulps)
-                              : (double)ruling->errors[MEASURE_SHARE];
+    double gap = rounded(judge, has_simd && !integers ? fabs((double)actual - (double)golden)
+                                                      : (double)ruling->errors[MEASURE_ABS]);
+    double share = has_simd ? kernel_share(judge, gap, magnitude, ulps)
+                            : (double)ruling->errors[MEASURE_SHARE];
     double relative = magnitude > 0 ? rounded(judge, gap / magnitude) : 0;
     uint64_t share_key = judge_key(isnan(share) ? INFINITY : share), whole = judge_key(1);
 
@@ -186,7 +186,7 @@ static void rank(const struct judge *judge, long double golden, long double actu
         gap = (double)ruling->errors[MEASURE_ABS];
     ruling->keys[MEASURE_ABS] = integers ? ulps : judge_key(gap);
     ruling->keys[MEASURE_REL] =
-        judge_key(has_kernel ? relative : (double)ruling->errors[MEASURE_REL]);
+        judge_key(has_simd ? relative : (double)ruling->errors[MEASURE_REL]);
     ruling->keys[MEASURE_ULP] = ulps;
     /* Rounding must not rank a value that passes above one that fails. */
     if (ruling->wrong)

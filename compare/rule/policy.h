@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "compare/model/names.h"
 #include "compare/model/source.h"
+#include "compare/rule/rule.h"
 
 enum {
     MAX_OVERRIDES = 1024

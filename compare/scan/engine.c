@@ -6,5 +6,5 @@
 
 struct engine engine_default(void)
 {
-    return (struct engine){.kernels = kernels_available(0), .threads = omp_get_max_threads()};
+    return (struct engine){.simd = simd_available(0), .threads = omp_get_max_threads()};
 }

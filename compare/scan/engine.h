@@ -2,10 +2,10 @@
 #ifndef COMPARE_SCAN_ENGINE_H
 #define COMPARE_SCAN_ENGINE_H
 
-struct kernels;
+struct simd;
 
 struct engine {
-    const struct kernels *kernels;
+    const struct simd *simd;
     int threads; /* At least 1. */
     /* Optional. Called on the calling thread, with the field's name and the share of it read. */
     void (*progress)(void *context, const char *field, double done);

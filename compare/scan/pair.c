@@ -6,10 +6,10 @@
 #include "compare/scan/survey.h"
 #include "compare/simd/span.h"
 
-/* Part of a block that one judge serves. */
+/* Part of a batch that one judge serves. */
 struct stretch {
     const struct pair *pair;
-    const struct block *block;
+    const struct batch *batch;
     struct judge judge;
     size_t offset, end;
 };
@@ -54,7 +54,7 @@ enum status pair_survey(struct pair *pair, const struct engine *engine, struct e
     return STATUS_OK;
 }
 
-struct scan pair_scan(const struct pair *pair, bool (*visit)(void *, const struct block *),
+struct scan pair_scan(const struct pair *pair, bool (*visit)(void *, const struct batch *),
                       void *context)
 {
     return (struct scan){pair->golden, pair->actual, pair->shape, false, visit, context};
@@ -104,15 +104,15 @@ void pair_judge_value(const struct pair *pair, const struct judge *judge, const 
 /* Moves to the next stretch before offset `stop`. Returns false at the end. */
 static bool next_stretch(struct stretch *stretch, size_t stop)
 {
-    const struct block *block = stretch->block;
+    const struct batch *batch = stretch->batch;
     size_t offset = stretch->end;
 
     if (offset >= stop)
         return false;
 
-    uint64_t length = pair_judge_at(stretch->pair, block_index(block, offset), &stretch->judge);
+    uint64_t length = pair_judge_at(stretch->pair, batch_index(batch, offset), &stretch->judge);
     if (stretch->pair->rule.zone_count) { /* Indices jump between a box's runs. */
-        uint64_t run = box_run_length(block->shape, block->box);
+        uint64_t run = box_run_length(batch->shape, batch->box);
 
         length = min_u64(length, run - offset % run);
     }
@@ -123,12 +123,12 @@ static bool next_stretch(struct stretch *stretch, size_t stop)
 
 static const void *golden_at(const struct stretch *stretch, size_t offset)
 {
-    return dtype_at(stretch->pair->golden.field->type, stretch->block->golden, offset);
+    return dtype_at(stretch->pair->golden.field->type, stretch->batch->golden, offset);
 }
 
 static const void *actual_at(const struct stretch *stretch, size_t offset)
 {
-    return dtype_at(stretch->pair->actual.field->type, stretch->block->actual, offset);
+    return dtype_at(stretch->pair->actual.field->type, stretch->batch->actual, offset);
 }
 
 static void judge_offset(const struct stretch *stretch, size_t offset, struct ruling *ruling)
@@ -141,7 +141,7 @@ static void judge_offset(const struct stretch *stretch, size_t offset, struct ru
 
 static struct screener stretch_screener(const struct stretch *stretch, const struct engine *engine)
 {
-    struct screener screener = screener_for(&stretch->judge, engine->kernels);
+    struct screener screener = screener_for(&stretch->judge, engine->simd);
 
     if (stretch->pair->golden.field->type == DTYPE_SEQUENCE)
         screener.kernel = NULL;
@@ -151,15 +151,15 @@ static struct screener stretch_screener(const struct stretch *stretch, const str
 static void tally_exactly(const struct stretch *stretch, size_t offset, size_t count,
                           struct tally *tally)
 {
-    const struct block *block = stretch->block;
-    uint64_t first = block_index(block, offset);
-    bool consecutive = block_index(block, offset + count - 1) == first + count - 1;
+    const struct batch *batch = stretch->batch;
+    uint64_t first = batch_index(batch, offset);
+    bool consecutive = batch_index(batch, offset + count - 1) == first + count - 1;
 
     for (size_t i = 0; i < count; i++) {
         struct ruling ruling;
 
         judge_offset(stretch, offset + i, &ruling);
-        tally_add(tally, consecutive ? first + i : block_index(block, offset + i), &ruling);
+        tally_add(tally, consecutive ? first + i : batch_index(batch, offset + i), &ruling);
     }
 }
 
@@ -169,12 +169,12 @@ static void locate_record(const struct stretch *stretch, enum measure measure, u
 {
     struct ruling ruling;
 
-    if (!record_is_beaten(&tally->largest[measure], key, block_index(stretch->block, offset)))
+    if (!record_is_beaten(&tally->largest[measure], key, batch_index(stretch->batch, offset)))
         return;
     for (; offset < stretch->end; offset++) {
         judge_offset(stretch, offset, &ruling);
         if (ruling.keys[measure] == key) {
-            tally_rank(tally, block_index(stretch->block, offset), &ruling);
+            tally_rank(tally, batch_index(stretch->batch, offset), &ruling);
             return;
         }
     }
@@ -202,7 +202,7 @@ static void tally_stretch(const struct stretch *stretch, const struct engine *en
 
         if (!span_screen(&screener, golden_at(stretch, offset), actual_at(stretch, offset), count,
                          &span, NULL) ||
-            (span.wrong && needs_positions(tally, &span, block_index(stretch->block, offset)))) {
+            (span.wrong && needs_positions(tally, &span, batch_index(stretch->batch, offset)))) {
             tally_exactly(stretch, offset, count, tally);
             continue;
         }
@@ -221,15 +221,15 @@ static void tally_stretch(const struct stretch *stretch, const struct engine *en
         locate_record(stretch, measure, best_keys[measure], best_offsets[measure], tally);
 }
 
-static bool tally_block(void *context, const struct block *block)
+static bool tally_batch(void *context, const struct batch *batch)
 {
     const struct tally_scan *scan = context;
-    struct tally *tally = &scan->workers[block->worker].tally;
-    struct stretch stretch = {.pair = scan->pair, .block = block};
+    struct tally *tally = &scan->workers[batch->worker].tally;
+    struct stretch stretch = {.pair = scan->pair, .batch = batch};
 
-    while (next_stretch(&stretch, block->count))
+    while (next_stretch(&stretch, batch->count))
         tally_stretch(&stretch, scan->engine, tally);
-    tally->compared += block->count;
+    tally->compared += batch->count;
     return true;
 }
 
@@ -240,7 +240,7 @@ enum status pair_tally(const struct pair *pair, const struct engine *engine, str
     struct worker_tally *workers =
         aligned_alloc(alignof(struct worker_tally), threads * sizeof *workers);
     struct tally_scan context = {pair, engine, workers};
-    struct scan scan = pair_scan(pair, tally_block, &context);
+    struct scan scan = pair_scan(pair, tally_batch, &context);
 
     *tally = (struct tally){0};
     if (!workers)
@@ -255,10 +255,10 @@ enum status pair_tally(const struct pair *pair, const struct engine *engine, str
     return status;
 }
 
-void pair_mark(const struct pair *pair, const struct engine *engine, const struct block *block,
+void pair_mark(const struct pair *pair, const struct engine *engine, const struct batch *batch,
                size_t offset, size_t count, uint8_t *wrong)
 {
-    struct stretch stretch = {.pair = pair, .block = block, .end = offset};
+    struct stretch stretch = {.pair = pair, .batch = batch, .end = offset};
 
     while (next_stretch(&stretch, offset + count)) {
         struct screener screener = stretch_screener(&stretch, engine);
@@ -281,18 +281,18 @@ void pair_mark(const struct pair *pair, const struct engine *engine, const struc
     }
 }
 
-static bool visit_mismatches(void *context, const struct block *block)
+static bool visit_mismatches(void *context, const struct batch *batch)
 {
     const struct mismatch_scan *scan = context;
-    const struct stretch whole = {.pair = scan->pair, .block = block};
+    const struct stretch whole = {.pair = scan->pair, .batch = batch};
     uint8_t wrong[4 * SPAN] = {0};
 
-    for (size_t offset = 0; offset < block->count; offset += sizeof wrong) {
-        size_t count = min_u64(sizeof wrong, block->count - offset);
+    for (size_t offset = 0; offset < batch->count; offset += sizeof wrong) {
+        size_t count = min_u64(sizeof wrong, batch->count - offset);
 
-        pair_mark(scan->pair, scan->engine, block, offset, count, wrong);
+        pair_mark(scan->pair, scan->engine, batch, offset, count, wrong);
         for (size_t at = offset; at < offset + count; at++)
-            if (wrong[at - offset] && !scan->visit(scan->context, block_index(block, at),
+            if (wrong[at - offset] && !scan->visit(scan->context, batch_index(batch, at),
                                                    golden_at(&whole, at), actual_at(&whole, at)))
                 return false;
     }

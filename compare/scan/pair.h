@@ -28,11 +28,11 @@ enum status pair_each_mismatch(const struct pair *pair, const struct engine *eng
                                mismatch_visitor *visit, void *context, struct error *error);
 
 /* A scan of both sides, for the functions below. */
-struct scan pair_scan(const struct pair *pair, bool (*visit)(void *, const struct block *),
+struct scan pair_scan(const struct pair *pair, bool (*visit)(void *, const struct batch *),
                       void *context);
 
-/* Sets `wrong[i]` to not 0 for each mismatch among the block's values from `offset` on. */
-void pair_mark(const struct pair *pair, const struct engine *engine, const struct block *block,
+/* Sets `wrong[i]` to not 0 for each mismatch among the batch's values from `offset` on. */
+void pair_mark(const struct pair *pair, const struct engine *engine, const struct batch *batch,
                size_t offset, size_t count, uint8_t *wrong);
 
 /* The judge of value `index`. Returns how many values from there on it also serves. */

@@ -1,6 +1,6 @@
 /*
  * The shape is cut into tiles, which threads take in turn. A tile follows the storage's chunks, so
- * that each is decoded once. One too large for the buffers is halved until its blocks fit.
+ * that each is decoded once. One too large for the buffers is halved until its batches fit.
  */
 #include "compare/scan/scan.h"
 
@@ -11,7 +11,7 @@
 
 enum {
     TILE_BYTES = 128 << 10,    /* Both sides' tiles stay in a core's L2 cache. */
-    MAX_BLOCK_BYTES = 2 << 20, /* The most that one side's buffer holds. */
+    MAX_BATCH_BYTES = 2 << 20, /* The most that one side's buffer holds. */
     MIN_ROW = 256,             /* Shorter rows make unchunked storage seek too often. */
     BUFFER_ALIGNMENT = 64,
 };
@@ -22,7 +22,7 @@ struct schedule {
     uint64_t tile[MAX_RANK];
     uint64_t tile_count;
     size_t capacity; /* Values in a buffer. */
-    bool by_ranges;  /* Every block must be one range of indices. */
+    bool by_ranges;  /* Every batch must be one range of indices. */
     _Atomic uint64_t next_tile;
     uint64_t failed_tile;
     enum status status;
@@ -60,7 +60,7 @@ static void plan_tiles(struct schedule *schedule)
 
     schedule->by_ranges = scan->in_order || stream_run;
     if (schedule->by_ranges && (chunks[0] || chunks[1]))
-        wanted = MAX_BLOCK_BYTES / size; /* Fewer blocks cut through each chunk. */
+        wanted = MAX_BATCH_BYTES / size; /* Fewer batches cut through each chunk. */
     for (int axis = 0; axis < shape->rank; axis++) {
         uint64_t length = 1;
 
@@ -82,7 +82,7 @@ static void plan_tiles(struct schedule *schedule)
         schedule->tile[axis] = grown;
         schedule->tile_count *= divide_up(shape->dims[axis], grown);
     }
-    schedule->capacity = min_u64(values, MAX_BLOCK_BYTES / size);
+    schedule->capacity = min_u64(values, MAX_BATCH_BYTES / size);
 }
 
 static void find_tile(const struct schedule *schedule, uint64_t number, struct box *box)
@@ -115,16 +115,16 @@ static enum status read_side(struct worker *worker, struct side *side, const str
                          &side->cursor, &worker->error);
 }
 
-static enum status visit_block(struct worker *worker, const struct box *box, size_t count)
+static enum status visit_batch(struct worker *worker, const struct box *box, size_t count)
 {
     const struct scan *scan = worker->schedule->scan;
 
     TRY(read_side(worker, &worker->golden, box));
     TRY(read_side(worker, &worker->actual, box));
 
-    struct block block = {scan->shape,           box,           count, worker->golden.values,
+    struct batch batch = {scan->shape,           box,           count, worker->golden.values,
                           worker->actual.values, worker->number};
-    return !scan->visit || scan->visit(scan->context, &block) ? STATUS_OK : STATUS_STOP;
+    return !scan->visit || scan->visit(scan->context, &batch) ? STATUS_OK : STATUS_STOP;
 }
 
 /* Cutting the outermost axis keeps ranges; cutting the longest crosses the fewest chunks. */
@@ -143,7 +143,7 @@ static enum status visit_box(struct worker *worker, const struct box *box)
     const struct schedule *schedule = worker->schedule;
     uint64_t count = box_count(schedule->scan->shape, box);
     enum status status =
-        count > schedule->capacity ? STATUS_TOO_BIG : visit_block(worker, box, count);
+        count > schedule->capacity ? STATUS_TOO_BIG : visit_batch(worker, box, count);
 
     if (status != STATUS_TOO_BIG)
         return status;

@@ -6,7 +6,7 @@
 #include "compare/scan/engine.h"
 
 /* Valid during the visit only. */
-struct block {
+struct batch {
     const struct shape *shape;
     const struct box *box;
     size_t count;
@@ -18,18 +18,18 @@ struct scan {
     struct view golden;
     struct view actual; /* Zeroed to scan one field. */
     const struct shape *shape;
-    bool in_order; /* Visit blocks on one thread, by rising index. */
+    bool in_order; /* Visit batches on one thread, by rising index. */
     /* Optional. Returns whether to go on. */
-    bool (*visit)(void *context, const struct block *block);
+    bool (*visit)(void *context, const struct batch *batch);
     void *context;
 };
 
-/* Of several failed reads, the first block's is reported. */
+/* Of several failed reads, the first batch's is reported. */
 enum status scan_run(const struct scan *scan, const struct engine *engine, struct error *error);
 
-static inline uint64_t block_index(const struct block *block, size_t offset)
+static inline uint64_t batch_index(const struct batch *batch, size_t offset)
 {
-    return box_index(block->shape, block->box, offset);
+    return box_index(batch->shape, batch->box, offset);
 }
 
 #endif

@@ -12,7 +12,7 @@ struct findings {
 
 struct survey {
     const struct field *field;
-    const struct kernels *kernels;
+    const struct simd *simd;
     void (*examine)(const struct survey *survey, const void *numbers, size_t count,
                     struct findings *findings);
     struct findings findings;
@@ -29,9 +29,9 @@ static void examine_scale(const struct survey *survey, const void *numbers, size
     struct field_scale *scale = &findings->scale;
     size_t at = 0;
 
-    if (type < DTYPE_BINARY_COUNT && survey->kernels->types[type]) {
-        at = count - count % KERNEL_MULTIPLE;
-        scale->peak = fmaxl(scale->peak, survey->kernels->types[type]->peak(numbers, at));
+    if (type < DTYPE_BINARY_COUNT && survey->simd->types[type]) {
+        at = count - count % SIMD_MULTIPLE;
+        scale->peak = fmaxl(scale->peak, survey->simd->types[type]->peak(numbers, at));
     }
     for (; at < count; at++) {
         const void *number = dtype_at(type, numbers, at);
@@ -76,7 +76,7 @@ static void merge(struct findings *into, const struct findings *from)
     into->census.max = fmaxl(into->census.max, from->census.max);
 }
 
-static bool visit(void *context, const struct block *block)
+static bool visit(void *context, const struct batch *batch)
 {
     struct survey *survey = context;
     struct findings findings = NO_FINDINGS;
@@ -84,12 +84,12 @@ static bool visit(void *context, const struct block *block)
     if (!dtype_is_number(field_leaf_type(survey->field)))
         return true;
     if (survey->field->type == DTYPE_SEQUENCE) {
-        const struct sequence *sequences = block->golden;
+        const struct sequence *sequences = batch->golden;
 
-        for (size_t at = 0; at < block->count; at++)
+        for (size_t at = 0; at < batch->count; at++)
             survey->examine(survey, sequences[at].items, sequences[at].count, &findings);
     } else {
-        survey->examine(survey, block->golden, block->count, &findings);
+        survey->examine(survey, batch->golden, batch->count, &findings);
     }
 #pragma omp critical(survey_merge)
     merge(&survey->findings, &findings);
@@ -110,7 +110,7 @@ static enum status run(struct view view, const struct engine *engine, struct sur
 enum status survey_scale(struct view view, const struct engine *engine, struct field_scale *scale,
                          struct error *error)
 {
-    struct survey survey = {view.field, engine->kernels, examine_scale, NO_FINDINGS};
+    struct survey survey = {view.field, engine->simd, examine_scale, NO_FINDINGS};
 
     TRY(run(view, engine, &survey, error));
     *scale = survey.findings.scale;
@@ -120,7 +120,7 @@ enum status survey_scale(struct view view, const struct engine *engine, struct f
 enum status survey_census(struct view view, const struct engine *engine, struct census *census,
                           struct error *error)
 {
-    struct survey survey = {view.field, engine->kernels, examine_census, NO_FINDINGS};
+    struct survey survey = {view.field, engine->simd, examine_census, NO_FINDINGS};
 
     TRY(view_check_flaw(view, error));
     TRY(run(view, engine, &survey, error));

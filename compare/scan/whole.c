@@ -59,18 +59,18 @@ static void add_numbers(struct sums *sums, const void *golden, const void *actua
     }
 }
 
-static bool visit(void *context, const struct block *block)
+static bool visit(void *context, const struct batch *batch)
 {
     struct sums *all = context, own = {.pair = all->pair};
 
     if (all->pair->golden.field->type == DTYPE_SEQUENCE) {
-        const struct sequence *golden = block->golden, *actual = block->actual;
+        const struct sequence *golden = batch->golden, *actual = batch->actual;
 
-        for (size_t at = 0; at < block->count; at++)
+        for (size_t at = 0; at < batch->count; at++)
             add_numbers(&own, golden[at].items, actual[at].items,
                         min_u64(golden[at].count, actual[at].count));
     } else {
-        add_numbers(&own, block->golden, block->actual, block->count);
+        add_numbers(&own, batch->golden, batch->actual, batch->count);
     }
 #pragma omp critical(whole_merge)
     {

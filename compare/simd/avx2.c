@@ -3,8 +3,8 @@
 #ifdef __x86_64__
 #include <immintrin.h>
 
-#define KERNELS kernels_avx2
-#define KERNELS_NAME "avx2"
+#define SIMD simd_avx2
+#define SIMD_NAME "avx2"
 #define VECTOR_BYTES 32
 #define TARGET __attribute__((target("avx2")))
 #define INTRINSIC(name) _mm256_##name

@@ -3,8 +3,8 @@
 #ifdef __x86_64__
 #include <immintrin.h>
 
-#define KERNELS kernels_avx512
-#define KERNELS_NAME "avx512"
+#define SIMD simd_avx512
+#define SIMD_NAME "avx512"
 #define VECTOR_BYTES 64
 #define TARGET __attribute__((target("avx512f,avx512dq,avx512bw,avx512vl")))
 #define INTRINSIC(name) _mm512_##name

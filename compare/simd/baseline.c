@@ -1,6 +1,6 @@
 /* 128-bit vectors, which every 64-bit x86 and Arm processor has. */
-#define KERNELS kernels_baseline
-#define KERNELS_NAME "baseline"
+#define SIMD simd_baseline
+#define SIMD_NAME "baseline"
 #define VECTOR_BYTES 16
 #define TARGET
 

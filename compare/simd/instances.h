@@ -1,6 +1,6 @@
 /*
  * Instantiates the kernels for every type. The including file names the instruction set with
- * KERNELS, KERNELS_NAME, VECTOR_BYTES and TARGET, and on x86 its INTRINSIC prefix.
+ * SIMD, SIMD_NAME, VECTOR_BYTES and TARGET, and on x86 its INTRINSIC prefix.
  */
 #include "compare/simd/vectors.h"
 
@@ -123,25 +123,25 @@ static TARGET void swap_each(void *values, size_t count, size_t size)
         swap_vector(next, left, size);
 }
 
-const struct kernels KERNELS = {
-    .name = KERNELS_NAME,
+const struct simd SIMD = {
+    .name = SIMD_NAME,
     .types =
         {
-            [DTYPE_I8] = &kernels_i8,
-            [DTYPE_I16] = &kernels_i16,
-            [DTYPE_I32] = &kernels_i32,
-            [DTYPE_I64] = &kernels_i64,
-            [DTYPE_U8] = &kernels_u8,
-            [DTYPE_U16] = &kernels_u16,
-            [DTYPE_U32] = &kernels_u32,
-            [DTYPE_U64] = &kernels_u64,
-            [DTYPE_E4M3FN] = &kernels_e4m3fn,
-            [DTYPE_E5M2] = &kernels_e5m2,
-            [DTYPE_F16] = &kernels_f16,
-            [DTYPE_BF16] = &kernels_bf16,
-            [DTYPE_F32] = &kernels_f32,
-            [DTYPE_F64] = &kernels_f64,
+            [DTYPE_I8] = &simd_i8,
+            [DTYPE_I16] = &simd_i16,
+            [DTYPE_I32] = &simd_i32,
+            [DTYPE_I64] = &simd_i64,
+            [DTYPE_U8] = &simd_u8,
+            [DTYPE_U16] = &simd_u16,
+            [DTYPE_U32] = &simd_u32,
+            [DTYPE_U64] = &simd_u64,
+            [DTYPE_E4M3FN] = &simd_e4m3fn,
+            [DTYPE_E5M2] = &simd_e5m2,
+            [DTYPE_F16] = &simd_f16,
+            [DTYPE_BF16] = &simd_bf16,
+            [DTYPE_F32] = &simd_f32,
+            [DTYPE_F64] = &simd_f64,
         },
-    .widened = &kernels_widened,
+    .widened = &simd_widened,
     .swap_bytes = swap_each,
 };

@@ -281,8 +281,7 @@ static TARGET long double FN(peak)(const void *values, size_t count)
     return (long double)peaks[0];
 }
 
-static const struct type_kernels FN(kernels) = {FN(screen), FN(screen_thoroughly), FN(widen),
-                                                FN(peak)};
+static const struct simd_loops FN(simd) = {FN(screen), FN(screen_thoroughly), FN(widen), FN(peak)};
 
 #undef NAME
 #undef STORED

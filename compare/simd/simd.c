@@ -2,30 +2,30 @@
 
 #include <strings.h>
 
-static const struct kernels kernels_scalar = {.name = "scalar"};
+static const struct simd simd_scalar = {.name = "scalar"};
 
-const struct kernels *kernels_available(size_t position)
+const struct simd *simd_available(size_t position)
 {
-    const struct kernels *sets[4];
+    const struct simd *sets[4];
     size_t count = 0;
 
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
-        sets[count++] = &kernels_avx512;
+        sets[count++] = &simd_avx512;
     if (__builtin_cpu_supports("avx2"))
-        sets[count++] = &kernels_avx2;
+        sets[count++] = &simd_avx2;
 #endif
-    sets[count++] = &kernels_baseline;
-    sets[count++] = &kernels_scalar;
+    sets[count++] = &simd_baseline;
+    sets[count++] = &simd_scalar;
     return position < count ? sets[position] : NULL;
 }
 
-const struct kernels *kernels_find(const char *name)
+const struct simd *simd_find(const char *name)
 {
-    const struct kernels *set;
+    const struct simd *set;
 
-    for (size_t i = 0; (set = kernels_available(i)); i++)
+    for (size_t i = 0; (set = simd_available(i)); i++)
         if (strcasecmp(set->name, name) == 0)
             break;
     return set;
@@ -33,5 +33,5 @@ const struct kernels *kernels_find(const char *name)
 
 void swap_bytes(void *values, size_t count, size_t size)
 {
-    kernels_available(0)->swap_bytes(values, count, size);
+    simd_available(0)->swap_bytes(values, count, size);
 }

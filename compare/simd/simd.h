@@ -6,7 +6,7 @@
 
 /* Kernels take counts that are multiples of this. */
 enum {
-    KERNEL_MULTIPLE = 16
+    SIMD_MULTIPLE = 16
 };
 
 /* What a kernel learns about a span of values, in its working precision. */
@@ -20,7 +20,7 @@ struct screening {
     unsigned unmeasured; /* Those of them with a NaN or an infinity. */
 };
 
-struct type_kernels {
+struct simd_loops {
     /* Assumes finite values; `squares` is not finite if there were others. */
     void (*screen)(const struct limits *limits, const void *golden, const void *actual,
                    size_t count, struct screening *result);
@@ -33,18 +33,18 @@ struct type_kernels {
     long double (*peak)(const void *values, size_t count);
 };
 
-struct kernels {
+struct simd {
     const char *name;
-    const struct type_kernels *types[DTYPE_BINARY_COUNT]; /* All NULL for "scalar". */
-    const struct type_kernels *widened; /* For doubles, with ULPs of the narrower `grid`. */
+    const struct simd_loops *types[DTYPE_BINARY_COUNT]; /* All NULL for "scalar". */
+    const struct simd_loops *widened; /* For doubles, with ULPs of the narrower `grid`. */
     void (*swap_bytes)(void *values, size_t count, size_t size);
 };
 
 /* The sets that this processor can run, fastest first; NULL after the last, which is "scalar". */
-const struct kernels *kernels_available(size_t position);
+const struct simd *simd_available(size_t position);
 
 /* NULL unless this processor can run the named set. */
-const struct kernels *kernels_find(const char *name);
+const struct simd *simd_find(const char *name);
 
 /* Reverses each of `count` values of 1, 2, 4 or 8 bytes. */
 void swap_bytes(void *values, size_t count, size_t size);
@@ -61,6 +61,6 @@ static inline uint64_t quick_ulps(bool single)
     return UINT64_C(1) << (single ? 23 : 52);
 }
 
-extern const struct kernels kernels_baseline, kernels_avx2, kernels_avx512;
+extern const struct simd simd_baseline, simd_avx2, simd_avx512;
 
 #endif

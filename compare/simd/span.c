@@ -10,30 +10,29 @@ struct span_buffers {
     alignas(64) uint64_t padded[SPAN], wide[SPAN];
 };
 
-static const struct type_kernels *wide_kernel(const struct judge *judge,
-                                              const struct kernels *kernels)
+static const struct simd_loops *wide_kernel(const struct judge *judge, const struct simd *simd)
 {
     enum dtype golden = judge->golden_type, actual = judge->actual_type;
 
     if (!dtype_is_integer(golden))
-        return kernels->widened;
+        return simd->widened;
     if (!dtype_is_signed_integer(golden) && !dtype_is_signed_integer(actual))
-        return kernels->types[DTYPE_U64];
+        return simd->types[DTYPE_U64];
     /* No 64-bit type holds both a u64 and a negative number. */
-    return golden == DTYPE_U64 || actual == DTYPE_U64 ? NULL : kernels->types[DTYPE_I64];
+    return golden == DTYPE_U64 || actual == DTYPE_U64 ? NULL : simd->types[DTYPE_I64];
 }
 
-struct screener screener_for(const struct judge *judge, const struct kernels *kernels)
+struct screener screener_for(const struct judge *judge, const struct simd *simd)
 {
     const struct strictness *strict = &judge->limits.strict;
     enum dtype type = judge->golden_type;
-    struct screener screener = {.judge = judge, .kernels = kernels};
+    struct screener screener = {.judge = judge, .simd = simd};
 
     screener.is_strict = strict->fail_on_nan || strict->signed_zeros || strict->nan_payloads;
-    if (!judge->has_kernel)
+    if (!judge->has_simd)
         return screener;
     screener.widens = type != judge->actual_type || (dtypes[type].size < 8 && !judge->single);
-    screener.kernel = screener.widens ? wide_kernel(judge, kernels) : kernels->types[type];
+    screener.kernel = screener.widens ? wide_kernel(judge, simd) : simd->types[type];
     return screener;
 }
 
@@ -50,7 +49,7 @@ static const void *prepare(const struct screener *screener, enum dtype type, con
     }
     if (!screener->widens || size == 8)
         return values;
-    screener->kernels->types[type]->widen(values, padded_count, buffers->wide);
+    screener->simd->types[type]->widen(values, padded_count, buffers->wide);
     return buffers->wide;
 }
 
@@ -77,9 +76,9 @@ bool span_screen(struct screener *screener, const void *golden, const void *actu
     const struct judge *judge = screener->judge;
     const struct limits *limits = &judge->limits;
 
-    /* The "scalar" set has no kernels, and takes no short cut here either. */
+    /* The "scalar" set has no simd, and takes no short cut here either. */
     if (judge->golden_type == DTYPE_DECIMAL && judge->actual_type == DTYPE_DECIMAL &&
-        screener->kernels->widened)
+        screener->simd->widened)
         return decimal_span_screen(judge, golden, actual, count, result, wrong);
     if (!screener->kernel)
         return false;
@@ -90,7 +89,7 @@ bool span_screen(struct screener *screener, const void *golden, const void *actu
         memcmp(golden, actual, count * dtypes[judge->golden_type].size) == 0)
         return true;
 
-    size_t padded = (count + KERNEL_MULTIPLE - 1) / KERNEL_MULTIPLE * KERNEL_MULTIPLE;
+    size_t padded = (count + SIMD_MULTIPLE - 1) / SIMD_MULTIPLE * SIMD_MULTIPLE;
     struct span_buffers buffers[2];
     struct screening screening;
     bool thorough = screener->is_strict || screener->expects_trouble;

@@ -12,8 +12,8 @@ enum {
 /* One thread's. */
 struct screener {
     const struct judge *judge;
-    const struct kernels *kernels;
-    const struct type_kernels *kernel; /* NULL if only the exact rule serves these types. */
+    const struct simd *simd;
+    const struct simd_loops *kernel; /* NULL if only the exact rule serves these types. */
     bool widens;
     bool is_strict;
     bool expects_trouble; /* The last span needed the thorough screen, so the next likely does. */
@@ -25,7 +25,7 @@ struct span_result {
     uint64_t keys[MEASURE_COUNT]; /* The largest of each. */
 };
 
-struct screener screener_for(const struct judge *judge, const struct kernels *kernels);
+struct screener screener_for(const struct judge *judge, const struct simd *simd);
 
 /*
  * Screens up to SPAN values. Returns false if they must go to judge_value instead.

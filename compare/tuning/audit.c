@@ -40,13 +40,13 @@ struct trial {
     struct search *searches;
 };
 
-static bool pick_values(void *context, const struct block *block)
+static bool pick_values(void *context, const struct batch *batch)
 {
     struct picks *picks = context;
-    uint64_t run = box_run_length(block->shape, block->box);
+    uint64_t run = box_run_length(batch->shape, batch->box);
 
-    for (size_t start = 0; start < block->count; start += run) {
-        uint64_t index = block_index(block, start);
+    for (size_t start = 0; start < batch->count; start += run) {
+        uint64_t index = batch_index(batch, start);
 
         for (size_t at = start; at < start + run; at++, index++) {
             uint64_t hash = mix_bits(index);
@@ -56,7 +56,7 @@ static bool pick_values(void *context, const struct block *block)
                 is_row_number(picks->numbered_width, index))
                 continue;
 
-            long double number = value_load(picks->type, dtype_at(picks->type, block->golden, at));
+            long double number = value_load(picks->type, dtype_at(picks->type, batch->golden, at));
             if (isfinite(number) && (number != 0 || slot->magnitude == 0))
                 *slot = (struct pick){fabsl(number), hash, index};
         }
@@ -90,7 +90,7 @@ static enum status aim(const struct trial *trial, size_t position, struct error 
         !policy_selects(&trial->policy, field->name))
         return STATUS_OK;
     TRY(row_numbers_find(scan.golden, &picks.numbered_width, error));
-    TRY(scan_run(&scan, &(struct engine){trial->engine->kernels, .threads = 1}, error));
+    TRY(scan_run(&scan, &(struct engine){trial->engine->simd, .threads = 1}, error));
     if (field->type == DTYPE_DECIMAL)
         TRY(survey_scale(scan.golden, trial->engine, &scale, error));
     qsort(picks.slots, PICKS, sizeof *picks.slots, by_falling_magnitude);

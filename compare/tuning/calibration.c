@@ -57,15 +57,15 @@ static void profile_add(struct profile *profile, long double golden, long double
     profile->squared_errors += gap * gap;
 }
 
-static bool profile_block(void *context, const struct block *block)
+static bool profile_batch(void *context, const struct batch *batch)
 {
     const struct profiling *profiling = context;
     const enum dtype *types = profiling->types;
-    struct profile *profile = &profiling->profiles[block->worker];
+    struct profile *profile = &profiling->profiles[batch->worker];
 
-    for (size_t i = 0; i < block->count; i++) {
+    for (size_t i = 0; i < batch->count; i++) {
         struct number_pair numbers =
-            load_number_pair(types[0], block->golden, types[1], block->actual, i);
+            load_number_pair(types[0], batch->golden, types[1], batch->actual, i);
         long double first = numbers.golden, second = numbers.actual, gap = numbers.gap;
 
         if (!isfinite(first) || !isfinite(second)) {
@@ -73,7 +73,7 @@ static bool profile_block(void *context, const struct block *block)
             continue;
         }
         if (gap == 0 && profiling->numbered_width &&
-            is_row_number(profiling->numbered_width, block_index(block, i)))
+            is_row_number(profiling->numbered_width, batch_index(batch, i)))
             continue;
         profile_add(profile, first, gap);
         profile_add(profile, second, gap);
@@ -193,7 +193,7 @@ static enum status profile_pair(const struct runs_of_field *runs, size_t first, 
     struct pair pair = {runs->views[first], runs->views[second], runs->shape};
     struct profiling profiling = {{pair.golden.field->type, pair.actual.field->type},
                                   profiles + runs->count + 1};
-    struct scan scan = pair_scan(&pair, profile_block, &profiling);
+    struct scan scan = pair_scan(&pair, profile_batch, &profiling);
 
     TRY(row_numbers_find(pair.golden, &profiling.numbered_width, error));
     TRY(scan_run(&scan, engine, error));

@@ -24,11 +24,11 @@ enum status check_engine(int sharers, struct engine *engine, struct error *error
 
     *engine = engine_default();
     engine->threads = engine->threads > sharers ? engine->threads / sharers : 1;
-    if (!forced || !forced[0] || (engine->kernels = kernels_find(forced)))
+    if (!forced || !forced[0] || (engine->simd = simd_find(forced)))
         return STATUS_OK;
     error_set(error, "SIMVERIFY_ISA is \"%s\", but this processor runs only", forced);
-    for (size_t i = 0; kernels_available(i); i++)
-        append(error->message, MESSAGE_SIZE, "%s %s", i ? "," : "", kernels_available(i)->name);
+    for (size_t i = 0; simd_available(i); i++)
+        append(error->message, MESSAGE_SIZE, "%s %s", i ? "," : "", simd_available(i)->name);
     return STATUS_TROUBLE;
 }
 
@@ -56,7 +56,7 @@ static void set_command(json_t *result, const struct request *request)
     for (size_t i = 0; i < request->arguments.count; i++)
         strings_add(&words, request->arguments.items[i]);
     for (size_t i = 0; i < COUNT_OF(paths); i++)
-        strings_add(&words, paths[i][0] == '-' ? keep_printf("./%s", paths[i]) : paths[i]);
+        strings_add(&words, paths[i][0] == '-' ? permanent_printf("./%s", paths[i]) : paths[i]);
     set_text(result, "command", simverify_line(words.items, words.count));
 }
 

@@ -48,7 +48,7 @@ static enum status parse(struct audit *audit, int argc, char **argv, const char 
         {{"Reports", report_settings, audit},
          {"For a manifest", suite_settings, &audit->suite},
          {"For one golden: formats", format_settings, request},
-         {"Tolerance", choice_settings, &request->policy.general},
+         {"Tolerance", rule_settings, &request->policy.general},
          {"Fields", override_settings, request},
          {NULL, field_settings, request},
          {"Text", text_settings, request}},

@@ -64,7 +64,7 @@ static void keep_arguments(struct diff *diff, int argc, char **argv)
     struct request *request = &diff->request;
 
     for (int i = 1; i < argc; i++) {
-        const char *flag = keep_printf("%.*s", (int)strcspn(argv[i], "="), argv[i]);
+        const char *flag = permanent_printf("%.*s", (int)strcspn(argv[i], "="), argv[i]);
 
         if (argv[i] == request->golden || argv[i] == request->output)
             continue;
@@ -94,7 +94,7 @@ static enum status parse(struct diff *diff, int argc, char **argv, struct string
         {{"Formats", format_settings, request},
          {NULL, side_settings, request},
          {"Tolerance (a value passes if it meets any bound; these replace a reader's defaults)",
-          choice_settings, &request->policy.general},
+          rule_settings, &request->policy.general},
          {"Fields", override_settings, request},
          {NULL, field_settings, request},
          {"Text", text_settings, request},

@@ -40,11 +40,11 @@ static json_t *examine(void *context, const struct benchmark *benchmark)
 {
     const struct work *work = context;
     const struct blessing *blessing = work->blessing;
-    struct run_facts facts;
+    struct run_status run;
 
-    facts_gather(benchmark, blessing->suite.outputs, &blessing->freshness, &facts);
-    json_decref(facts.log);
-    return candidate_examine(&facts, blessing->suite.golden, blessing->allow_nan, &work->engine);
+    run_status_read(benchmark, blessing->suite.outputs, &blessing->freshness, &run);
+    json_decref(run.log);
+    return candidate_examine(&run, blessing->suite.golden, blessing->allow_nan, &work->engine);
 }
 
 static const char *local_gpu(void)
@@ -63,7 +63,7 @@ static const char *local_gpu(void)
     const char *comma = strrchr(line, ',');
     if (pclose(answer) != 0 || !comma)
         return "unknown";
-    return keep_printf("%.*s, driver%s", (int)(comma - line), line, comma + 1);
+    return permanent_printf("%.*s, driver%s", (int)(comma - line), line, comma + 1);
 }
 
 /* It belongs to the result. */
@@ -105,10 +105,11 @@ static void refuse_conflicts(struct work *work)
 
                 if (seen && !json_equal(seen, hash)) {
                     hash = json_null();
-                    set_verdict(result, VERDICT_ERROR,
-                                keep_printf("outputs that differ share the golden %s; choose one "
-                                            "with --only",
-                                            golden));
+                    set_verdict(
+                        result, VERDICT_ERROR,
+                        permanent_printf("outputs that differ share the golden %s; choose one "
+                                         "with --only",
+                                         golden));
                 }
                 json_object_set_nocheck(hashes, key, hash);
             }
@@ -136,7 +137,7 @@ static const char *plan_output(struct work *work, const char *golden, const json
         work->unchanged++;
         return "unchanged";
     }
-    *KEEP_PUSH(work->replacements, work->replacement_count) = replacement;
+    *PERMANENT_PUSH(work->replacements, work->replacement_count) = replacement;
     return is_same ? "locked" : replacement.golden_hash[0] ? "changed" : "new";
 }
 

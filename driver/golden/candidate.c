@@ -38,9 +38,9 @@ static const char *describe_change(const struct request *request, const struct e
     const char *change =
         get_verdict(check) == VERDICT_PASS ? "within the old golden's tolerance"
         : get_count(check, "mismatches")
-            ? keep_printf("%s of %s values are beyond the old golden's tolerance",
-                          COUNT_CELL(check, "mismatches"), COUNT_CELL(check, "compared"))
-            : keep_printf("%s", get_text(check, "reason"));
+            ? permanent_printf("%s of %s values are beyond the old golden's tolerance",
+                               COUNT_CELL(check, "mismatches"), COUNT_CELL(check, "compared"))
+            : permanent_printf("%s", get_text(check, "reason"));
 
     *passes = get_verdict(check) == VERDICT_PASS;
     json_decref(check);
@@ -55,15 +55,15 @@ static bool is_foreign(const char *golden, const char *folder)
     return golden[0] == '/' && strncmp(path_absolute(golden), prefix, strlen(prefix)) != 0;
 }
 
-static enum status examine_output(const struct run_facts *facts, size_t output, const char *folder,
+static enum status examine_output(const struct run_status *run, size_t output, const char *folder,
                                   bool allow_nan, const struct engine *engine, json_t *found,
                                   struct error *error)
 {
-    struct request request = facts->benchmark->requests[output];
+    struct request request = run->benchmark->requests[output];
     const char *hash, *golden_hash;
     struct stat golden;
 
-    request.output = facts_output(facts, output);
+    request.output = run_output(run, output);
     request.no_diagnosis = true;
     if (request_has_two_formats(&request))
         return TROUBLE(error, "its golden has another format than %s, so a copy cannot be one",
@@ -73,7 +73,7 @@ static enum status examine_output(const struct run_facts *facts, size_t output, 
     if (stat(request.golden, &golden) == 0 && !S_ISREG(golden.st_mode))
         return TROUBLE(error, "the golden, %s, is not a regular file", request.golden);
 
-    const char *stale = facts_staleness(facts, request.output);
+    const char *stale = run_staleness(run, request.output);
     if (stale)
         return BAD_DATA(error, "%s", stale);
 
@@ -96,7 +96,7 @@ static enum status examine_output(const struct run_facts *facts, size_t output, 
     bool passes;
     const char *change = describe_change(&request, engine, &passes);
     set_text(found, "change", change);
-    if (!is_foreign(facts->benchmark->paths[output].golden, folder))
+    if (!is_foreign(run->benchmark->paths[output].golden, folder))
         return STATUS_OK;
     if (!passes)
         return TROUBLE(error,
@@ -123,23 +123,24 @@ static const char *simulator_version(const char *log)
 
     while (length > 0 && banner[length - 1] == ' ')
         length--;
-    return banner ? keep_printf("%.*s", length, banner) : NULL;
+    return banner ? permanent_printf("%.*s", length, banner) : NULL;
 }
 
-json_t *candidate_examine(const struct run_facts *facts, const char *folder, bool allow_nan,
+json_t *candidate_examine(const struct run_status *run, const char *folder, bool allow_nan,
                           const struct engine *engine)
 {
-    const struct benchmark *benchmark = facts->benchmark;
+    const struct benchmark *benchmark = run->benchmark;
     json_t *result = json_object();
     struct error error = {0};
 
-    set_verdict(result, facts->verdict, facts->reason);
-    if (facts->verdict == VERDICT_PASS && benchmark->known_failure)
-        set_verdict(result, VERDICT_FAIL,
-                    keep_printf("it is marked as a known failure: %s", benchmark->known_failure));
+    set_verdict(result, run->verdict, run->reason);
+    if (run->verdict == VERDICT_PASS && benchmark->known_failure)
+        set_verdict(
+            result, VERDICT_FAIL,
+            permanent_printf("it is marked as a known failure: %s", benchmark->known_failure));
     for (size_t i = 0; get_verdict(result) == VERDICT_PASS && i < benchmark->request_count; i++) {
         json_t *found = json_object();
-        enum status status = examine_output(facts, i, folder, allow_nan, engine, found, &error);
+        enum status status = examine_output(run, i, folder, allow_nan, engine, found, &error);
 
         json_array_append_new(list_at(result, "outputs"), found);
         if (status != STATUS_OK)
@@ -150,7 +151,7 @@ json_t *candidate_examine(const struct run_facts *facts, const char *folder, boo
         json_object_del(result, "outputs");
         return result;
     }
-    set_text(result, "command", facts->record.command[0] ? facts->record.command : NULL);
-    set_text(result, "device", simulator_version(facts->log_path));
+    set_text(result, "command", run->record.command[0] ? run->record.command : NULL);
+    set_text(result, "device", simulator_version(run->log_path));
     return result;
 }

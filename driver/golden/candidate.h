@@ -9,7 +9,7 @@
  * "change" in words; "is_kept" if the golden lies outside `folder` and stays. Also "command" and
  * "device" where the run tells them.
  */
-json_t *candidate_examine(const struct run_facts *facts, const char *folder, bool allow_nan,
+json_t *candidate_examine(const struct run_status *run, const char *folder, bool allow_nan,
                           const struct engine *engine);
 
 #endif

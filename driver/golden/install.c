@@ -12,7 +12,8 @@
 /* The name is fixed, so that the next `bless` reuses what a killed one left. */
 static const char *staged_name(const char *path)
 {
-    return path_join(path_folder(path), keep_printf(".simverify-%s", hash_text(path_name(path))));
+    return path_join(path_folder(path),
+                     permanent_printf(".simverify-%s", hash_text(path_name(path))));
 }
 
 static enum status stage(const char *source, const char *expected, const char *path,

@@ -56,7 +56,7 @@ const char *lock_key(const char *golden)
 
     for (const char *part; (part = strsep(&rest, "/"));)
         if (part[0] && strcmp(part, ".") != 0)
-            key = path_join(key, keep_printf("%s", part));
+            key = path_join(key, permanent_printf("%s", part));
     free(escaped);
     return key;
 }

@@ -53,7 +53,7 @@ static enum status apply_node(const struct setting *setting, void *target, const
             append(sizes, sizeof sizes, "%s%s", i ? "x" : "", item->text);
     }
     if (setting->list == LIST_OF_SIZES)
-        TRY(apply_text(setting, target, node, keep_printf("%s", sizes), arguments, error));
+        TRY(apply_text(setting, target, node, permanent_printf("%s", sizes), arguments, error));
     return STATUS_OK;
 }
 
@@ -88,11 +88,11 @@ static struct layers format_layer(const struct layers *layers)
 static enum status read_tolerance(const struct node *map, struct request *request,
                                   struct error *error)
 {
-    static const struct setting *const tables[] = {choice_settings, NULL};
+    static const struct setting *const tables[] = {rule_settings, NULL};
 
     TRY(node_expect(map, NODE_MAP, "tolerance, as in {rel: 1e-5}", error));
     TRY(node_check_keys(map, NULL, tables, error));
-    TRY(apply_table(&(struct layers){{map}}, choice_settings, &request->policy.general,
+    TRY(apply_table(&(struct layers){{map}}, rule_settings, &request->policy.general,
                     &request->arguments, error));
     if (choice_check(&request->policy.general, error) != STATUS_OK)
         return NODE_ERROR(map, error, "%s", error->message);
@@ -104,7 +104,7 @@ static enum status read_override(const struct node *map, struct request *request
                                  struct error *error)
 {
     static const char *const keys[] = {"range", NULL};
-    static const struct setting *const tables[] = {override_settings, choice_settings, NULL};
+    static const struct setting *const tables[] = {override_settings, rule_settings, NULL};
     const struct node *field = node_get(map, "field"), *column = node_get(map, "column");
     const struct node *name = field ? field : column;
     char bounds[MESSAGE_SIZE] = "";
@@ -127,7 +127,7 @@ static enum status read_override(const struct node *map, struct request *request
         return NODE_ERROR(map, error, "the bounds are longer than the limit of %d bytes",
                           MESSAGE_SIZE);
     return apply_text(setting_find(override_settings, field ? "field" : "column"), request, map,
-                      keep_printf("%s:%s", name->text, bounds), &request->arguments, error);
+                      permanent_printf("%s:%s", name->text, bounds), &request->arguments, error);
 }
 
 enum status comparison_apply(const struct layers *layers, struct request *request,

@@ -139,8 +139,8 @@ static enum status add_output(struct benchmark *benchmark, const struct node *it
                               struct error *error)
 {
     size_t position = benchmark->request_count;
-    struct output_paths *paths = KEEP_PUSH(benchmark->paths, position);
-    struct request *request = KEEP_PUSH(benchmark->requests, benchmark->request_count);
+    struct output_paths *paths = PERMANENT_PUSH(benchmark->paths, position);
+    struct request *request = PERMANENT_PUSH(benchmark->requests, benchmark->request_count);
     struct layers layers = benchmark->layers;
 
     if (!output)

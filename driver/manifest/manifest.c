@@ -54,7 +54,7 @@ static enum status read_variants(const struct node *list, const char *key, enum 
         if (!name)
             return NODE_ERROR(item, error, "an item of %s needs a \"name\"", key);
         TRY(node_expect_text(name, key, error));
-        *KEEP_PUSH(variants->items, variants->count) = (struct variant){name->text, item};
+        *PERMANENT_PUSH(variants->items, variants->count) = (struct variant){name->text, item};
     }
     return STATUS_OK;
 }
@@ -67,7 +67,7 @@ static enum status choose_config(const struct reading *reading, const struct nod
     TRY(node_expect_text(name, "config", reading->error));
     for (size_t i = 0; i < reading->configs.count; i++) {
         if (strcmp(reading->configs.items[i].name, name->text) == 0) {
-            *KEEP_PUSH(chosen->items, chosen->count) = reading->configs.items[i];
+            *PERMANENT_PUSH(chosen->items, chosen->count) = reading->configs.items[i];
             return STATUS_OK;
         }
         suggestion_offer(&nearest, reading->configs.items[i].name);
@@ -84,7 +84,7 @@ static enum status choose_configs(const struct reading *reading, const struct no
         *chosen = reading->configs;
     } else if (reading->configs.count == 0) {
         TRY(node_expect_text(config, "config", reading->error));
-        KEEP_PUSH(chosen->items, chosen->count)->name = config->text;
+        PERMANENT_PUSH(chosen->items, chosen->count)->name = config->text;
     } else if (config->kind == NODE_LIST && config->count) {
         for (size_t i = 0; i < config->count; i++)
             TRY(choose_config(reading, config->items[i], chosen));
@@ -101,7 +101,7 @@ static const char *without_label(const char *name, const char *label)
 
     if (length > tail && strchr("/-_.:@ ", name[length - tail]) &&
         strcmp(name + length - tail + 1, label) == 0)
-        return keep_printf("%.*s", (int)(length - tail), name);
+        return permanent_printf("%.*s", (int)(length - tail), name);
     return name;
 }
 
@@ -134,13 +134,13 @@ static enum status add_benchmark(struct reading *reading, const struct node *ent
                                  struct variant dataset, struct variant config)
 {
     struct benchmark *benchmark =
-        KEEP_PUSH(reading->manifest->benchmarks, reading->manifest->count);
+        PERMANENT_PUSH(reading->manifest->benchmarks, reading->manifest->count);
     struct placeholders *placeholders = &benchmark->placeholders;
     const char *name = node_get(entry, "name")->text;
-    const char *row = dataset.name ? keep_printf("%s/%s", name, dataset.name) : name;
+    const char *row = dataset.name ? permanent_printf("%s/%s", name, dataset.name) : name;
 
     *benchmark = (struct benchmark){
-        .name = config.node ? keep_printf("%s/%s", row, config.name) : row,
+        .name = config.node ? permanent_printf("%s/%s", row, config.name) : row,
         .row = config.name && !config.node ? without_label(row, config.name) : row,
         .entry = name,
         .config = config.name,

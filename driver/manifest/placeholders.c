@@ -16,7 +16,7 @@ enum {
 
 void placeholders_add(struct placeholders *placeholders, const char *key, const char *value)
 {
-    *KEEP_PUSH(placeholders->items, placeholders->count) = (struct placeholder){key, value};
+    *PERMANENT_PUSH(placeholders->items, placeholders->count) = (struct placeholder){key, value};
 }
 
 static size_t identifier_length(const char *text)
@@ -106,7 +106,7 @@ static enum status write_filled(FILE *out, const struct placeholders *placeholde
         } else if (found) {
             fputs(found->value, out);
         } else if (length && placeholders->is_strict) {
-            return unknown(placeholders, scalar, keep_printf("%.*s", (int)length - 2, at + 1),
+            return unknown(placeholders, scalar, permanent_printf("%.*s", (int)length - 2, at + 1),
                            error);
         } else {
             length = *at == '$' && inner ? 1 + inner : for_shell ? shell_advance(&shell, at) : 1;
@@ -134,7 +134,7 @@ static enum status fill(const struct placeholders *placeholders, const struct no
     enum status status = write_filled(out, placeholders, scalar, for_shell, error);
 
     fclose(out);
-    *text = keep_printf("%s", (char *)must(filled));
+    *text = permanent_printf("%s", (char *)must(filled));
     free(filled);
     return status;
 }

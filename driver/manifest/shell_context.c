@@ -15,7 +15,7 @@ enum shell_context shell_context(const struct shell_reader *reader)
 static size_t enter(struct shell_reader *reader, enum shell_context context, size_t length)
 {
     if (!reader->open)
-        reader->open = keep(strlen(reader->code));
+        reader->open = permanent_alloc(strlen(reader->code));
     reader->open[reader->depth++] = (unsigned char)context;
     return length;
 }

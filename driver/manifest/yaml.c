@@ -182,7 +182,7 @@ static enum status next_event(struct reading *reading, struct event *event)
 
     if (raw.type == YAML_SCALAR_EVENT) {
         anchor = raw.data.scalar.anchor;
-        node.text = keep_printf("%s", (const char *)raw.data.scalar.value);
+        node.text = permanent_printf("%s", (const char *)raw.data.scalar.value);
         node.is_quoted = raw.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
         has_nul = strlen(node.text) != raw.data.scalar.length;
     } else if (raw.type == YAML_SEQUENCE_START_EVENT) {
@@ -194,8 +194,8 @@ static enum status next_event(struct reading *reading, struct event *event)
     } else if (raw.type == YAML_ALIAS_EVENT) {
         anchor = raw.data.alias.anchor;
     }
-    *event = (struct event){raw.type, anchor ? keep_printf("%s", (const char *)anchor) : NULL,
-                            memcpy(keep(sizeof node), &node, sizeof node)};
+    *event = (struct event){raw.type, anchor ? permanent_printf("%s", (const char *)anchor) : NULL,
+                            memcpy(permanent_alloc(sizeof node), &node, sizeof node)};
     yaml_event_delete(&raw);
     return has_nul ? NODE_ERROR(&node, reading->error, "a value holds a NUL character") : STATUS_OK;
 }
@@ -209,8 +209,8 @@ static enum status add_entry(struct node *map, const struct node *key, const str
                           node_get(map, key->text)->line);
     if (map->count == (size_t)2 * MAX_KEYS)
         return NODE_ERROR(key, error, "there are more than the limit of %d keys here", MAX_KEYS);
-    *KEEP_PUSH(map->items, map->count) = key;
-    *KEEP_PUSH(map->items, map->count) = value;
+    *PERMANENT_PUSH(map->items, map->count) = key;
+    *PERMANENT_PUSH(map->items, map->count) = value;
     return STATUS_OK;
 }
 
@@ -278,7 +278,7 @@ static enum status build(struct reading *reading, const struct event *first, int
         if (event.type == YAML_SEQUENCE_END_EVENT || event.type == YAML_MAPPING_END_EVENT)
             break;
         TRY(build(reading, &event, depth + 1, &child));
-        *KEEP_PUSH(node->items, node->count) = child;
+        *PERMANENT_PUSH(node->items, node->count) = child;
         node->weight += child->weight;
         if (reading->nodes > MAX_NODES)
             return NODE_ERROR(
@@ -291,7 +291,8 @@ static enum status build(struct reading *reading, const struct event *first, int
         return NODE_ERROR(node, reading->error, "there are more than the limit of %d anchors",
                           MAX_ANCHORS);
     if (first->anchor)
-        *KEEP_PUSH(reading->anchors, reading->anchor_count) = (struct anchor){first->anchor, node};
+        *PERMANENT_PUSH(reading->anchors, reading->anchor_count) =
+            (struct anchor){first->anchor, node};
     *built = node;
     return STATUS_OK;
 }

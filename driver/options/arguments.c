@@ -35,7 +35,7 @@ static enum status parse_option(const struct usage *usage, int argc, char **argv
     const char *argument = argv[*position];
     bool is_long = argument[1] == '-';
     size_t length = is_long ? strcspn(argument, "=") : 2;
-    const char *flag = keep_printf("%.*s", (int)length, argument);
+    const char *flag = permanent_printf("%.*s", (int)length, argument);
     const char *value = argument[length] ? argument + length + is_long : NULL;
     struct suggestion nearest = {flag, "--help", SIZE_MAX};
 

@@ -49,8 +49,8 @@ static SETTER(to_expressions)
 
 static SETTER(to_shape)
 {
-    char *rest = keep_printf("%s", text);
-    uint64_t *dims = keep(MAX_RANK * sizeof *dims);
+    char *rest = permanent_printf("%s", text);
+    uint64_t *dims = permanent_alloc(MAX_RANK * sizeof *dims);
     bool is_valid = true;
     int rank = 0;
 
@@ -76,8 +76,8 @@ static SETTER(to_renaming)
     if (!equals || equals == text || !equals[1] || policy->renaming_count == MAX_OVERRIDES)
         return TROUBLE(error, "expected up to %d of GOLDEN_FIELD=OUTPUT_FIELD, found \"%s\"",
                        MAX_OVERRIDES, text);
-    *KEEP_PUSH(policy->renamings, policy->renaming_count) =
-        (struct renaming){keep_printf("%.*s", (int)(equals - text), text), equals + 1};
+    *PERMANENT_PUSH(policy->renamings, policy->renaming_count) =
+        (struct renaming){permanent_printf("%.*s", (int)(equals - text), text), equals + 1};
     return STATUS_OK;
 }
 
@@ -88,7 +88,7 @@ static SETTER(to_field)
     (void)target;
     if (policy->override_count == MAX_OVERRIDES)
         return TROUBLE(error, "there are more than the limit of %d", MAX_OVERRIDES);
-    return override_parse(text, KEEP_PUSH(policy->overrides, policy->override_count), error);
+    return override_parse(text, PERMANENT_PUSH(policy->overrides, policy->override_count), error);
 }
 
 static SETTER(to_column)
@@ -102,7 +102,7 @@ static SETTER(to_column)
 
     struct override *override = &policy->overrides[policy->override_count - 1];
     TRY(to_positive(target, &column, override->pattern, error));
-    override->pattern = keep_printf("column %d", column);
+    override->pattern = permanent_printf("column %d", column);
     while (known < options->column_count && options->columns[known] != (unsigned)column)
         known++;
     if (known == MAX_TEXT_COLUMNS)

@@ -21,7 +21,7 @@ struct request {
     struct strings arguments; /* The options of `simverify diff` that ask for the same. */
 };
 
-/* For a struct request. The tolerance's own are choice_settings, for `policy.general`. */
+/* For a struct request. The tolerance's own are rule_settings, for `policy.general`. */
 extern const struct setting format_settings[], side_settings[], text_settings[], field_settings[];
 
 /* --field and --column, which a manifest writes as its "fields" list. */

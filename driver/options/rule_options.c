@@ -45,7 +45,7 @@ static SETTER(to_outliers)
     if (!text[length] && parse_whole(text, &outliers->count, error) == STATUS_OK)
         return STATUS_OK;
     if (!text[length] || text[length + 1] ||
-        to_amount(target, &outliers->share, keep_printf("%.*s", (int)length, text), error) !=
+        to_amount(target, &outliers->share, permanent_printf("%.*s", (int)length, text), error) !=
             STATUS_OK ||
         outliers->share >= 100)
         return TROUBLE(
@@ -57,7 +57,7 @@ static SETTER(to_outliers)
 
 #define IN_RULE(member) offsetof(struct choice, rule.member)
 
-const struct setting choice_settings[] = {
+const struct setting rule_settings[] = {
     {"abs", "X", "d <= X, where d = |output - golden|", to_bound, IN_RULE(tolerance.abs)},
     {"rel", "X", "d <= X * |golden|", to_bound, IN_RULE(tolerance.rel)},
     {"peak", "X", "d <= X * the field's largest finite |golden|", to_bound,
@@ -108,7 +108,7 @@ static enum status parse_range(const char *text, struct override *override, stru
     const char *second = text[length] ? text + length + 1 : text;
     double first, last = 0x1p62;
 
-    if (parse_whole(keep_printf("%.*s", (int)length, text), &first, error) != STATUS_OK ||
+    if (parse_whole(permanent_printf("%.*s", (int)length, text), &first, error) != STATUS_OK ||
         (second[0] && parse_whole(second, &last, error) != STATUS_OK) || last < first)
         return TROUBLE(error, "range: expected indices such as 7, 0-9 or 10-, found \"%s\"", text);
     override->has_range = true;
@@ -120,7 +120,7 @@ static enum status parse_range(const char *text, struct override *override, stru
 enum status override_set(struct override *override, const char *key, const char *text,
                          struct error *error)
 {
-    const struct setting *setting = setting_find(choice_settings, key);
+    const struct setting *setting = setting_find(rule_settings, key);
     struct suggestion nearest = {.word = key};
 
     if (strcmp(key, "range") == 0)
@@ -134,7 +134,7 @@ enum status override_set(struct override *override, const char *key, const char 
         return STATUS_OK;
     }
     suggestion_offer(&nearest, "range");
-    for (setting = choice_settings; setting->key; setting++)
+    for (setting = rule_settings; setting->key; setting++)
         suggestion_offer(&nearest, setting->key);
     return TROUBLE(error, "unknown key \"%s\"; did you mean \"%s\"?", key, nearest.best);
 }
@@ -157,7 +157,7 @@ static enum status override_check(const struct override *override, struct error 
 
 enum status override_parse(const char *text, struct override *override, struct error *error)
 {
-    char *pattern = keep_printf("%s", text), *rest = strrchr(pattern, ':');
+    char *pattern = permanent_printf("%s", text), *rest = strrchr(pattern, ':');
 
     if (!rest || rest == pattern)
         return TROUBLE(

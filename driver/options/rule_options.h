@@ -4,12 +4,12 @@
 
 #include "driver/options/settings.h"
 
-extern const struct setting choice_settings[]; /* For a struct choice. */
+extern const struct setting rule_settings[]; /* For a struct choice. */
 
 /* Fails on settings that do not go together. */
 enum status choice_check(const struct choice *choice, struct error *error);
 
-/* Applies one of choice_settings, or "range". */
+/* Applies one of rule_settings, or "range". */
 enum status override_set(struct override *override, const char *key, const char *text,
                          struct error *error);
 

@@ -34,7 +34,7 @@ SETTER(to_strings)
 
     if (list->count == MAX_REPEATS)
         return TROUBLE(error, "there are more than the limit of %d", MAX_REPEATS);
-    return to_text(target, KEEP_PUSH(list->items, list->count), text, error);
+    return to_text(target, PERMANENT_PUSH(list->items, list->count), text, error);
 }
 
 SETTER(to_amount)
@@ -79,7 +79,8 @@ SETTER(to_seconds)
     int unit = length && strchr("smh", text[length - 1]) ? text[--length] : 's';
     double *seconds = slot;
 
-    if (to_amount(target, seconds, keep_printf("%.*s", (int)length, text), error) != STATUS_OK ||
+    if (to_amount(target, seconds, permanent_printf("%.*s", (int)length, text), error) !=
+            STATUS_OK ||
         *seconds == 0)
         return TROUBLE(error, "expected a time such as 90, 90s, 15m or 2h, found \"%s\"", text);
     *seconds *= unit == 'h' ? 3600 : unit == 'm' ? 60 : 1;
@@ -109,7 +110,7 @@ bool setting_is_off(const struct setting *setting, const void *target)
 
 const char *setting_flag(const struct setting *setting)
 {
-    char *flag = keep_printf("--%s", setting->key);
+    char *flag = permanent_printf("--%s", setting->key);
 
     for (char *at = flag; (at = strchr(at, '_'));)
         *at = '-';

@@ -120,7 +120,7 @@ static void compare_figure(struct nights *nights, enum change change, const json
     if (nights->max_drift && (is_lost || fabs(new - old) / old > *nights->max_drift)) {
         json_object_set_new(item, "over_limit", json_true());
         if (nights->over_limit++ == 0)
-            nights->first_over_limit = keep_printf("the %s of %s", key, name);
+            nights->first_over_limit = permanent_printf("the %s of %s", key, name);
     }
 }
 
@@ -151,10 +151,10 @@ static void apply_limit(const struct nights *nights, json_t *report)
     set_real(nights->baseline, "max_drift", *nights->max_drift);
     if (nights->over_limit && verdict != VERDICT_ERROR)
         set_verdict(report, VERDICT_FAIL,
-                    keep_printf("%zu figure%s drifted by more than %g%% from the baseline, %s%s",
-                                nights->over_limit, PLURAL(nights->over_limit),
-                                100 * *nights->max_drift, nights->over_limit > 1 ? "first " : "",
-                                nights->first_over_limit));
+                    permanent_printf(
+                        "%zu figure%s drifted by more than %g%% from the baseline, %s%s",
+                        nights->over_limit, PLURAL(nights->over_limit), 100 * *nights->max_drift,
+                        nights->over_limit > 1 ? "first " : "", nights->first_over_limit));
     if (!nights->figures_compared && verdict == VERDICT_PASS)
         set_verdict(report, VERDICT_ERROR,
                     "--max-drift had nothing to check: no benchmark has cycles in both reports");

@@ -28,7 +28,7 @@ static SETTER(to_drift)
 
     ((struct publication *)target)->limits_drift = true;
     if (strcmp(text + length, "%") != 0 ||
-        to_amount(target, slot, keep_printf("%.*s", (int)length, text), error) != STATUS_OK)
+        to_amount(target, slot, permanent_printf("%.*s", (int)length, text), error) != STATUS_OK)
         return TROUBLE(error, "expected a percentage such as 2%%, found \"%s\"", text);
     *(double *)slot /= 100;
     return STATUS_OK;
@@ -89,7 +89,7 @@ static enum status save(const struct publication *publication, const json_t *rep
             status = file_save(path, formats[i].write, report, error);
         /* An earlier run's "pass" must not stand in for this run. Renaming needs no space. */
         if (status != STATUS_OK && access(path, F_OK) == 0)
-            rename(path, keep_printf("%s.old", path));
+            rename(path, permanent_printf("%s.old", path));
     }
     TRY(status);
     return publication->json ? json_save(report, publication->json, error) : STATUS_OK;

@@ -28,7 +28,7 @@ static void claim_goldens(json_t *owners, const struct benchmark *benchmark, con
 static enum status claim(json_t *owners, const char *name, const char *file, struct error *error)
 {
     const char *path = path_absolute(file), *owner = get_text(owners, path);
-    const char *own = keep_printf("written by \"%s\"", name);
+    const char *own = permanent_printf("written by \"%s\"", name);
 
     if (owner[0] && strcmp(owner, own) != 0)
         return TROUBLE(error, "\"%s\" would write %s, which is %s; give it a path of its own", name,
@@ -50,8 +50,8 @@ static enum status claim_files(json_t *owners, const struct benchmark *benchmark
     return STATUS_OK;
 }
 
-enum status claims_check(const struct manifest *manifest, const char *outputs, const char *against,
-                         struct error *error)
+enum status check_path_conflicts(const struct manifest *manifest, const char *outputs,
+                                 const char *against, struct error *error)
 {
     json_t *owners = json_object();
     enum status status = STATUS_OK;

@@ -5,7 +5,7 @@
 #include "driver/manifest/manifest.h"
 
 /* `against`, unless NULL, is the folder of the run that stands in for the goldens. */
-enum status claims_check(const struct manifest *manifest, const char *outputs, const char *against,
-                         struct error *error);
+enum status check_path_conflicts(const struct manifest *manifest, const char *outputs,
+                                 const char *against, struct error *error);
 
 #endif

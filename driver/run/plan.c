@@ -9,7 +9,7 @@
 
 static void describe(struct plan *plan, const char *text)
 {
-    plan->command = plan->command ? keep_printf("%s %s", plan->command, text) : text;
+    plan->command = plan->command ? permanent_printf("%s %s", plan->command, text) : text;
 }
 
 static enum status find_directory(struct plan *plan, const char *outputs, struct error *error)
@@ -44,10 +44,11 @@ static enum status add_environment(struct plan *plan, const struct placeholders 
 {
     struct strings *environment = &plan->process.environment;
 
-    strings_add(environment, keep_printf("PWD=%s", path_absolute(plan->process.directory)));
+    strings_add(environment, permanent_printf("PWD=%s", path_absolute(plan->process.directory)));
     for (size_t i = placeholders->count; i-- > 0;)
-        strings_add(environment, keep_printf(PLACEHOLDER_PREFIX "%s=%s", placeholders->items[i].key,
-                                             placeholders->items[i].value));
+        strings_add(environment,
+                    permanent_printf(PLACEHOLDER_PREFIX "%s=%s", placeholders->items[i].key,
+                                     placeholders->items[i].value));
     for (size_t layer = MAX_LAYERS; layer-- > 0;) {
         const struct node *map = node_get(plan->benchmark->layers.maps[layer], "env");
 
@@ -55,7 +56,7 @@ static enum status add_environment(struct plan *plan, const struct placeholders 
             const char *value;
 
             TRY(placeholders_fill(placeholders, map->items[i + 1], &value, error));
-            strings_add(environment, keep_printf("%s=%s", map->items[i]->text, value));
+            strings_add(environment, permanent_printf("%s=%s", map->items[i]->text, value));
             describe(plan, environment->items[environment->count - 1]);
         }
     }
@@ -77,7 +78,7 @@ static enum status add_shell(struct plan *plan, const struct placeholders *place
         length--;
     strings_add(&plan->process.words, "/bin/sh");
     strings_add(&plan->process.words, "-c");
-    strings_add(&plan->process.words, keep_printf("%.*s%s", length, text, ending));
+    strings_add(&plan->process.words, permanent_printf("%.*s%s", length, text, ending));
     strings_add(&plan->process.words, "sh");
     return STATUS_OK;
 }
@@ -111,8 +112,8 @@ static const char *fingerprint_of(const struct benchmark *benchmark)
     }
     for (size_t i = 0; i < COUNT_OF(nodes); i++)
         for (size_t item = 0; nodes[i] && item <= nodes[i]->count; item++)
-            hash = hash_text(
-                keep_printf("%s%s", hash, (item ? nodes[i]->items[item - 1] : nodes[i])->text));
+            hash = hash_text(permanent_printf("%s%s", hash,
+                                              (item ? nodes[i]->items[item - 1] : nodes[i])->text));
     return hash;
 }
 

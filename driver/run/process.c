@@ -28,7 +28,7 @@ enum {
 
 static _Noreturn void become(const struct process *process)
 {
-    char **words = keep((process->words.count + 1) * sizeof *words);
+    char **words = permanent_alloc((process->words.count + 1) * sizeof *words);
     sigset_t none;
 
     setpgid(0, 0);
@@ -41,7 +41,7 @@ static _Noreturn void become(const struct process *process)
     dup2(process->err, STDERR_FILENO);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     for (size_t i = 0; i < process->environment.count; i++)
-        putenv(keep_printf("%s", process->environment.items[i]));
+        putenv(permanent_printf("%s", process->environment.items[i]));
     memcpy(words, process->words.items, process->words.count * sizeof *words);
     if (chdir(process->directory) == 0)
         execvp(words[0], words);

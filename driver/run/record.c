@@ -18,15 +18,15 @@ static const char *const state_names[] = {[RECORD_PENDING] = "pending",
 
 const char *record_path(const char *outputs, const struct benchmark *benchmark, const char *kind)
 {
-    char *stem = keep_printf("%.120s", benchmark->name);
+    char *stem = permanent_printf("%.120s", benchmark->name);
 
     for (char *at = stem; *at; at++)
         if (!isalnum((unsigned char)*at) && *at != '-')
             *at = '_';
     /* The hash keeps apart names that would give the same stem. */
     if (strcmp(stem, benchmark->name) != 0)
-        stem = keep_printf("%s.%.12s", stem, hash_text(benchmark->name));
-    return path_join(outputs, keep_printf(RECORD_FOLDER "/%s.%s", stem, kind));
+        stem = permanent_printf("%s.%.12s", stem, hash_text(benchmark->name));
+    return path_join(outputs, permanent_printf(RECORD_FOLDER "/%s.%s", stem, kind));
 }
 
 enum status record_load(const char *outputs, const struct benchmark *benchmark,
@@ -42,9 +42,9 @@ enum status record_load(const char *outputs, const struct benchmark *benchmark,
     for (enum record_state state = RECORD_PENDING; state <= RECORD_ENDED; state++)
         if (strcmp(get_text(json, "state"), state_names[state]) == 0)
             record->state = state;
-    record->command = keep_printf("%s", get_text(json, "command"));
-    record->fingerprint = keep_printf("%s", get_text(json, "fingerprint"));
-    record->problem = keep_printf("%s", get_text(json, "problem"));
+    record->command = permanent_printf("%s", get_text(json, "command"));
+    record->fingerprint = permanent_printf("%s", get_text(json, "fingerprint"));
+    record->problem = permanent_printf("%s", get_text(json, "problem"));
     record->started = (int64_t)get_count(json, "started_ns");
     record->seconds = get_real(json, "seconds");
 

@@ -12,7 +12,7 @@ struct freshness {
 
 extern const struct setting freshness_settings[]; /* For a struct freshness. */
 
-struct run_facts {
+struct run_status {
     const struct benchmark *benchmark;
     const char *folder;
 
@@ -28,13 +28,13 @@ struct run_facts {
 };
 
 /* `folder` holds the outputs. Strings are kept. */
-void facts_gather(const struct benchmark *benchmark, const char *folder,
-                  const struct freshness *freshness, struct run_facts *facts);
+void run_status_read(const struct benchmark *benchmark, const char *folder,
+                     const struct freshness *freshness, struct run_status *run);
 
 /* The file that one of the benchmark's outputs stands for tonight. */
-const char *facts_output(const struct run_facts *facts, size_t output);
+const char *run_output(const struct run_status *run, size_t output);
 
 /* Why the file is stale, or NULL if it is not or is missing. */
-const char *facts_staleness(const struct run_facts *facts, const char *path);
+const char *run_staleness(const struct run_status *run, const char *path);
 
 #endif

@@ -96,15 +96,15 @@ static json_t *run_job(void *context, size_t job)
     struct error error;
 
     if (is_still_running(queue->outputs, plan->benchmark)) {
-        set_text(
-            result, "problem",
-            keep_printf("an earlier run of \"%s\" is still going in %s; wait for it, or end it",
-                        plan->benchmark->name, queue->outputs));
+        set_text(result, "problem",
+                 permanent_printf(
+                     "an earlier run of \"%s\" is still going in %s; wait for it, or end it",
+                     plan->benchmark->name, queue->outputs));
         return result;
     }
     if (carry_out(plan, &record, &error) != STATUS_OK) {
         record.state = RECORD_NOT_STARTED;
-        record.problem = keep_printf("%s", error.message);
+        record.problem = permanent_printf("%s", error.message);
     }
     if (record_save(queue->outputs, plan->benchmark, &record, &error) != STATUS_OK)
         set_text(result, "problem", error.message);
@@ -116,12 +116,12 @@ static const char *job_name(void *context, size_t job)
     return ((const struct queue *)context)->plans[job].benchmark->name;
 }
 
-static bool is_needed(const struct runner *runner, const struct shift *shift,
+static bool is_needed(const struct runner *runner, const struct run_scope *scope,
                       const struct plan *plan, const json_t *verdict)
 {
     struct run_record record;
 
-    if ((!runner->resume && !verdict) || record_load(shift->suite->outputs, plan->benchmark,
+    if ((!runner->resume && !verdict) || record_load(scope->suite->outputs, plan->benchmark,
                                                      &record, &(struct error){0}) != STATUS_OK)
         return true;
 
@@ -129,14 +129,14 @@ static bool is_needed(const struct runner *runner, const struct shift *shift,
     if (verdict)
         return get_verdict(verdict) != VERDICT_PASS ||
                (record.state != RECORD_ABSENT && has_changed);
-    return record.state < RECORD_TIMED_OUT || record.started < shift->since || has_changed ||
+    return record.state < RECORD_TIMED_OUT || record.started < scope->since || has_changed ||
            strcmp(record.command, plan->command) != 0;
 }
 
-static enum status fill_queue(const struct runner *runner, const struct shift *shift,
+static enum status fill_queue(const struct runner *runner, const struct run_scope *scope,
                               struct queue *queue, struct error *error)
 {
-    const struct manifest *manifest = &shift->suite->manifest;
+    const struct manifest *manifest = &scope->suite->manifest;
 
     for (size_t i = 0; i < manifest->count; i++) {
         struct plan plan;
@@ -144,8 +144,8 @@ static enum status fill_queue(const struct runner *runner, const struct shift *s
         if (!manifest->benchmarks[i].command)
             continue;
         TRY(plan_make(&manifest->benchmarks[i], queue->outputs, runner->launcher, &plan, error));
-        if (is_needed(runner, shift, &plan, json_array_get(shift->verdicts, i)))
-            *KEEP_PUSH(queue->plans, queue->count) = plan;
+        if (is_needed(runner, scope, &plan, json_array_get(scope->verdicts, i)))
+            *PERMANENT_PUSH(queue->plans, queue->count) = plan;
     }
     return STATUS_OK;
 }
@@ -158,19 +158,20 @@ static enum status mark_pending(const char *outputs, const struct benchmark *ben
 }
 
 /* The first shard to start does this for all of them, since another may be lost in the queue. */
-static enum status begin_night(const struct shift *shift, struct error *error)
+static enum status begin_night(const struct run_scope *scope, struct error *error)
 {
-    const char *outputs = shift->suite->outputs;
-    const char *path = path_join(outputs, keep_printf(RECORD_FOLDER "/%s.night", shift->night));
+    const char *outputs = scope->suite->outputs;
+    const char *path =
+        path_join(outputs, permanent_printf(RECORD_FOLDER "/%s.night", scope->night));
     enum status status = STATUS_OK;
     int marker;
 
     TRY(open_stream(path, &marker, error));
     flock(marker, LOCK_EX);
     if (lseek(marker, 0, SEEK_END) == 0) {
-        for (size_t i = 0; status == STATUS_OK && i < shift->whole->count; i++)
-            if (shift->whole->benchmarks[i].command)
-                status = mark_pending(outputs, &shift->whole->benchmarks[i], error);
+        for (size_t i = 0; status == STATUS_OK && i < scope->whole->count; i++)
+            if (scope->whole->benchmarks[i].command)
+                status = mark_pending(outputs, &scope->whole->benchmarks[i], error);
         if (status == STATUS_OK && write(marker, "\n", 1) != 1)
             status = TROUBLE(error, "cannot write %s: %s", path, strerror(errno));
     }
@@ -178,21 +179,22 @@ static enum status begin_night(const struct shift *shift, struct error *error)
     return status;
 }
 
-enum status runner_run(const struct runner *runner, const struct shift *shift, struct error *error)
+enum status runner_run(const struct runner *runner, const struct run_scope *scope,
+                       struct error *error)
 {
-    const struct suite *suite = shift->suite;
+    const struct suite *suite = scope->suite;
     struct queue queue = {suite->outputs};
     enum status status = STATUS_OK;
     json_t *result;
     size_t job;
 
-    TRY(claims_check(shift->whole, suite->outputs, shift->against, error));
-    TRY(fill_queue(runner, shift, &queue, error));
+    TRY(check_path_conflicts(scope->whole, suite->outputs, scope->against, error));
+    TRY(fill_queue(runner, scope, &queue, error));
     if (queue.count == 0)
         return STATUS_OK;
     TRY(folder_claim(path_join(suite->outputs, RECORD_FOLDER), error));
-    if (shift->night && !runner->resume && !runner->rerun_failed)
-        TRY(begin_night(shift, error));
+    if (scope->night && !runner->resume && !runner->rerun_failed)
+        TRY(begin_night(scope, error));
     for (job = 0; job < queue.count; job++)
         TRY(mark_pending(suite->outputs, queue.plans[job].benchmark, error));
 

@@ -13,7 +13,7 @@ struct runner {
 extern const struct setting runner_settings[]; /* For a zeroed struct runner. */
 
 /* What one process is to run. */
-struct shift {
+struct run_scope {
     const struct suite *suite;
     const struct manifest *whole; /* With the benchmarks of the other shards, in the same order. */
     const char *night;            /* What the shards of one run share, or NULL. */
@@ -23,6 +23,7 @@ struct shift {
 };
 
 /* Runs the benchmarks that have a command. Starts nothing if the suite is at fault. */
-enum status runner_run(const struct runner *runner, const struct shift *shift, struct error *error);
+enum status runner_run(const struct runner *runner, const struct run_scope *scope,
+                       struct error *error);
 
 #endif

@@ -107,7 +107,7 @@ static enum status place(struct merging *merging, const struct part *part, struc
     if (!merging->parts) {
         merging->first = *part;
         merging->count = get_count(shard, "count");
-        merging->parts = keep(merging->count * sizeof *merging->parts);
+        merging->parts = permanent_alloc(merging->count * sizeof *merging->parts);
     }
     TRY(check_same_run(&merging->first, part, error));
 
@@ -151,7 +151,7 @@ static void add_place(struct merging *merging, const char *path)
     for (size_t i = 0; i < files.count; i++)
         add_file(merging, files.items[i]);
     if (files.count == 0)
-        add_problem(merging, keep_printf("%s holds no shard's result", path));
+        add_problem(merging, permanent_printf("%s holds no shard's result", path));
 }
 
 static void note_missing(struct merging *merging)
@@ -164,8 +164,8 @@ static void note_missing(struct merging *merging)
             append(list, sizeof list, missing > MAX_NAMED_SHARDS ? "%s..." : "%s%zu",
                    list[0] ? ", " : "", i + 1);
     if (missing)
-        add_problem(merging, keep_printf("shard%s %s of %zu %s missing", PLURAL(missing), list,
-                                         merging->count, missing == 1 ? "is" : "are"));
+        add_problem(merging, permanent_printf("shard%s %s of %zu %s missing", PLURAL(missing), list,
+                                              merging->count, missing == 1 ? "is" : "are"));
 }
 
 /* Shards take the benchmarks in turn, so taking one from each restores the manifest's order. */
@@ -177,7 +177,7 @@ static json_t *interleave(const struct merging *merging)
 
     for (size_t i = 0; i < merging->count; i++)
         if (merging->parts[i].report)
-            *KEEP_PUSH(present, count) = merging->parts[i];
+            *PERMANENT_PUSH(present, count) = merging->parts[i];
     for (size_t round = 0; round == 0 || json_array_size(results) > before; round++) {
         before = json_array_size(results);
         for (size_t i = 0; i < count; i++)

@@ -12,7 +12,7 @@
 static SETTER(to_shard)
 {
     struct shard *shard = target;
-    char *count = keep_printf("%s", text), *index = strsep(&count, "/");
+    char *count = permanent_printf("%s", text), *index = strsep(&count, "/");
 
     (void)slot;
     if (count && to_positive(NULL, &shard->index, index, error) == STATUS_OK &&
@@ -30,7 +30,7 @@ const struct setting shard_settings[] = {
 
 const char *shard_path(const struct shard *shard, const char *results)
 {
-    return path_join(results, keep_printf("shard-%d-of-%d.json", shard->index, shard->count));
+    return path_join(results, permanent_printf("shard-%d-of-%d.json", shard->index, shard->count));
 }
 
 enum status shard_select(struct shard *shard, struct suite *suite, struct error *error)
@@ -42,9 +42,9 @@ enum status shard_select(struct shard *shard, struct suite *suite, struct error 
     shard->total = manifest->count;
     manifest->count = 0;
     for (size_t i = 0; i < shard->total; i++) {
-        shard->suite_hash = hash_text(keep_printf("%s%s", shard->suite_hash, all[i].name));
+        shard->suite_hash = hash_text(permanent_printf("%s%s", shard->suite_hash, all[i].name));
         if (i % (size_t)shard->count == (size_t)shard->index - 1)
-            *KEEP_PUSH(manifest->benchmarks, manifest->count) = all[i];
+            *PERMANENT_PUSH(manifest->benchmarks, manifest->count) = all[i];
     }
     return STATUS_OK;
 }
@@ -59,14 +59,14 @@ static const char *run_id_of(const struct shard *shard)
 const char *shard_night(const struct shard *shard)
 {
     return shard->count && run_id_of(shard)
-               ? hash_text(keep_printf("%s%s", shard->suite_hash, run_id_of(shard)))
+               ? hash_text(permanent_printf("%s%s", shard->suite_hash, run_id_of(shard)))
                : NULL;
 }
 
 static void stamp(json_t *files, const char *path)
 {
     if (path[0])
-        set_text(files, path_absolute(path), keep_printf("%" PRId64, modified_at(path)));
+        set_text(files, path_absolute(path), permanent_printf("%" PRId64, modified_at(path)));
 }
 
 /* The times of the files that the verdicts rest on. */

@@ -20,18 +20,18 @@ static enum status open_suite(struct night *night, const char *manifest, struct 
 
 static enum status run_commands(const struct night *night, struct error *error)
 {
-    struct shift shift = {&night->suite, &night->whole, shard_night(&night->shard),
-                          night->verification.against, night->verification.freshness.since};
+    struct run_scope scope = {&night->suite, &night->whole, shard_night(&night->shard),
+                              night->verification.against, night->verification.freshness.since};
 
     if (night->runner->rerun_failed)
-        TRY(verification_run(&night->verification, &night->suite, &shift.verdicts, error));
+        TRY(verification_run(&night->verification, &night->suite, &scope.verdicts, error));
 
     /* An interrupted check is no reason to run a benchmark again. */
     enum status status = pool_take_interrupt()
                              ? TROUBLE(error, "simverify was interrupted before it ran anything")
-                             : runner_run(night->runner, &shift, error);
+                             : runner_run(night->runner, &scope, error);
 
-    json_decref(shift.verdicts);
+    json_decref(scope.verdicts);
     if (pool_take_interrupt())
         return BAD_DATA(error, "the run was interrupted; add --resume to complete it");
     return status;
@@ -63,12 +63,12 @@ static enum verdict only_run(struct night *night, const char *manifest)
     }
     for (size_t i = 0; i < suite->manifest.count; i++) {
         const struct benchmark *benchmark = &suite->manifest.benchmarks[i];
-        struct run_facts run;
+        struct run_status run;
 
         if (!benchmark->command)
             continue;
         commands++;
-        facts_gather(benchmark, suite->outputs, &night->verification.freshness, &run);
+        run_status_read(benchmark, suite->outputs, &night->verification.freshness, &run);
         if (run.reason) {
             complain("%s: %s", benchmark->name, run.reason);
             put_log_tail(stderr, run.log);
@@ -109,7 +109,7 @@ static enum verdict carry_out(struct night *night, const char *manifest)
         /* If this process is killed, its shard must be missing rather than yesterday's. */
         const char *path = shard_path(&night->shard, night->publication.folder);
 
-        rename(path, keep_printf("%s.old", path));
+        rename(path, permanent_printf("%s.old", path));
     }
 
     enum status status = open_suite(night, manifest, &error);

@@ -37,24 +37,26 @@ static void set_verify_command(const struct work *work, const struct benchmark *
     const char *words[] = {
         "verify",
         work->suite->manifest.path,
-        keep_printf("--only=%s", benchmark->name),
-        keep_printf("--outputs=%s", work->suite->outputs),
-        against ? keep_printf("--against=%s", against)
-                : keep_printf("--golden=%s", work->suite->golden),
-        freshness->since ? keep_printf("--since=%s", moment_text(freshness->since)) : NULL,
+        permanent_printf("--only=%s", benchmark->name),
+        permanent_printf("--outputs=%s", work->suite->outputs),
+        against ? permanent_printf("--against=%s", against)
+                : permanent_printf("--golden=%s", work->suite->golden),
+        freshness->since ? permanent_printf("--since=%s", moment_text(freshness->since)) : NULL,
         freshness->is_off ? "--no-freshness" : NULL,
     };
 
-    set_text(check, "command",
-             keep_printf("%s --results=\"$(mktemp -d)\"", simverify_line(words, COUNT_OF(words))));
+    set_text(
+        check, "command",
+        permanent_printf("%s --results=\"$(mktemp -d)\"", simverify_line(words, COUNT_OF(words))));
 }
 
 static json_t *compare_files(const struct request *request, const struct engine *engine)
 {
     if (same_file(request->golden, request->output))
-        return check_error(request, keep_printf("the golden and the output are the same file, %s; "
-                                                "give --golden and --outputs different folders",
-                                                request->output));
+        return check_error(request,
+                           permanent_printf("the golden and the output are the same file, %s; "
+                                            "give --golden and --outputs different folders",
+                                            request->output));
     return check_run(request, engine);
 }
 
@@ -80,16 +82,16 @@ static json_t *compare_with_golden(const struct work *work, const struct request
 }
 
 static json_t *compare_with_run(const struct work *work, struct request request,
-                                const struct run_facts *other, size_t output)
+                                const struct run_status *other, size_t output)
 {
     bool had_two_formats = request_has_two_formats(&request);
 
-    request.golden = facts_output(other, output);
+    request.golden = run_output(other, output);
     request.golden_only = request.output_only;
     request.policy.renaming_count = 0;
 
-    const char *problem = other->reason ? other->reason : facts_staleness(other, request.golden);
-    json_t *check = problem ? check_error(&request, keep_printf("bad golden run: %s", problem))
+    const char *problem = other->reason ? other->reason : run_staleness(other, request.golden);
+    json_t *check = problem ? check_error(&request, permanent_printf("bad golden run: %s", problem))
                             : compare_files(&request, &work->engine);
 
     if (problem || had_two_formats)
@@ -98,14 +100,14 @@ static json_t *compare_with_run(const struct work *work, struct request request,
 }
 
 /* The values count only if they come from a run that finished. A bad golden still shows. */
-static json_t *check_output(const struct work *work, const struct run_facts *run,
-                            const struct run_facts *other, size_t output)
+static json_t *check_output(const struct work *work, const struct run_status *run,
+                            const struct run_status *other, size_t output)
 {
     struct request request = run->benchmark->requests[output];
 
-    request.output = facts_output(run, output);
+    request.output = run_output(run, output);
 
-    const char *stale = facts_staleness(run, request.output);
+    const char *stale = run_staleness(run, request.output);
     bool is_earlier = stale || run->record.state == RECORD_PENDING;
 
     request.no_diagnosis |= is_earlier;
@@ -126,16 +128,16 @@ static json_t *check_output(const struct work *work, const struct run_facts *run
     return refusal;
 }
 
-static void add_outputs(const struct work *work, const struct run_facts *run, json_t *result)
+static void add_outputs(const struct work *work, const struct run_status *run, json_t *result)
 {
     const struct verification *verification = work->verification;
     uint64_t compared = 0, mismatches = 0;
-    struct run_facts other = {0};
+    struct run_status other = {0};
     double used = 0;
 
     if (verification->against)
-        facts_gather(run->benchmark, verification->against,
-                     &(struct freshness){.is_off = verification->freshness.is_off}, &other);
+        run_status_read(run->benchmark, verification->against,
+                        &(struct freshness){.is_off = verification->freshness.is_off}, &other);
     for (size_t i = 0; i < run->benchmark->request_count; i++) {
         json_t *check = check_output(work, run, verification->against ? &other : NULL, i);
 
@@ -153,7 +155,7 @@ static void add_outputs(const struct work *work, const struct run_facts *run, js
     json_decref(other.log);
 }
 
-static void add_run(const struct run_facts *run, json_t *result)
+static void add_run(const struct run_status *run, json_t *result)
 {
     if (run->start)
         set_text(result, "fresh_since", moment_text(run->start));
@@ -176,9 +178,9 @@ static json_t *judge_benchmark(void *context, const struct benchmark *benchmark)
     const struct work *work = context;
     json_t *result = json_object();
     double started = seconds_now();
-    struct run_facts run;
+    struct run_status run;
 
-    facts_gather(benchmark, work->suite->outputs, &work->verification->freshness, &run);
+    run_status_read(benchmark, work->suite->outputs, &work->verification->freshness, &run);
     set_verdict(result, run.verdict, run.reason);
     if (benchmark->request_count)
         add_outputs(work, &run, result);
@@ -202,10 +204,10 @@ static json_t *describe(const struct work *work, const struct benchmark *benchma
     json_object_set_new(result, "values_checked", json_boolean(benchmark->check == CHECK_VALUES));
     set_text(result, "known_failure", benchmark->known_failure);
     if (benchmark->known_failure)
-        add_note(result, keep_printf(get_verdict(judged) == VERDICT_PASS
-                                         ? "now passes, but is marked as a known failure: %s"
-                                         : "known failure: %s",
-                                     benchmark->known_failure));
+        add_note(result, permanent_printf(get_verdict(judged) == VERDICT_PASS
+                                              ? "now passes, but is marked as a known failure: %s"
+                                              : "known failure: %s",
+                                          benchmark->known_failure));
     if (benchmark->check != CHECK_VALUES)
         add_note(result, benchmark->check == CHECK_LOG ? "log-only: values not checked"
                                                        : "completion only: values not checked");

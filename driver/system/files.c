@@ -22,12 +22,12 @@ const char *path_join(const char *folder, const char *path)
 
     if (path[0] == '/' || length == 0 || strcmp(folder, ".") == 0)
         return path;
-    return keep_printf("%s%s%s", folder, folder[length - 1] == '/' ? "" : "/", path);
+    return permanent_printf("%s%s%s", folder, folder[length - 1] == '/' ? "" : "/", path);
 }
 
 const char *path_folder(const char *path)
 {
-    return dirname(keep_printf("%s", path));
+    return dirname(permanent_printf("%s", path));
 }
 
 const char *path_name(const char *path)
@@ -42,9 +42,9 @@ const char *path_absolute(const char *path)
     char resolved[PATH_MAX];
 
     if (realpath(path, resolved))
-        return keep_printf("%s", resolved);
+        return permanent_printf("%s", resolved);
 
-    const char *folder = path_folder(path), *name = basename(keep_printf("%s", path));
+    const char *folder = path_folder(path), *name = basename(permanent_printf("%s", path));
     if (strcmp(folder, path) == 0)
         return path;
     return strcmp(name, ".") == 0 ? path_absolute(folder) : path_join(path_absolute(folder), name);
@@ -79,7 +79,7 @@ enum status earlier_name(const char *path, const char **name, struct error *erro
 
     strftime(date, sizeof date, "%Y%m%d-%H%M%S", gmtime_r(&written, &(struct tm){0}));
     do {
-        *name = keep_printf("%s/%s.%d.%.200s", folder, date, ++repeats, path_name(path));
+        *name = permanent_printf("%s/%s.%d.%.200s", folder, date, ++repeats, path_name(path));
     } while (lstat(*name, &existing) == 0);
     return make_folders(folder, error);
 }
@@ -116,7 +116,7 @@ static int fill(int descriptor, bool sync, void (*write)(FILE *, const void *), 
 
 static int replace(const char *path, void (*write)(FILE *, const void *), const void *content)
 {
-    char *temporary = keep_printf("%s", path_join(path_folder(path), ".simverify-XXXXXX"));
+    char *temporary = permanent_printf("%s", path_join(path_folder(path), ".simverify-XXXXXX"));
     int descriptor = mkostemp(temporary, O_CLOEXEC);
     mode_t mask = umask(0);
 

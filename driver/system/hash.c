@@ -10,7 +10,8 @@
 
 static const char *hexadecimal(XXH128_hash_t hash)
 {
-    return keep_printf("%016" PRIx64 "%016" PRIx64, (uint64_t)hash.high64, (uint64_t)hash.low64);
+    return permanent_printf("%016" PRIx64 "%016" PRIx64, (uint64_t)hash.high64,
+                            (uint64_t)hash.low64);
 }
 
 const char *hash_text(const char *text)

@@ -22,7 +22,7 @@ const char *moment_text(int64_t moment)
     char text[32];
 
     strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&seconds, &(struct tm){0}));
-    return keep_printf("%s", text);
+    return permanent_printf("%s", text);
 }
 
 /* Local time, unless it names a zone. */

@@ -19,12 +19,12 @@ void *must(void *memory)
     return memory;
 }
 
-void *keep(size_t size)
+void *permanent_alloc(size_t size)
 {
     return must(arena_alloc(&kept, size));
 }
 
-char *keep_printf(const char *format, ...)
+char *permanent_printf(const char *format, ...)
 {
     va_list arguments;
     char *text;
@@ -39,15 +39,16 @@ char *keep_printf(const char *format, ...)
     return copy;
 }
 
-void *keep_grown(void *items, size_t count, size_t size)
+void *permanent_grown(void *items, size_t count, size_t size)
 {
     if (count == 0)
-        return keep(size);
+        return permanent_alloc(size);
     /* The capacity is always the next power of two. */
-    return count & (count - 1) ? items : memcpy(keep(2 * count * size), items, count * size);
+    return count & (count - 1) ? items
+                               : memcpy(permanent_alloc(2 * count * size), items, count * size);
 }
 
 void strings_add(struct strings *list, const char *text)
 {
-    *KEEP_PUSH(list->items, list->count) = text;
+    *PERMANENT_PUSH(list->items, list->count) = text;
 }

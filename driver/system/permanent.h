@@ -9,15 +9,15 @@
 void *must(void *memory) __attribute__((returns_nonnull));
 
 /* These last as long as the process: for what the command line and the manifest say. */
-void *keep(size_t size) __attribute__((returns_nonnull)); /* Zeroed. */
-char *keep_printf(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
+void *permanent_alloc(size_t size) __attribute__((returns_nonnull)); /* Zeroed. */
+char *permanent_printf(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
 
-/* Makes room for one more in an array that only KEEP_PUSH has filled. */
-void *keep_grown(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+/* Makes room for one more in an array that only PERMANENT_PUSH has filled. */
+void *permanent_grown(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
 
 /* Adds a zeroed item to the array and gives its address. */
-#define KEEP_PUSH(items, count)                                                                    \
-    ((items) = keep_grown((items), (count), sizeof *(items)), &(items)[(count)++])
+#define PERMANENT_PUSH(items, count)                                                               \
+    ((items) = permanent_grown((items), (count), sizeof *(items)), &(items)[(count)++])
 
 void strings_add(struct strings *list, const char *text);
 

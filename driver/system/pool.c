@@ -109,7 +109,7 @@ static void start(struct state *state, size_t job)
         run_child(pool, job, ends[1], parent);
     }
     if (pid < 0) {
-        state->jobs[job].problem = keep_printf("cannot start a process: %s", strerror(errno));
+        state->jobs[job].problem = permanent_printf("cannot start a process: %s", strerror(errno));
         state->finished++;
         close(ends[0]);
     } else {
@@ -165,13 +165,13 @@ static void reap(struct state *state, size_t slot, bool is_late)
     if (is_late) {
         /* Not waited for: it may be stuck on a file server, beyond the reach of signals. */
         kill(child->pid, SIGKILL);
-        job->problem = keep_printf("the check did not finish within its time limit of %g s",
-                                   pool->time_limit(pool->context, child->job));
+        job->problem = permanent_printf("the check did not finish within its time limit of %g s",
+                                        pool->time_limit(pool->context, child->job));
     } else if (waitpid(child->pid, &status, 0) > 0 && WIFSIGNALED(status)) {
-        job->problem = keep_printf("the check was ended by signal %d (%s)", WTERMSIG(status),
-                                   strsignal(WTERMSIG(status)));
+        job->problem = permanent_printf("the check was ended by signal %d (%s)", WTERMSIG(status),
+                                        strsignal(WTERMSIG(status)));
     } else if (status != 0) {
-        job->problem = keep_printf("the check ended with exit code %d", WEXITSTATUS(status));
+        job->problem = permanent_printf("the check ended with exit code %d", WEXITSTATUS(status));
     } else if (child->length) {
         *job = (struct job){state->store.length, child->length};
         store_add(&state->store, child->text, child->length);
@@ -221,7 +221,8 @@ static json_t *result_of(const struct store *store, const struct job *job)
 
 json_t *pool_run(const struct pool *pool)
 {
-    struct state state = {.pool = pool, .jobs = keep(pool->job_count * sizeof *state.jobs)};
+    struct state state = {.pool = pool,
+                          .jobs = permanent_alloc(pool->job_count * sizeof *state.jobs)};
     size_t at_once = min_u64((size_t)pool->at_once, MAX_AT_ONCE), next = 0;
 
     while (state.finished < pool->job_count) {

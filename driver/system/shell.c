@@ -41,7 +41,7 @@ const char *simverify_line(const char *const words[], size_t count)
     }
     fclose(out);
 
-    const char *line = keep_printf("simverify%s", (char *)must(text));
+    const char *line = permanent_printf("simverify%s", (char *)must(text));
     free(text);
     return line;
 }

@@ -17,7 +17,7 @@ bool has_wildcard(const char *pattern)
 
 const char *wildcards_escaped(const char *text)
 {
-    char *escaped = keep(2 * strlen(text) + 1), *to = escaped;
+    char *escaped = permanent_alloc(2 * strlen(text) + 1), *to = escaped;
 
     for (; *text; *to++ = *text++)
         if (strchr("*?[\\", *text))
@@ -34,7 +34,7 @@ struct strings files_matching(const char *folder, const char *pattern)
     glob(path_join(wildcards_escaped(folder), pattern), 0, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
         if (stat(found.gl_pathv[i], &file) == 0 && S_ISREG(file.st_mode))
-            strings_add(&files, keep_printf("%s", found.gl_pathv[i]));
+            strings_add(&files, permanent_printf("%s", found.gl_pathv[i]));
     globfree(&found);
     return files;
 }

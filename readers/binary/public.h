@@ -3,6 +3,7 @@
 #define READERS_BINARY_PUBLIC_H
 
 #include "compare/model/source.h"
+#include "compare/rule/rule.h"
 #include "simverify.h"
 
 /* Sets the field's type and shape, which borrows `dims`. */

@@ -74,7 +74,7 @@ enum status hdf5_flag_borrowed(struct source *golden, struct source *actual, str
     for (struct hdf5_file *file = files->first; file; file = file->next) {
         const uint64_t inode[] = {file->file.opened.st_dev, file->file.opened.st_ino};
         const void **theirs =
-            table_slot(&((struct hdf5_source *)actual)->files.by_inode, inode, sizeof inode);
+            map_slot(&((struct hdf5_source *)actual)->files.by_inode, inode, sizeof inode);
 
         if (!theirs)
             return NO_MEMORY(error);

@@ -27,7 +27,7 @@ enum status hdf5_files_add(struct hdf5_files *files, const char *path, struct hd
         return STATUS_OK;
 
     const uint64_t inode[] = {found.st_dev, found.st_ino};
-    const void **slot = table_slot(&files->by_inode, inode, sizeof inode);
+    const void **slot = map_slot(&files->by_inode, inode, sizeof inode);
     if (!slot)
         return NO_MEMORY(error);
     if (!*slot) {
@@ -91,11 +91,11 @@ void hdf5_files_close(struct hdf5_files *files)
         files->first = file->next;
         while (file->holds)
             hdf5_file_release(file);
-        table_clear(&file->paths);
+        map_clear(&file->paths);
         arena_clear(&file->arena);
         free(file);
     }
-    table_clear(&files->by_inode);
+    map_clear(&files->by_inode);
 }
 
 static hid_t open_in_library(const struct hdf5_file *file)

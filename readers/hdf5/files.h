@@ -22,14 +22,14 @@ struct hdf5_file {
     unsigned holds;
     bool has_small_cache, lacks_locks, is_borrowed;
     const struct hdf5_use *uses;
-    struct table paths; /* Of its objects by address, once a reference has asked. */
+    struct map paths; /* Of its objects by address, once a reference has asked. */
     struct arena arena;
     struct hdf5_file *next;
 };
 
 struct hdf5_files {
     struct hdf5_file *first;
-    struct table by_inode;
+    struct map by_inode;
     size_t next_field; /* While the source is listed. */
 };
 

@@ -51,7 +51,7 @@ static enum status find_type(struct hdf5_forms *forms, hid_t id, struct hdf5_for
 
     void *key = calloc(size, 1);
     const void **slot =
-        key && H5Tencode(id, key, &size) >= 0 ? table_slot(&forms->types, key, size) : NULL;
+        key && H5Tencode(id, key, &size) >= 0 ? map_slot(&forms->types, key, size) : NULL;
     free(key);
     if (!slot)
         return NO_MEMORY(error);
@@ -171,7 +171,7 @@ static enum status share(struct hdf5_forms *forms, const struct draft *draft,
 {
     size_t rank = (size_t)draft->form.shape.rank;
     size_t size = offsetof(struct draft, numbers) + 3 * rank * sizeof *draft->numbers;
-    const void **slot = table_slot(&forms->forms, draft, size);
+    const void **slot = map_slot(&forms->forms, draft, size);
 
     if (slot && !*slot) {
         struct arena *arena = &forms->hdf5->source.arena;
@@ -229,6 +229,6 @@ enum status hdf5_form_describe(struct hdf5_forms *forms, hid_t id, struct hdf5_n
 
 void hdf5_forms_clear(struct hdf5_forms *forms)
 {
-    table_clear(&forms->types);
-    table_clear(&forms->forms);
+    map_clear(&forms->types);
+    map_clear(&forms->forms);
 }

@@ -9,7 +9,7 @@ struct hdf5_forms {
     struct hdf5_source *hdf5;
     bool like_h5diff;
     bool avoids_fast_paths;
-    struct table types, forms;
+    struct map types, forms;
 };
 
 /*

@@ -14,7 +14,7 @@ enum {
 
 struct check {
     struct hdf5_files *files;
-    struct table seen; /* The sources that were checked already. */
+    struct map seen; /* The sources that were checked already. */
     int depth;
     bool is_endless;
     struct error *error;
@@ -78,7 +78,7 @@ static bool expand(const char *pattern, uint64_t block, char name[PATH_MAX])
 
 static enum status check_place(struct check *check, struct hdf5_place place)
 {
-    const void **is_checked = table_slot(&check->seen, &place, sizeof place);
+    const void **is_checked = map_slot(&check->seen, &place, sizeof place);
 
     if (!is_checked)
         return NO_MEMORY(check->error);
@@ -217,7 +217,7 @@ enum status hdf5_check_parts(struct hdf5_files *files, struct hdf5_file *owner, 
     struct check check = {.files = files, .error = error};
     enum status status = check_dataset(&check, owner, dataset);
 
-    table_clear(&check.seen);
+    map_clear(&check.seen);
     *is_endless = check.is_endless;
     return status;
 }

@@ -18,7 +18,7 @@ struct target {
 
 static bool note_path(struct hdf5_file *file, haddr_t address, const char *name)
 {
-    const void **path = table_slot(&file->paths, &address, sizeof address);
+    const void **path = map_slot(&file->paths, &address, sizeof address);
 
     if (path && !*path)
         *path = arena_printf(&file->arena, "/%s", name);
@@ -41,11 +41,11 @@ static enum status find_path(struct hdf5_decoding *decoding, haddr_t address, co
         (H5Oget_info_by_name2(file->id, "/", &root, H5O_INFO_BASIC, H5P_DEFAULT) < 0 ||
          !note_path(file, root.addr, "") ||
          H5Lvisit(file->id, H5_INDEX_NAME, H5_ITER_INC, note_link, file) < 0)) {
-        table_clear(&file->paths);
+        map_clear(&file->paths);
         return BAD_DATA(decoding->error, "refers to objects that cannot be listed");
     }
 
-    const void **slot = table_slot(&file->paths, &address, sizeof address);
+    const void **slot = map_slot(&file->paths, &address, sizeof address);
     if (!slot)
         return NO_MEMORY(decoding->error);
     *path = *slot;

@@ -33,7 +33,7 @@ struct walk {
     struct source *source;
     const struct hdf5_scope *scope;
     struct hdf5_forms forms;
-    struct table first_paths;
+    struct map first_paths;
     struct hdf5_node **end;
     struct hdf5_file *last_linked; /* Kept open, as the next link likely leads there too. */
     size_t repeated_fields;
@@ -145,7 +145,7 @@ static enum status find_first_path(struct walk *walk, const struct trail *trail,
     if (size < 0)
         return NO_MEMORY(walk->error);
 
-    const void **slot = table_slot(&walk->first_paths, key, (size_t)size);
+    const void **slot = map_slot(&walk->first_paths, key, (size_t)size);
     free(key);
     if (!slot)
         return NO_MEMORY(walk->error);
@@ -293,7 +293,7 @@ static enum status visit_link(struct walk *walk, struct trail trail, const struc
     return STATUS_OK;
 }
 
-/* With the scalar kernels, everything is read by H5Dread too: the path that the others must match.
+/* With the scalar simd, everything is read by H5Dread too: the path that the others must match.
  */
 static bool avoids_fast_paths(void)
 {
@@ -319,7 +319,7 @@ enum status hdf5_walk(struct hdf5_source *hdf5, struct hdf5_file *file,
     if (status == STATUS_OK && trail.place.file)
         status = visit_link(&walk, trail, &link, &scratch);
     arena_clear(&scratch);
-    table_clear(&walk.first_paths);
+    map_clear(&walk.first_paths);
     hdf5_forms_clear(&walk.forms);
     return status;
 }

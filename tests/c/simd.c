@@ -210,29 +210,29 @@ int main(int argc, char **argv)
 {
     static struct trial trial;
     uint64_t rounds = argc > 1 ? strtoull(argv[1], NULL, 10) : 1500, passes = 0;
-    const struct kernels *kernels;
+    const struct simd *simd;
 
     for (uint64_t seed = 0; seed < rounds; seed++) {
         invent(&trial, seed);
 
-        struct result scalar = run(&trial, &(struct engine){kernels_find("scalar"), 1}, false);
+        struct result scalar = run(&trial, &(struct engine){simd_find("scalar"), 1}, false);
         passes += scalar.tally.mismatches == 0;
-        for (size_t i = 0; kernels_available(i + 1); i++) {
-            struct engine engine = {kernels_available(i), 1 + (int)below(3)};
+        for (size_t i = 0; simd_available(i + 1); i++) {
+            struct engine engine = {simd_available(i), 1 + (int)below(3)};
             struct result fast = run(&trial, &engine, below(2));
             const char *problem = difference(&scalar, &fast);
 
             if (problem) {
                 printf("seed %" PRIu64 ", %s against %s: %s differ on %s\n", seed,
                        dtypes[trial.types[0]].name, dtypes[trial.types[1]].name, problem,
-                       engine.kernels->name);
+                       engine.simd->name);
                 return 1;
             }
         }
     }
     printf("%" PRIu64 " of %" PRIu64 " trials had no mismatch; agreed:", passes, rounds);
-    for (size_t i = 0; (kernels = kernels_available(i)); i++)
-        printf(" %s", kernels->name);
+    for (size_t i = 0; (simd = simd_available(i)); i++)
+        printf(" %s", simd->name);
     putchar('\n');
     return passes == 0 || passes == rounds;
 }

@@ -12,7 +12,7 @@ struct h5diff {
     struct engine engine;
     int code; /* The exit code so far. */
     bool has_not_comparable;
-    struct table targets; /* The differences in each pair of datasets that references led to. */
+    struct map targets; /* The differences in each pair of datasets that references led to. */
     int reference_depth;
 };
 

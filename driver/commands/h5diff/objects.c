@@ -206,7 +206,7 @@ static bool list_objects(struct h5diff *run, struct merge merge, bool prints)
         for (int side = 0; side < 2 && run->options->refuses_dangling; side++)
             if (dangles(run, merge.nodes[side]))
                 h5diff_raise(run, 2,
-                             keep_printf("<%s> is a dangling link", merge.nodes[side]->name));
+                             permanent_printf("<%s> is a dangling link", merge.nodes[side]->name));
     }
     h5diff_print(run, "%s", prints ? "\n" : "");
     return are_same;
@@ -270,6 +270,6 @@ int h5diff_run(const struct h5diff_options *options)
         h5diff_raise(&run, 2, error.message);
     source_close(sources[0]);
     source_close(sources[1]);
-    table_clear(&run.targets);
+    map_clear(&run.targets);
     return run.code;
 }

@@ -75,7 +75,7 @@ static bool parse_bound(const char *text, double *bound)
 /* One leading slash, and none at the end. */
 static char *absolute(const char *path)
 {
-    char *copy = keep_printf("/%s", path + strspn(path, "/"));
+    char *copy = permanent_printf("/%s", path + strspn(path, "/"));
 
     for (size_t end = strlen(copy); end > 1 && copy[end - 1] == '/'; end--)
         copy[end - 1] = '\0';
@@ -116,7 +116,8 @@ static int take_operands(int count, char **operands, struct h5diff_options *opti
     if (count < 2)
         return refuse("h5diff error: missing file names");
     for (int side = 0; side < 2; side++) {
-        char *object = keep_printf("%s", count == 2 ? "/" : operands[count > 3 ? 2 + side : 2]);
+        char *object =
+            permanent_printf("%s", count == 2 ? "/" : operands[count > 3 ? 2 + side : 2]);
         char *bracket = options->has_no_subsets ? NULL : strrchr(object, '[');
 
         if (bracket) {
@@ -154,7 +155,7 @@ int h5diff_parse(int argc, char **argv, struct h5diff_options *options)
         if (letter == '?')
             return refuse("");
         if (!apply(letter, text, options))
-            return refuse(keep_printf("<-%c %s> is not a valid option", letter, text));
+            return refuse(permanent_printf("<-%c %s> is not a valid option", letter, text));
     }
     if (options->has_delta + options->has_relative + options->uses_epsilon > 1)
         return refuse(

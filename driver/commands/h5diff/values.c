@@ -139,12 +139,12 @@ static bool count_targets(struct counting *counting, const char *const paths[2])
                            counting->arrays->nodes[1]->place.file->file.path};
     char *key;
     int size = asprintf(&key, "%s%c%s%c%s%c%s", files[0], 0, paths[0], 0, files[1], 0, paths[1]);
-    const void **known = must(size < 0 ? NULL : table_slot(&run->targets, key, (size_t)size));
+    const void **known = must(size < 0 ? NULL : map_slot(&run->targets, key, (size_t)size));
     struct error error;
 
     free(key);
     if (!*known) {
-        uint64_t *count = keep(sizeof *count); /* 0 for now, which ends any cycle. */
+        uint64_t *count = permanent_alloc(sizeof *count); /* 0 for now, which ends any cycle. */
 
         *known = count;
         for (int side = 0; side < 2; side++) {
@@ -268,13 +268,13 @@ static bool count_value(void *context, uint64_t index, const void *golden, const
 }
 
 /* References that read alike may still lead to different values. */
-static bool count_every_value(void *context, const struct block *block)
+static bool count_every_value(void *context, const struct batch *batch)
 {
     enum dtype type = ((struct counting *)context)->pair.golden.field->type;
 
-    for (size_t at = 0; at < block->count; at++)
-        if (!count_value(context, block_index(block, at), dtype_at(type, block->golden, at),
-                         dtype_at(type, block->actual, at)))
+    for (size_t at = 0; at < batch->count; at++)
+        if (!count_value(context, batch_index(batch, at), dtype_at(type, batch->golden, at),
+                         dtype_at(type, batch->actual, at)))
             return false;
     return true;
 }

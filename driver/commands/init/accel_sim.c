@@ -26,7 +26,7 @@ struct job {
 /* As Accel-Sim spells arguments in a folder's name. */
 static const char *mangled(const char *text)
 {
-    char *name = keep_printf("%s", text);
+    char *name = permanent_printf("%s", text);
 
     for (char *at = name; *at; at++)
         *at = isalnum((unsigned char)*at) || *at == '^' ? *at : '_';
@@ -36,10 +36,12 @@ static const char *mangled(const char *text)
 /* The one of `names` that comes last in the arguments, with `lead` before it. Or NULL. */
 static const char *named_in_arguments(const struct job *job, struct strings names, const char *lead)
 {
-    const char *arguments = keep_printf("_%s_", job->arguments), *best = NULL, *best_at = arguments;
+    const char *arguments = permanent_printf("_%s_", job->arguments), *best = NULL,
+               *best_at = arguments;
 
     for (size_t i = 0; i < names.count; i++) {
-        const char *word = keep_printf("%s_", mangled(keep_printf("%s%s", lead, names.items[i])));
+        const char *word =
+            permanent_printf("%s_", mangled(permanent_printf("%s%s", lead, names.items[i])));
 
         for (const char *at = arguments; (at = strstr(at, word)); at++) {
             const char *end = at + strlen(word);
@@ -112,7 +114,7 @@ static struct strings result_files(const struct job *job, const struct program *
 {
     const char *named =
         program->named_by_argument ? named_in_arguments(job, job->files, " ") : NULL;
-    char *rest = keep_printf("%s", program->files);
+    char *rest = permanent_printf("%s", program->files);
     struct strings names = {0};
 
     if (named && draft_admits(job->draft, named)) {
@@ -176,8 +178,9 @@ static void add_job(struct job *job)
     draft_key(draft, "log", log);
     draft_key(draft, "stderr", pattern_in(job, "*.e[0-9]*"));
     if (is_trace || (program && program->silent)) {
-        draft_comment(draft, keep_printf("Values are not checked: %s.",
-                                         is_trace ? "trace mode computes none" : program->silent));
+        draft_comment(draft,
+                      permanent_printf("Values are not checked: %s.",
+                                       is_trace ? "trace mode computes none" : program->silent));
         draft_key(draft, "check", "completion");
         /* A job whose simulator never loaded leaves a log that looks like a real GPU's. */
         draft_key(draft, "success", "GPGPU-Sim: [*]+ exit detected");
@@ -212,7 +215,7 @@ static void add_tree(struct draft *draft, const char *prefix)
     struct strings apps = list_folder(draft, path_join(draft->outputs, prefix), true);
 
     for (size_t i = 0; i < apps.count; i++) {
-        const char *app = keep_printf("%s%s", prefix, apps.items[i]);
+        const char *app = permanent_printf("%s%s", prefix, apps.items[i]);
 
         if (strcmp(apps.items[i], "gpgpu-sim-builds") == 0) /* Copies of the simulator. */
             continue;
@@ -240,7 +243,7 @@ bool draft_accel_sim(struct draft *draft, const char *root)
     else
         for (size_t i = 0; i < folders.count; i++)
             if (is_tree_name(folders.items[i]))
-                strings_add(&trees, keep_printf("%s/", folders.items[i]));
+                strings_add(&trees, permanent_printf("%s/", folders.items[i]));
     if (trees.count == 0)
         return false;
     draft->kind = "an Accel-Sim tree";

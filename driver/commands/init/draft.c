@@ -10,11 +10,11 @@
 #include "driver/system/permanent.h"
 #include "driver/system/text.h"
 
-#define ADD_LINE(draft, ...) strings_add(&(draft)->lines, keep_printf(__VA_ARGS__))
+#define ADD_LINE(draft, ...) strings_add(&(draft)->lines, permanent_printf(__VA_ARGS__))
 
 static const char *scalar(const char *text)
 {
-    char *quoted = keep(2 * strlen(text) + 3), *to = quoted;
+    char *quoted = permanent_alloc(2 * strlen(text) + 3), *to = quoted;
     bool is_plain =
         (isalnum((unsigned char)*text) || *text == '/') && strcasecmp(text, "null") != 0;
 
@@ -110,7 +110,7 @@ void draft_outputs(struct draft *draft, struct strings outputs, struct strings g
 
 void draft_unplaced(struct draft *draft, const char *path, const char *reason)
 {
-    strings_add(&draft->unplaced, keep_printf("%s: %s", path, reason));
+    strings_add(&draft->unplaced, permanent_printf("%s: %s", path, reason));
 }
 
 static void write_list(FILE *out, const char *prefix, const char *title, struct strings list)

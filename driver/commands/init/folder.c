@@ -34,7 +34,7 @@ static bool is_text(const struct file *file)
 /* The first benchmark whose name is a folder of the path, or the file's stem, and that reads it. */
 static const struct reader *benchmark_reader(const char *relative, const char *path)
 {
-    const char *rooted = keep_printf("/%s/", relative);
+    const char *rooted = permanent_printf("/%s/", relative);
     const struct reader *reader;
     struct error ignored;
 
@@ -99,9 +99,9 @@ static void add_folder(struct draft *draft, const char *prefix)
     struct strings folders = list_folder(&(struct draft){0}, folder, true);
 
     for (size_t i = 0; i < files.count; i++)
-        add_file(draft, keep_printf("%s%s", prefix, files.items[i]));
+        add_file(draft, permanent_printf("%s%s", prefix, files.items[i]));
     for (size_t i = 0; i < folders.count; i++) {
-        const char *inner = keep_printf("%s%s", prefix, folders.items[i]);
+        const char *inner = permanent_printf("%s%s", prefix, folders.items[i]);
         struct stat link;
 
         if (strcmp(folders.items[i], EARLIER_FOLDER) == 0 ||
@@ -110,7 +110,7 @@ static void add_folder(struct draft *draft, const char *prefix)
         if (lstat(path_join(draft->golden, inner), &link) != 0 || S_ISLNK(link.st_mode))
             draft_unplaced(draft, inner, "links to folders are not followed");
         else
-            add_folder(draft, keep_printf("%s/", inner));
+            add_folder(draft, permanent_printf("%s/", inner));
     }
 }
 
@@ -120,6 +120,6 @@ void draft_plain_folder(struct draft *draft, const char *root)
     draft->golden = root;
     /* A golden compared with itself would always pass. */
     if (same_file(draft->outputs, root))
-        draft->outputs = keep_printf("%s.new", root);
+        draft->outputs = permanent_printf("%s.new", root);
     add_folder(draft, "");
 }

@@ -43,13 +43,13 @@ static size_t count_results(struct draft *draft, const char *folder, const char 
 static void add_set(struct draft *draft, const struct reader *reader, const char *program,
                     const char *set)
 {
-    const char *run = keep_printf("benchmarks/%s/run/%s", program, set), *name = "";
-    const char *golden = keep_printf("datasets/%s/%s/output", program, set);
+    const char *run = permanent_printf("benchmarks/%s/run/%s", program, set), *name = "";
+    const char *golden = permanent_printf("datasets/%s/%s/output", program, set);
 
     if (!is_folder(path_join(draft->golden, path_folder(golden))) &&
-        (is_folder(keep_printf("%s/benchmarks/%s/output", draft->golden, program)) ||
+        (is_folder(permanent_printf("%s/benchmarks/%s/output", draft->golden, program)) ||
          !is_folder(path_join(draft->golden, "datasets"))))
-        golden = keep_printf("benchmarks/%s/output/%s", program, set);
+        golden = permanent_printf("benchmarks/%s/output/%s", program, set);
 
     size_t count = count_results(draft, golden, &name);
     if (count > 1 || (count == 0 && count_results(draft, run, &name) != 1)) {
@@ -60,7 +60,7 @@ static void add_set(struct draft *draft, const struct reader *reader, const char
     }
     if (!draft_admits(draft, path_join(run, name)))
         return;
-    draft_entry(draft, keep_printf("%s-%s", program, set));
+    draft_entry(draft, permanent_printf("%s-%s", program, set));
     draft_key(draft, "tags", set);
     draft_reader(draft, reader);
     draft_output(draft, path_join(run, name), path_join(golden, name));
@@ -68,12 +68,12 @@ static void add_set(struct draft *draft, const struct reader *reader, const char
 
 static void add_program(struct draft *draft, const char *program)
 {
-    const struct reader *reader = reader_find(keep_printf("parboil/%s", program));
+    const struct reader *reader = reader_find(permanent_printf("parboil/%s", program));
     struct strings sets = {0};
 
     add_names(draft, path_join("datasets", program), &sets);
-    add_names(draft, keep_printf("benchmarks/%s/output", program), &sets);
-    add_names(draft, keep_printf("benchmarks/%s/run", program), &sets);
+    add_names(draft, permanent_printf("benchmarks/%s/output", program), &sets);
+    add_names(draft, permanent_printf("benchmarks/%s/run", program), &sets);
     if (!reader || sets.count == 0)
         draft_unplaced(draft, path_join("benchmarks", program),
                        reader ? "it has no data set" : "there is no reader of this name");

@@ -27,7 +27,7 @@ struct strings list_folder(struct draft *draft, const char *folder, bool wants_f
         const char *name = entries[i]->d_name;
 
         if (name[0] != '.' && is_folder(path_join(folder, name)) == wants_folders)
-            strings_add(&names, keep_printf("%s", name));
+            strings_add(&names, permanent_printf("%s", name));
         free(entries[i]);
     }
     free(entries);

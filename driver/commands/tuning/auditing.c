@@ -34,10 +34,11 @@ static void add_field(json_t *result, const char *golden, const char *name,
 
         if (kind == FAULT_MISSED_GROSSLY) {
             json_array_append_new(list_at(field, "missed"), json_string(faults[fault].name));
-            condemn(result, VERDICT_FAIL,
-                    keep_printf("%s: \"%s\" passes when %s: its tolerance is %s, and a typical "
-                                "value is %.3Lg",
-                                golden, name, faults[fault].meaning, audit->rule, audit->typical));
+            condemn(
+                result, VERDICT_FAIL,
+                permanent_printf("%s: \"%s\" passes when %s: its tolerance is %s, and a typical "
+                                 "value is %.3Lg",
+                                 golden, name, faults[fault].meaning, audit->rule, audit->typical));
         }
         if (kind != FAULT_HAD_NO_EFFECT)
             json_array_append_new(list_at(field, lists[kind]), json_string(faults[fault].name));
@@ -56,9 +57,10 @@ static void add_fields(json_t *result, const struct source *golden,
         any_signal |= audits[i].typical > 0;
     }
     if (any_audited && !any_signal)
-        condemn(result, VERDICT_FAIL,
-                keep_printf("%s: every finite result is 0, so a kernel that never ran may pass",
-                            golden->path));
+        condemn(
+            result, VERDICT_FAIL,
+            permanent_printf("%s: every finite result is 0, so a kernel that never ran may pass",
+                             golden->path));
 }
 
 /* With a binary golden, `digits` goes by how the output is printed, and there is no output. */

@@ -112,7 +112,7 @@ static enum status calibrate_fields(const struct lineup *lineup, json_t *result,
         if (calibration.problem && get_verdict(result) == VERDICT_PASS)
             set_verdict(
                 result, VERDICT_FAIL,
-                keep_printf(
+                permanent_printf(
                     "no golden makes sense for \"%s\": %s. Look for a seed taken "
                     "from the clock, or a race; --exclude leaves out a field that is only noise",
                     field->name, calibration.problem));
