@@ -4,7 +4,24 @@
 #include <stdio.h>
 #include <string.h>
 
-void error_set(struct error *error, const char *format, ...)
+const char *const cause_names[CAUSE_COUNT] = {
+    [CAUSE_NONE] = "none",
+    [CAUSE_MISSING] = "missing",
+    [CAUSE_STALE] = "stale",
+    [CAUSE_MALFORMED] = "malformed",
+    [CAUSE_STRUCTURE] = "structure",
+    [CAUSE_VALUES] = "values",
+    [CAUSE_SUM] = "sum",
+    [CAUSE_STOPPED_EARLY] = "stopped-early",
+    [CAUSE_DEADLOCK] = "deadlock",
+    [CAUSE_CRASHED] = "crashed",
+    [CAUSE_SELF_CHECK_FAILED] = "self-check-failed",
+    [CAUSE_NO_SELF_CHECK] = "no-self-check",
+    [CAUSE_BAD_GOLDEN] = "bad-golden",
+    [CAUSE_SETUP] = "setup",
+};
+
+void error_set(struct error *error, enum cause cause, const char *format, ...)
 {
     char message[MESSAGE_SIZE]; /* The old message may be one of the arguments. */
     va_list arguments;
@@ -13,6 +30,7 @@ void error_set(struct error *error, const char *format, ...)
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     memcpy(error->message, message, strlen(message) + 1);
+    error->cause = cause;
     error->source = NULL;
 }
 

@@ -9,6 +9,13 @@
 
 const char *const verdict_names[3] = {"pass", "fail", "error"};
 
+enum verdict cause_verdict(enum cause cause)
+{
+    return cause == CAUSE_NONE        ? VERDICT_PASS
+           : cause < CAUSE_BAD_GOLDEN ? VERDICT_FAIL
+                                      : VERDICT_ERROR;
+}
+
 struct job {
     struct source *golden, *actual;
     const struct policy *policy;
@@ -21,12 +28,15 @@ struct job {
 };
 
 /* Keeps the first reason of the highest verdict. */
-static void condemn(struct comparison *comparison, enum verdict verdict, const char *path,
+static void condemn(struct comparison *comparison, enum cause cause, const char *path,
                     const char *reason)
 {
+    enum verdict verdict = cause_verdict(cause);
+
     if (verdict <= comparison->verdict)
         return;
     comparison->verdict = verdict;
+    comparison->cause = cause;
     comparison->reason[0] = '\0';
     append(comparison->reason, MESSAGE_SIZE, "%s%s%s", path ? path : "", path ? ": " : "", reason);
 }
@@ -73,17 +83,18 @@ static enum status check_source(struct source *source, const struct policy *poli
     return finish(source, error);
 }
 
-void compare_without_output(struct source *golden, const char *output_problem,
+void compare_without_output(struct source *golden, const struct error *output_problem,
                             const struct policy *policy, const struct engine *engine,
                             struct comparison *comparison)
 {
     struct error error;
 
     *comparison = (struct comparison){0};
-    condemn(comparison, VERDICT_FAIL, NULL, output_problem);
+    condemn(comparison, output_problem->cause, NULL, output_problem->message);
     if (policy_check(policy, golden, NULL, &error) != STATUS_OK ||
         check_source(golden, policy, engine, &error) != STATUS_OK)
-        condemn(comparison, VERDICT_ERROR, NULL, error.message);
+        condemn(comparison, error.cause == CAUSE_SETUP ? CAUSE_SETUP : CAUSE_BAD_GOLDEN, NULL,
+                error.message);
 }
 
 static uint8_t peak_group(const struct match *match)
@@ -136,7 +147,11 @@ static enum status record(struct job *job, const struct outcome *outcome, struct
             fmaxl(comparison->tolerance_used, outcome_tolerance_used(outcome));
     if (outcome->failed) {
         comparison->failed_fields++;
-        condemn(comparison, VERDICT_FAIL, job->actual->path, outcome->reason);
+        condemn(comparison,
+                !outcome->pair                                  ? CAUSE_STRUCTURE
+                : outcome->tally.mismatches > outcome->outliers ? CAUSE_VALUES
+                                                                : CAUSE_SUM,
+                job->actual->path, outcome->reason);
     }
     return job->observer ? job->observer->field(job->observer->context, outcome, error) : STATUS_OK;
 }
@@ -148,7 +163,7 @@ static enum status record_with_flaw(struct job *job, const struct match *match,
     if (match->actual && match->actual->flaw) {
         outcome->failed = true;
         snprintf(outcome->reason, MESSAGE_SIZE, "%s", match->actual->flaw);
-        condemn(job->comparison, VERDICT_FAIL, NULL, outcome->reason);
+        condemn(job->comparison, CAUSE_MISSING, NULL, outcome->reason);
     }
     return record(job, outcome, error);
 }
@@ -187,7 +202,7 @@ static enum status compare_field(struct job *job, const struct match *match, str
             return record_with_flaw(job, match, &outcome, error);
         if (status != STATUS_BAD_DATA || error->source != job->actual)
             return status;
-        condemn(job->comparison, VERDICT_FAIL, NULL, error->message);
+        condemn(job->comparison, error->cause, NULL, error->message);
         outcome = (struct outcome){.name = outcome.name};
         snprintf(outcome.reason, MESSAGE_SIZE, "%s", error->message);
     }
@@ -219,11 +234,14 @@ static enum status compare_fields(struct job *job, struct error *error)
 
 static void condemn_for(struct job *job, enum status status, const struct error *error)
 {
-    bool output_at_fault = status == STATUS_BAD_DATA && error->source == job->actual;
+    bool golden_at_fault = status == STATUS_BAD_DATA && error->source != job->actual;
 
     if (status != STATUS_OK)
-        condemn(job->comparison, output_at_fault ? VERDICT_FAIL : VERDICT_ERROR, NULL,
-                error->message);
+        condemn(job->comparison,
+                golden_at_fault             ? CAUSE_BAD_GOLDEN
+                : status == STATUS_BAD_DATA ? error->cause
+                                            : CAUSE_SETUP,
+                NULL, error->message);
 }
 
 void compare_sources(struct source *golden, struct source *actual, const struct policy *policy,
@@ -247,5 +265,5 @@ void compare_sources(struct source *golden, struct source *actual, const struct 
     condemn_for(&job, finish(golden, &error), &error);
     condemn_for(&job, check_has_values(golden, policy, &error), &error);
     if (comparison->verdict == VERDICT_PASS && comparison->compared == 0)
-        condemn(comparison, VERDICT_ERROR, NULL, "no value was compared");
+        condemn(comparison, CAUSE_SETUP, NULL, "no value was compared");
 }

@@ -14,6 +14,8 @@ enum verdict {
 
 extern const char *const verdict_names[3];
 
+enum verdict cause_verdict(enum cause cause);
+
 /* Sees each field once, in order. The outcome is valid during the call only. */
 struct observer {
     enum status (*field)(void *context, const struct outcome *outcome, struct error *error);
@@ -22,6 +24,7 @@ struct observer {
 
 struct comparison {
     enum verdict verdict;
+    enum cause cause;
     char reason[MESSAGE_SIZE]; /* Unless it passed. */
     uint64_t compared;
     uint64_t mismatches; /* Without the excused outliers. */
@@ -36,7 +39,7 @@ void compare_sources(struct source *golden, struct source *actual, const struct 
                      struct comparison *comparison);
 
 /* The verdict when the output could not be opened: "fail", unless the golden is bad as well. */
-void compare_without_output(struct source *golden, const char *output_problem,
+void compare_without_output(struct source *golden, const struct error *output_problem,
                             const struct policy *policy, const struct engine *engine,
                             struct comparison *comparison);
 

@@ -78,7 +78,7 @@ static enum status open_file(struct file *file, const struct read_options *optio
                              struct source **source, struct error *error)
 {
     if (file->size == 0)
-        return BAD_DATA(error, "%s: the file is empty", file->path);
+        return FAULT(error, CAUSE_MISSING, "%s: the file is empty", file->path);
 
     const struct reader *reader = choose(file, options);
     if (!reader)

@@ -45,7 +45,7 @@ static enum status no_such_field(const char *pattern, const struct source *golde
         LISTED = 8
     };
 
-    error_set(error, "\"%s\" matches no field; %s has ", pattern, golden->path);
+    error_set(error, CAUSE_SETUP, "\"%s\" matches no field; %s has ", pattern, golden->path);
     for (size_t i = 0; i < golden->field_count && i < LISTED; i++)
         append(error->message, MESSAGE_SIZE, "%s\"%s\"", i ? ", " : "", golden->fields[i].name);
     append(error->message, MESSAGE_SIZE, "%s", golden->field_count > LISTED ? " and more" : "");

@@ -26,7 +26,7 @@ enum status check_engine(int sharers, struct engine *engine, struct error *error
     engine->threads = engine->threads > sharers ? engine->threads / sharers : 1;
     if (!forced || !forced[0] || (engine->simd = simd_find(forced)))
         return STATUS_OK;
-    error_set(error, "SIMVERIFY_ISA is \"%s\", but this processor runs only", forced);
+    error_set(error, CAUSE_SETUP, "SIMVERIFY_ISA is \"%s\", but this processor runs only", forced);
     for (size_t i = 0; simd_available(i); i++)
         append(error->message, MESSAGE_SIZE, "%s %s", i ? "," : "", simd_available(i)->name);
     return STATUS_TROUBLE;
@@ -96,8 +96,7 @@ static json_t *compare_opened(const struct request *request, const struct engine
     if (output->source)
         compare_sources(golden, output->source, &request->policy, engine, &observer, &comparison);
     else
-        compare_without_output(golden, output->error.message, &request->policy, engine,
-                               &comparison);
+        compare_without_output(golden, &output->error, &request->policy, engine, &comparison);
 
     json_t *result = describe(request, &comparison);
     const char *note = golden->note || !output->source ? golden->note : output->source->note;
@@ -120,7 +119,7 @@ json_t *check_run(const struct request *request, const struct engine *engine)
     if (golden->status != STATUS_OK) {
         struct error blamed;
 
-        error_set(&blamed, "%s%s", golden->status == STATUS_BAD_DATA ? BAD_GOLDEN : "",
+        error_set(&blamed, CAUSE_SETUP, "%s%s", golden->status == STATUS_BAD_DATA ? BAD_GOLDEN : "",
                   golden->error.message);
         result = check_error(request, blamed.message);
     } else if (output->status == STATUS_TROUBLE) {

@@ -24,9 +24,10 @@ static enum status check_alone(struct request request, bool fail_on_nan,
     enum verdict verdict = get_verdict(check);
 
     if (verdict == VERDICT_FAIL && get_count(check, "mismatches"))
-        error_set(error, "it holds NaN, which --allow-nan accepts: %s", reason);
+        error_set(error, CAUSE_MALFORMED, "it holds NaN, which --allow-nan accepts: %s", reason);
     else
-        error_set(error, "%s", reason + (strstr(reason, blame) == reason ? strlen(blame) : 0));
+        error_set(error, CAUSE_MALFORMED, "%s",
+                  reason + (strstr(reason, blame) == reason ? strlen(blame) : 0));
     json_decref(check);
     return verdict == VERDICT_PASS ? STATUS_OK : STATUS_BAD_DATA;
 }

@@ -43,7 +43,7 @@ struct event {
 
 void node_blame(const struct node *node, struct error *error)
 {
-    error_set(error, "%s:%zu: %s", node->path, node->line, error->message);
+    error_set(error, CAUSE_SETUP, "%s:%zu: %s", node->path, node->line, error->message);
 }
 
 const struct node *node_get(const struct node *map, const char *key)
@@ -161,7 +161,7 @@ static void describe_syntax_error(const struct reading *reading)
                                     : line < parser->problem_mark.line);
          at++)
         line += *at == '\n';
-    error_set(reading->error, "%s:%zu: bad YAML: %s%s", reading->path, line + 1,
+    error_set(reading->error, CAUSE_SETUP, "%s:%zu: bad YAML: %s%s", reading->path, line + 1,
               parser->problem ? parser->problem : "out of memory",
               is_encoding ? "; save the file as UTF-8" : likely_cause(reading, at, line));
 }

@@ -29,7 +29,8 @@ const struct node *node_get(const struct node *map, const char *key);
 
 /* Sets a message that begins with the node's file and line. */
 #define NODE_ERROR(node, error, ...)                                                               \
-    (error_set(error, __VA_ARGS__), node_blame(node, error), (enum status)STATUS_TROUBLE)
+    (error_set(error, CAUSE_SETUP, __VA_ARGS__), node_blame(node, error),                          \
+     (enum status)STATUS_TROUBLE)
 void node_blame(const struct node *node, struct error *error);
 
 /* `what` names the node in the message. */

@@ -161,7 +161,7 @@ static enum status read_log(struct run_status *run, struct log_summary *summary,
     if (status == STATUS_OK)
         status = read_captured(run, request, benchmark->stderr_log, "stderr", summary, error);
     if (status != STATUS_OK) {
-        error_set(error, "cannot read the log: %s", error->message);
+        error_set(error, error->cause, "cannot read the log: %s", error->message);
         return status;
     }
     run->log = log_json(&request, summary);

@@ -101,7 +101,7 @@ static bool prepare(struct description *description, const simverify_field *outs
                            : NO_MEMORY(&problem);
     }
     if (status != STATUS_OK)
-        error_set(layout->error, "%s: in the reader %s, %s", source->path,
+        error_set(layout->error, problem.cause, "%s: in the reader %s, %s", source->path,
                   ((const struct reader *)layout->context)->name, problem.message);
     layout->status = status;
     dimensions->rank = field->shape.rank;

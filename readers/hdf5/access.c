@@ -133,7 +133,7 @@ static enum status explain_failure(hid_t dataset, struct error *error)
             H5Pget_filter2(creation, (unsigned)at, &flags, NULL, NULL, sizeof name - 1, name, NULL);
 
         if (H5Zfilter_avail(filter) <= 0)
-            error_set(error,
+            error_set(error, CAUSE_MALFORMED,
                       "needs the HDF5 filter %d%s%s%s, which is not installed; HDF5_PLUGIN_PATH "
                       "says where filters are",
                       filter, name[0] ? " (" : "", name, name[0] ? ")" : "");

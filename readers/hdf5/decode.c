@@ -32,7 +32,7 @@ enum status hdf5_refusal(struct hdf5_decoding *decoding)
 {
     if (!decoding->is_over_budget)
         return NO_MEMORY(decoding->error);
-    error_set(decoding->error, "has an element larger than the limit of %d MiB",
+    error_set(decoding->error, CAUSE_MALFORMED, "has an element larger than the limit of %d MiB",
               MAX_VALUE_BYTES >> 20);
     return STATUS_TOO_BIG;
 }

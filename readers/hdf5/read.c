@@ -251,6 +251,6 @@ enum status hdf5_read_box(struct source *source, const struct field *field, cons
     /* Messages about the file as a whole begin with its path already. */
     const char *path = detail->node->place.file->file.path;
     if (strncmp(error->message, path, strlen(path)) != 0 || error->message[strlen(path)] != ':')
-        error_set(error, "%s: \"%s\" %s", source->path, field->name, error->message);
+        error_set(error, error->cause, "%s: \"%s\" %s", source->path, field->name, error->message);
     return status;
 }

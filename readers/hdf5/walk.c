@@ -280,7 +280,7 @@ static enum status visit_link(struct walk *walk, struct trail trail, const struc
 
     enum status status = find_target(walk, link, &trail.place);
     if (status == STATUS_BAD_DATA)
-        error_set(walk->error, "cannot be followed: %s", walk->error->message);
+        error_set(walk->error, CAUSE_MALFORMED, "cannot be followed: %s", walk->error->message);
     if (status != STATUS_OK)
         return add_node(walk, &trail, (struct hdf5_node){trail.path, .kind = NODE_DATASET},
                         trail.name, status);

@@ -13,7 +13,7 @@ enum status file_open(struct file *file, const char *path, struct error *error)
         (struct file){.path = path, .descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)};
     if (file->descriptor < 0) {
         if (errno == ENOENT || errno == ENOTDIR)
-            return BAD_DATA(error, "%s: the file is missing", path);
+            return FAULT(error, CAUSE_MISSING, "%s: the file is missing", path);
         return TROUBLE(error, "%s: cannot open: %s", path, strerror(errno));
     }
     if (fstat(file->descriptor, &file->opened) != 0 || !S_ISREG(file->opened.st_mode)) {

@@ -28,7 +28,7 @@ static void say_difference(const struct walk *walk, struct error *error)
     const struct token *expected = &walk->golden->token, *found = &walk->actual->token;
     bool with_break = expected->starts_line != found->starts_line;
 
-    error_set(error, "%s: ", walk->actual->lexer.file->path);
+    error_set(error, CAUSE_STRUCTURE, "%s: ", walk->actual->lexer.file->path);
     lexer_append_place(&walk->actual->lexer, found, error->message, MESSAGE_SIZE);
     SAY(error, ": expected ");
     say_token(error, expected, with_break);

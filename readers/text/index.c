@@ -222,7 +222,7 @@ static enum status reject_word(const struct walker *walker, struct error *error)
 {
     const struct token *token = &walker->token;
 
-    error_set(error, "%s: ", walker->lexer.file->path);
+    error_set(error, CAUSE_MALFORMED, "%s: ", walker->lexer.file->path);
     lexer_append_place(&walker->lexer, token, error->message, MESSAGE_SIZE);
     append(error->message, MESSAGE_SIZE, ": expected a number, found \"%.*s\"%s",
            (int)min_u64(token->length, 40), token->text,

@@ -140,7 +140,7 @@ static enum status explain_absence(const struct picks *picks, const char *path,
 {
     const struct pick_finding *finding = &picks->findings[PICK_ANSWER];
 
-    error_set(error, "%s: the results are missing: ", path);
+    error_set(error, CAUSE_MISSING, "%s: the results are missing: ", path);
     if (picking->start && !finding->saw_start)
         append(error->message, MESSAGE_SIZE, "no line holds \"%s\"", picking->start);
     else if (picking->end && !finding->saw_end)
