@@ -21,24 +21,24 @@ struct job {
     const struct policy *policy;
     const struct engine *engine;
     const struct observer *observer;
-    struct comparison *comparison;
+    struct file_result *result;
     struct matches matches;
     long double group_peaks[UINT8_MAX + 1];
     bool has_group_peak[UINT8_MAX + 1];
 };
 
 /* Keeps the first reason of the highest verdict. */
-static void condemn(struct comparison *comparison, enum cause cause, const char *path,
-                    const char *reason)
+static void raise_verdict(struct file_result *result, enum cause cause, const char *path,
+                          const char *reason)
 {
     enum verdict verdict = cause_verdict(cause);
 
-    if (verdict <= comparison->verdict)
+    if (verdict <= result->verdict)
         return;
-    comparison->verdict = verdict;
-    comparison->cause = cause;
-    comparison->reason[0] = '\0';
-    append(comparison->reason, MESSAGE_SIZE, "%s%s%s", path ? path : "", path ? ": " : "", reason);
+    result->verdict = verdict;
+    result->cause = cause;
+    result->reason[0] = '\0';
+    append(result->reason, MESSAGE_SIZE, "%s%s%s", path ? path : "", path ? ": " : "", reason);
 }
 
 static enum status finish(struct source *source, struct error *error)
@@ -85,16 +85,16 @@ static enum status check_source(struct source *source, const struct policy *poli
 
 void compare_without_output(struct source *golden, const struct error *output_problem,
                             const struct policy *policy, const struct engine *engine,
-                            struct comparison *comparison)
+                            struct file_result *result)
 {
     struct error error;
 
-    *comparison = (struct comparison){0};
-    condemn(comparison, output_problem->cause, NULL, output_problem->message);
+    *result = (struct file_result){0};
+    raise_verdict(result, output_problem->cause, NULL, output_problem->message);
     if (policy_check(policy, golden, NULL, &error) != STATUS_OK ||
         check_source(golden, policy, engine, &error) != STATUS_OK)
-        condemn(comparison, error.cause == CAUSE_SETUP ? CAUSE_SETUP : CAUSE_BAD_GOLDEN, NULL,
-                error.message);
+        raise_verdict(result, error.cause == CAUSE_SETUP ? CAUSE_SETUP : CAUSE_BAD_GOLDEN, NULL,
+                      error.message);
 }
 
 static uint8_t peak_group(const struct match *match)
@@ -135,37 +135,36 @@ static enum status survey(struct job *job, const struct match *match, struct pai
     return STATUS_OK;
 }
 
-static enum status record(struct job *job, const struct outcome *outcome, struct error *error)
+static enum status record(struct job *job, const struct field_result *field, struct error *error)
 {
-    struct comparison *comparison = job->comparison;
+    struct file_result *result = job->result;
 
-    comparison->compared += outcome->tally.compared;
-    comparison->mismatches += outcome->tally.mismatches - outcome->outliers;
-    comparison->outliers += outcome->outliers;
-    if (outcome->pair)
-        comparison->tolerance_used =
-            fmaxl(comparison->tolerance_used, outcome_tolerance_used(outcome));
-    if (outcome->failed) {
-        comparison->failed_fields++;
-        condemn(comparison,
-                !outcome->pair                                  ? CAUSE_STRUCTURE
-                : outcome->tally.mismatches > outcome->outliers ? CAUSE_VALUES
-                                                                : CAUSE_SUM,
-                job->actual->path, outcome->reason);
+    result->compared += field->tally.compared;
+    result->mismatches += field->tally.mismatches - field->outliers;
+    result->outliers += field->outliers;
+    if (field->pair)
+        result->tolerance_used = fmaxl(result->tolerance_used, field_result_tolerance_used(field));
+    if (field->failed) {
+        result->failed_fields++;
+        raise_verdict(result,
+                      !field->pair                                ? CAUSE_STRUCTURE
+                      : field->tally.mismatches > field->outliers ? CAUSE_VALUES
+                                                                  : CAUSE_SUM,
+                      job->actual->path, field->reason);
     }
-    return job->observer ? job->observer->field(job->observer->context, outcome, error) : STATUS_OK;
+    return job->observer ? job->observer->field(job->observer->context, field, error) : STATUS_OK;
 }
 
 /* The output's flaw explains its field better than any wrong value or shape that comes of it. */
 static enum status record_with_flaw(struct job *job, const struct match *match,
-                                    struct outcome *outcome, struct error *error)
+                                    struct field_result *field, struct error *error)
 {
     if (match->actual && match->actual->flaw) {
-        outcome->failed = true;
-        snprintf(outcome->reason, MESSAGE_SIZE, "%s", match->actual->flaw);
-        condemn(job->comparison, CAUSE_MISSING, NULL, outcome->reason);
+        field->failed = true;
+        snprintf(field->reason, MESSAGE_SIZE, "%s", match->actual->flaw);
+        raise_verdict(job->result, CAUSE_MISSING, NULL, field->reason);
     }
-    return record(job, outcome, error);
+    return record(job, field, error);
 }
 
 static void advise_if_unpaired(const struct job *job, const struct match *match,
@@ -182,35 +181,35 @@ static enum status compare_field(struct job *job, const struct match *match, str
 {
     struct pair pair = {.golden = {job->golden, match->golden},
                         .actual = {job->actual, match->actual}};
-    struct outcome outcome = {.name = (match->golden ? match->golden : match->actual)->name,
-                              .excluded = match->excluded};
+    struct field_result field = {.name = (match->golden ? match->golden : match->actual)->name,
+                                 .excluded = match->excluded};
     struct shape_room room;
 
     if (match->excluded)
-        return record(job, &outcome, error);
+        return record(job, &field, error);
     if (match->golden)
         TRY(view_check_flaw(pair.golden, error));
 
-    pair.shape = match_shape(match, job->policy, &room, outcome.reason);
-    advise_if_unpaired(job, match, outcome.reason);
+    pair.shape = match_shape(match, job->policy, &room, field.reason);
+    advise_if_unpaired(job, match, field.reason);
     if (pair.shape) {
         TRY(policy_rule(job->policy, match->golden, match->actual, arena, &pair.rule, error));
         TRY(survey(job, match, &pair, error));
 
-        enum status status = outcome_judge(&pair, job->engine, &outcome, error);
+        enum status status = field_result_judge(&pair, job->engine, &field, error);
         if (status == STATUS_OK)
-            return record_with_flaw(job, match, &outcome, error);
+            return record_with_flaw(job, match, &field, error);
         if (status != STATUS_BAD_DATA || error->source != job->actual)
             return status;
-        condemn(job->comparison, error->cause, NULL, error->message);
-        outcome = (struct outcome){.name = outcome.name};
-        snprintf(outcome.reason, MESSAGE_SIZE, "%s", error->message);
+        raise_verdict(job->result, error->cause, NULL, error->message);
+        field = (struct field_result){.name = field.name};
+        snprintf(field.reason, MESSAGE_SIZE, "%s", error->message);
     }
     /* The golden's values went unread, and a bad golden outranks a bad output. */
     if (match->golden)
         TRY(survey_readable(pair.golden, job->engine, error));
-    outcome.failed = true;
-    return record_with_flaw(job, match, &outcome, error);
+    field.failed = true;
+    return record_with_flaw(job, match, &field, error);
 }
 
 static enum status compare_fields(struct job *job, struct error *error)
@@ -232,38 +231,38 @@ static enum status compare_fields(struct job *job, struct error *error)
     return status;
 }
 
-static void condemn_for(struct job *job, enum status status, const struct error *error)
+static void raise_verdict_for(struct job *job, enum status status, const struct error *error)
 {
     bool golden_at_fault = status == STATUS_BAD_DATA && error->source != job->actual;
 
     if (status != STATUS_OK)
-        condemn(job->comparison,
-                golden_at_fault             ? CAUSE_BAD_GOLDEN
-                : status == STATUS_BAD_DATA ? error->cause
-                                            : CAUSE_SETUP,
-                NULL, error->message);
+        raise_verdict(job->result,
+                      golden_at_fault             ? CAUSE_BAD_GOLDEN
+                      : status == STATUS_BAD_DATA ? error->cause
+                                                  : CAUSE_SETUP,
+                      NULL, error->message);
 }
 
 void compare_sources(struct source *golden, struct source *actual, const struct policy *policy,
                      const struct engine *engine, const struct observer *observer,
-                     struct comparison *comparison)
+                     struct file_result *result)
 {
-    struct job job = {golden, actual, policy, engine, observer, .comparison = comparison};
+    struct job job = {golden, actual, policy, engine, observer, .result = result};
     struct error error = {0};
 
-    *comparison = (struct comparison){0};
-    condemn_for(&job, compare_fields(&job, &error), &error);
-    if (comparison->failed_fields > 1 && comparison->verdict == VERDICT_FAIL)
-        append(comparison->reason, MESSAGE_SIZE, "; %zu more field%s failed",
-               comparison->failed_fields - 1, PLURAL(comparison->failed_fields - 1));
+    *result = (struct file_result){0};
+    raise_verdict_for(&job, compare_fields(&job, &error), &error);
+    if (result->failed_fields > 1 && result->verdict == VERDICT_FAIL)
+        append(result->reason, MESSAGE_SIZE, "; %zu more field%s failed", result->failed_fields - 1,
+               PLURAL(result->failed_fields - 1));
 
     /* A file that changed explains any mismatch better than the mismatch does. */
     enum status status = finish(actual, &error);
-    if (status != STATUS_OK && comparison->verdict == VERDICT_FAIL)
-        comparison->verdict = VERDICT_PASS;
-    condemn_for(&job, status, &error);
-    condemn_for(&job, finish(golden, &error), &error);
-    condemn_for(&job, check_has_values(golden, policy, &error), &error);
-    if (comparison->verdict == VERDICT_PASS && comparison->compared == 0)
-        condemn(comparison, CAUSE_SETUP, NULL, "no value was compared");
+    if (status != STATUS_OK && result->verdict == VERDICT_FAIL)
+        result->verdict = VERDICT_PASS;
+    raise_verdict_for(&job, status, &error);
+    raise_verdict_for(&job, finish(golden, &error), &error);
+    raise_verdict_for(&job, check_has_values(golden, policy, &error), &error);
+    if (result->verdict == VERDICT_PASS && result->compared == 0)
+        raise_verdict(result, CAUSE_SETUP, NULL, "no value was compared");
 }

@@ -2,7 +2,7 @@
 #ifndef COMPARE_COMPARE_H
 #define COMPARE_COMPARE_H
 
-#include "compare/outcome.h"
+#include "compare/field_result.h"
 #include "compare/rule/policy.h"
 
 /* Each is its own exit code, and outranks those before it. */
@@ -16,13 +16,13 @@ extern const char *const verdict_names[3];
 
 enum verdict cause_verdict(enum cause cause);
 
-/* Sees each field once, in order. The outcome is valid during the call only. */
+/* Sees each field once, in order. The result is valid during the call only. */
 struct observer {
-    enum status (*field)(void *context, const struct outcome *outcome, struct error *error);
+    enum status (*field)(void *context, const struct field_result *field, struct error *error);
     void *context;
 };
 
-struct comparison {
+struct file_result {
     enum verdict verdict;
     enum cause cause;
     char reason[MESSAGE_SIZE]; /* Unless it passed. */
@@ -36,11 +36,11 @@ struct comparison {
 /* `observer` may be NULL. */
 void compare_sources(struct source *golden, struct source *actual, const struct policy *policy,
                      const struct engine *engine, const struct observer *observer,
-                     struct comparison *comparison);
+                     struct file_result *result);
 
 /* The verdict when the output could not be opened: "fail", unless the golden is bad as well. */
 void compare_without_output(struct source *golden, const struct error *output_problem,
                             const struct policy *policy, const struct engine *engine,
-                            struct comparison *comparison);
+                            struct file_result *result);
 
 #endif

@@ -36,10 +36,10 @@ static enum status copy_options(const simverify_options *given, simverify_option
 static enum status begin(struct call *call, const simverify_options *given, struct error *error)
 {
     const simverify_options *options = &call->options;
-    struct choice *choice = &call->policy.general;
+    struct rule_options *general = &call->policy.general;
 
     TRY(copy_options(given, &call->options, error));
-    choice->rule = (struct rule){
+    general->rule = (struct rule){
         .tolerance = {options->abs, options->rel, options->peak, options->ulp, options->digits,
                       options->atol, options->rtol},
         .whole = {{options->total > 0, options->total},
@@ -49,12 +49,12 @@ static enum status begin(struct call *call, const simverify_options *given, stru
                      .cap = {.abs = options->cap_abs, .rel = options->cap_rel}},
         .strict = {options->fail_on_nan, options->signed_zeros, options->nan_payloads},
     };
-    choice->has_tolerance = !tolerance_is_exact(&choice->rule.tolerance);
-    choice->has_outliers = options->outliers > 0;
+    general->has_tolerance = !tolerance_is_exact(&general->rule.tolerance);
+    general->has_outliers = options->outliers > 0;
     call->engine = engine_default();
     if (options->threads > 0 && options->threads < call->engine.threads)
         call->engine.threads = options->threads;
-    return public_check_rule(&choice->rule, error);
+    return public_check_rule(&general->rule, error);
 }
 
 static enum status open_array(const simverify_array *array, const char *role, const char *name,
@@ -69,28 +69,28 @@ static enum status open_array(const simverify_array *array, const char *role, co
     return *source ? source_add_field(*source, &field, error) : NO_MEMORY(error);
 }
 
-static enum status observe(void *context, const struct outcome *outcome, struct error *error)
+static enum status observe(void *context, const struct field_result *field, struct error *error)
 {
     struct call *call = context;
     simverify_result *shown = &call->result.shown;
-    const struct record *largest = outcome->tally.largest;
+    const struct record *largest = field->tally.largest;
     uint64_t sizes[COUNT_OF(call->options.block)];
     struct diagnosis diagnosis;
     struct shape block;
     int rank = 0;
 
-    if (!outcome->pair)
+    if (!field->pair)
         return STATUS_OK;
-    outcome_worst(outcome, &shown->worst_index);
+    field_result_worst(field, &shown->worst_index);
     shown->max_abs_error = (double)largest[MEASURE_ABS].error;
     shown->max_rel_error = (double)largest[MEASURE_REL].error;
     shown->max_ulp_error = largest[MEASURE_ULP].key;
-    shown->rms_error = (double)tally_rms(&outcome->tally);
+    shown->rms_error = (double)tally_rms(&field->tally);
 
     for (; rank < (int)COUNT_OF(sizes) && call->options.block[rank]; rank++)
         sizes[rank] = call->options.block[rank];
-    TRY(diagnose(outcome, shape_init(&block, rank, sizes) ? &block : NULL, &call->engine,
-                 &diagnosis, error));
+    TRY(diagnose(field, shape_init(&block, rank, sizes) ? &block : NULL, &call->engine, &diagnosis,
+                 error));
     shown->pattern = diagnosis.pattern;
     if (diagnosis.pattern)
         append(call->result.diagnosis, sizeof call->result.diagnosis, "%s%s%s", diagnosis.evidence,
@@ -104,16 +104,16 @@ static const simverify_result *finish(struct call *call, enum status status,
     simverify_result *shown = &call->result.shown;
 
     if (status == STATUS_OK) {
-        struct comparison comparison;
+        struct file_result result;
 
         compare_sources(call->golden, call->actual, &call->policy, &call->engine,
-                        &(struct observer){observe, call}, &comparison);
-        shown->verdict = (simverify_verdict)comparison.verdict;
-        shown->compared = comparison.compared;
-        shown->mismatches = comparison.mismatches;
-        shown->outliers = comparison.outliers;
-        shown->tolerance_used = (double)comparison.tolerance_used;
-        append(call->result.reason, MESSAGE_SIZE, "%s", comparison.reason);
+                        &(struct observer){observe, call}, &result);
+        shown->verdict = (simverify_verdict)result.verdict;
+        shown->compared = result.compared;
+        shown->mismatches = result.mismatches;
+        shown->outliers = result.outliers;
+        shown->tolerance_used = (double)result.tolerance_used;
+        append(call->result.reason, MESSAGE_SIZE, "%s", result.reason);
     }
     source_close(call->golden);
     source_close(call->actual);

@@ -56,14 +56,14 @@ static struct sample sample_of(const struct clues *clues, uint64_t index, const 
     enum dtype actual_type = pair->actual.field->type;
     struct sample sample = {.index = index};
     struct judge judge;
-    struct ruling ruling;
+    struct value_result result;
     size_t item;
 
     grid_locate(&clues->grid, index / clues->grid.parts, sample.at);
     pair_judge_at(pair, index, &judge);
     if (actual) {
-        pair_judge_value(pair, &judge, golden, actual, &ruling, &item);
-        sample.wrong = ruling.wrong;
+        pair_judge_value(pair, &judge, golden, actual, &result, &item);
+        sample.wrong = result.wrong;
     }
     if (!dtype_is_number(actual_type))
         return sample;

@@ -157,32 +157,32 @@ static void name_owner(const struct clues *clues, struct diagnosis *diagnosis)
            owner.number % WARP);
 }
 
-enum status diagnose(const struct outcome *outcome, const struct shape *thread_block,
+enum status diagnose(const struct field_result *result, const struct shape *thread_block,
                      const struct engine *engine, struct diagnosis *diagnosis, struct error *error)
 {
-    struct clues clues = {.pair = outcome->pair,
+    struct clues clues = {.pair = result->pair,
                           .engine = engine,
                           .thread_block = thread_block && thread_block->rank ? thread_block : NULL,
-                          .mismatches = outcome->tally.mismatches,
+                          .mismatches = result->tally.mismatches,
                           .error = error};
 
     *diagnosis = (struct diagnosis){0};
-    if (!outcome->failed || !outcome->pair)
+    if (!result->failed || !result->pair)
         return STATUS_OK;
     diagnosis->pattern = "scattered";
     if (!clues.mismatches) {
         STATE(diagnosis, "each value is within its own limit, but their errors add up");
         return STATUS_OK;
     }
-    diagnosis->worst_count = outcome_worst(outcome, &diagnosis->worst[0]);
+    diagnosis->worst_count = field_result_worst(result, &diagnosis->worst[0]);
     clues.status = clues_gather(&clues, &diagnosis->map);
     if (clues.status == STATUS_OK && clues.thread_block)
         name_owner(&clues, diagnosis);
     if (clues.status == STATUS_OK && clues.wrong.count && dtype_is_number(clues.native)) {
         sizes_describe(&clues, diagnosis);
-        explain(&clues, &outcome->tally, diagnosis);
+        explain(&clues, &result->tally, diagnosis);
     } else {
-        state_scattered(&clues, &outcome->tally, diagnosis);
+        state_scattered(&clues, &result->tally, diagnosis);
     }
     clues_release(&clues);
     return clues.status;

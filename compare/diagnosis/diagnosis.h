@@ -2,7 +2,7 @@
 #ifndef COMPARE_DIAGNOSIS_DIAGNOSIS_H
 #define COMPARE_DIAGNOSIS_DIAGNOSIS_H
 
-#include "compare/outcome.h"
+#include "compare/field_result.h"
 
 enum {
     EVIDENCE_SIZE = 512,
@@ -41,7 +41,7 @@ struct diagnosis {
  * Reads a field that failed again, in bounded memory; one that passed costs nothing.
  * `thread_block` has x first, and is NULL or of rank 0 if it is not known.
  */
-enum status diagnose(const struct outcome *outcome, const struct shape *thread_block,
+enum status diagnose(const struct field_result *result, const struct shape *thread_block,
                      const struct engine *engine, struct diagnosis *diagnosis, struct error *error);
 
 #endif

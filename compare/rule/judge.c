@@ -167,32 +167,32 @@ static double kernel_share(const struct judge *judge, double gap, double magnitu
 }
 
 static void rank(const struct judge *judge, long double golden, long double actual, uint64_t ulps,
-                 struct ruling *ruling)
+                 struct value_result *result)
 {
     bool has_simd = judge->has_simd;
     bool integers = has_simd && dtype_is_integer(judge->golden_type);
     double magnitude = rounded(judge, (double)fabsl(golden));
     double gap = rounded(judge, has_simd && !integers ? fabs((double)actual - (double)golden)
-                                                      : (double)ruling->errors[MEASURE_ABS]);
+                                                      : (double)result->errors[MEASURE_ABS]);
     double share = has_simd ? kernel_share(judge, gap, magnitude, ulps)
-                            : (double)ruling->errors[MEASURE_SHARE];
+                            : (double)result->errors[MEASURE_SHARE];
     double relative = magnitude > 0 ? rounded(judge, gap / magnitude) : 0;
     uint64_t share_key = judge_key(isnan(share) ? INFINITY : share), whole = judge_key(1);
 
     /* The kernels leave alone what overflows their precision. */
     if (isinf(gap) || isinf(relative))
-        relative = (double)ruling->errors[MEASURE_REL];
+        relative = (double)result->errors[MEASURE_REL];
     if (isinf(gap))
-        gap = (double)ruling->errors[MEASURE_ABS];
-    ruling->keys[MEASURE_ABS] = integers ? ulps : judge_key(gap);
-    ruling->keys[MEASURE_REL] =
-        judge_key(has_simd ? relative : (double)ruling->errors[MEASURE_REL]);
-    ruling->keys[MEASURE_ULP] = ulps;
+        gap = (double)result->errors[MEASURE_ABS];
+    result->keys[MEASURE_ABS] = integers ? ulps : judge_key(gap);
+    result->keys[MEASURE_REL] =
+        judge_key(has_simd ? relative : (double)result->errors[MEASURE_REL]);
+    result->keys[MEASURE_ULP] = ulps;
     /* Rounding must not rank a value that passes above one that fails. */
-    if (ruling->wrong)
-        ruling->keys[MEASURE_SHARE] = share_key > whole ? share_key : whole + 1;
+    if (result->wrong)
+        result->keys[MEASURE_SHARE] = share_key > whole ? share_key : whole + 1;
     else
-        ruling->keys[MEASURE_SHARE] = share_key < whole ? share_key : whole;
+        result->keys[MEASURE_SHARE] = share_key < whole ? share_key : whole;
 }
 
 static bool non_finite_match(const struct judge *judge, const void *golden, const void *actual)
@@ -217,18 +217,18 @@ static uint64_t count_ulps(const struct judge *judge, long double golden, long d
 }
 
 void judge_value(const struct judge *judge, const void *golden, const void *actual,
-                 struct ruling *ruling)
+                 struct value_result *result)
 {
-    *ruling = (struct ruling){0};
+    *result = (struct value_result){0};
     if (judge->golden_type == DTYPE_BYTES) {
-        ruling->wrong = !bytes_equal(golden, actual);
+        result->wrong = !bytes_equal(golden, actual);
         return;
     }
 
     long double expected = load(judge, judge->golden_type, golden);
     long double found = load(judge, judge->actual_type, actual);
     if (!isfinite(expected) || !isfinite(found)) {
-        ruling->wrong = !non_finite_match(judge, golden, actual);
+        result->wrong = !non_finite_match(judge, golden, actual);
         return;
     }
 
@@ -236,8 +236,8 @@ void judge_value(const struct judge *judge, const void *golden, const void *actu
                          ? (struct gap){decimal_gap(golden, actual), false}
                          : binary_gap(expected, found);
     if (gap.size == 0) {
-        ruling->wrong = judge->limits.strict.signed_zeros && !signbit(expected) != !signbit(found);
-        ruling->measured = !ruling->wrong;
+        result->wrong = judge->limits.strict.signed_zeros && !signbit(expected) != !signbit(found);
+        result->measured = !result->wrong;
         return;
     }
 
@@ -253,11 +253,11 @@ void judge_value(const struct judge *judge, const void *golden, const void *actu
         within |= countable && ulps <= ulp_bound;
         share = countable ? fminl(share, (long double)ulps / (long double)ulp_bound) : share;
     }
-    ruling->wrong = !within;
-    ruling->measured = true;
-    ruling->errors[MEASURE_ABS] = gap.size;
-    ruling->errors[MEASURE_REL] = magnitude > 0 ? gap.size / magnitude : 0;
-    ruling->errors[MEASURE_ULP] = (long double)ulps;
-    ruling->errors[MEASURE_SHARE] = share;
-    rank(judge, expected, found, ulps, ruling);
+    result->wrong = !within;
+    result->measured = true;
+    result->errors[MEASURE_ABS] = gap.size;
+    result->errors[MEASURE_REL] = magnitude > 0 ? gap.size / magnitude : 0;
+    result->errors[MEASURE_ULP] = (long double)ulps;
+    result->errors[MEASURE_SHARE] = share;
+    rank(judge, expected, found, ulps, result);
 }

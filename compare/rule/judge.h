@@ -42,7 +42,7 @@ struct judge {
     struct limits limits;
 };
 
-struct ruling {
+struct value_result {
     bool wrong;
     bool measured; /* Both are finite numbers, so the members below mean something. */
     long double errors[MEASURE_COUNT];
@@ -59,7 +59,7 @@ void judge_init(struct judge *judge, enum dtype golden_type, enum dtype actual_t
                 const struct field_scale *scale);
 
 void judge_value(const struct judge *judge, const void *golden, const void *actual,
-                 struct ruling *ruling);
+                 struct value_result *result);
 
 /* The largest gap that passes at this golden number; near enough if `ulp` decides it. */
 long double judge_limit(const struct judge *judge, const void *golden);

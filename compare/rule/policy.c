@@ -128,12 +128,12 @@ enum status policy_check(const struct policy *policy, const struct source *golde
     return policy->shape.rank ? check_shape(&policy->shape, golden, error) : STATUS_OK;
 }
 
-static struct tolerance chosen_tolerance(const struct choice *choice, const struct field *golden,
-                                         const struct field *actual)
+static struct tolerance chosen_tolerance(const struct rule_options *options,
+                                         const struct field *golden, const struct field *actual)
 {
-    struct tolerance tolerance = choice->rule.tolerance;
+    struct tolerance tolerance = options->rule.tolerance;
 
-    if (choice->torch_defaults) { /* PyTorch takes the looser pair for mixed types. */
+    if (options->torch_defaults) { /* PyTorch takes the looser pair for mixed types. */
         const struct tolerance *expected = &torch_defaults[field_leaf_type(golden)];
         const struct tolerance *found = &torch_defaults[field_leaf_type(actual)];
 
@@ -143,21 +143,21 @@ static struct tolerance chosen_tolerance(const struct choice *choice, const stru
     return tolerance;
 }
 
-static void apply(const struct choice *choice, const struct field *golden,
+static void apply(const struct rule_options *options, const struct field *golden,
                   const struct field *actual, struct rule *rule)
 {
-    if (choice->has_tolerance) {
-        rule->tolerance = chosen_tolerance(choice, golden, actual);
+    if (options->has_tolerance) {
+        rule->tolerance = chosen_tolerance(options, golden, actual);
         rule->zone_count = 0;
     }
-    if (choice->has_outliers)
-        rule->outliers = choice->rule.outliers;
+    if (options->has_outliers)
+        rule->outliers = options->rule.outliers;
     for (int kind = 0; kind < WHOLE_COUNT; kind++)
-        if (choice->rule.whole[kind].given)
-            rule->whole[kind] = choice->rule.whole[kind];
-    rule->strict.fail_on_nan |= choice->rule.strict.fail_on_nan;
-    rule->strict.signed_zeros |= choice->rule.strict.signed_zeros;
-    rule->strict.nan_payloads |= choice->rule.strict.nan_payloads;
+        if (options->rule.whole[kind].given)
+            rule->whole[kind] = options->rule.whole[kind];
+    rule->strict.fail_on_nan |= options->rule.strict.fail_on_nan;
+    rule->strict.signed_zeros |= options->rule.strict.signed_zeros;
+    rule->strict.nan_payloads |= options->rule.strict.nan_payloads;
 }
 
 /* A range counts elements, as positions do, and a complex one is two values. */
@@ -167,7 +167,7 @@ static struct zone zone_of(const struct override *override, const struct field *
     uint64_t parts = golden->is_complex || actual->is_complex ? 2 : 1;
 
     return (struct zone){parts * override->first, parts * (override->last + 1) - 1,
-                         chosen_tolerance(&override->choice, golden, actual)};
+                         chosen_tolerance(&override->options, golden, actual)};
 }
 
 static enum status apply_overrides(const struct policy *policy, const struct field *golden,
@@ -182,7 +182,7 @@ static enum status apply_overrides(const struct policy *policy, const struct fie
         if (!pattern_matches(override->pattern, golden->name))
             continue;
         if (!override->has_range) {
-            apply(&override->choice, golden, actual, rule);
+            apply(&override->options, golden, actual, rule);
             continue;
         }
         if (!zones) {

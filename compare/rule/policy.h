@@ -12,17 +12,17 @@ enum {
 };
 
 /* A rule with only some parts set. Those replace the defaults; switches add to them. */
-struct choice {
+struct rule_options {
     struct rule rule;
     bool has_tolerance;
     bool has_outliers;
     bool torch_defaults; /* PyTorch's atol and rtol for the field's type. */
 };
 
-/* A choice for the fields that match a pattern, or only for a range of their indices. */
+/* Options for the fields that match a pattern, or only for a range of their indices. */
 struct override {
     const char *pattern;
-    struct choice choice;
+    struct rule_options options;
     bool has_range;
     uint64_t first, last;
 };
@@ -34,7 +34,7 @@ struct renaming {
 
 /* Zeroed, it compares every field by the readers' defaults. Everything is borrowed. */
 struct policy {
-    struct choice general;
+    struct rule_options general;
     struct override *overrides; /* Later ones win. */
     size_t override_count;
     struct strings include, exclude;

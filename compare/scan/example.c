@@ -27,12 +27,12 @@ static void spell(const struct pair *pair, const union any_value *golden,
     size_t from;
 
     pair_judge_at(pair, example->index, &judge);
-    pair_judge_value(pair, &judge, golden, actual, &example->ruling, &from);
+    pair_judge_value(pair, &judge, golden, actual, &example->result, &from);
     if (expected->type == DTYPE_BYTES)
         from = common_prefix(&golden->bytes, &actual->bytes);
     value_format(expected->type, expected->item_type, golden, from, example->golden);
     value_format(found->type, found->item_type, actual, from, example->actual);
-    example->limit = example->ruling.measured && dtype_is_number(expected->type)
+    example->limit = example->result.measured && dtype_is_number(expected->type)
                          ? judge_limit(&judge, golden)
                          : NAN;
     view_locate(pair->actual, pair->shape, example->index, example->place);
@@ -60,6 +60,6 @@ void example_append(const struct example *example, char *text, size_t size)
     append(text, size, "%s%sgolden %s, output %s", example->place, example->place[0] ? ": " : "",
            example->golden, example->actual);
     if (!isnan(example->limit))
-        append(text, size, ", error %.6Lg, limit %.6Lg", example->ruling.errors[MEASURE_ABS],
+        append(text, size, ", error %.6Lg, limit %.6Lg", example->result.errors[MEASURE_ABS],
                example->limit);
 }

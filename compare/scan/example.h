@@ -9,7 +9,7 @@ struct example {
     uint64_t index;
     char place[PLACE_SIZE]; /* In the output. */
     char golden[VALUE_TEXT_SIZE], actual[VALUE_TEXT_SIZE];
-    struct ruling ruling;
+    struct value_result result;
     long double limit; /* NaN unless the value is one measured number. */
 };
 

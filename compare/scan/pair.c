@@ -70,11 +70,11 @@ uint64_t pair_judge_at(const struct pair *pair, uint64_t index, struct judge *ju
 }
 
 void pair_judge_value(const struct pair *pair, const struct judge *judge, const void *golden,
-                      const void *actual, struct ruling *ruling, size_t *item)
+                      const void *actual, struct value_result *result, size_t *item)
 {
     *item = 0;
     if (pair->golden.field->type != DTYPE_SEQUENCE) {
-        judge_value(judge, golden, actual, ruling);
+        judge_value(judge, golden, actual, result);
         return;
     }
 
@@ -82,20 +82,20 @@ void pair_judge_value(const struct pair *pair, const struct judge *judge, const 
     bool differs =
         expected->count != found->count || !bytes_equal(&expected->outline, &found->outline);
 
-    *ruling = (struct ruling){.wrong = differs, .measured = !differs};
+    *result = (struct value_result){.wrong = differs, .measured = !differs};
     for (size_t at = 0; !differs && at < expected->count; at++) {
-        struct ruling own;
+        struct value_result own;
 
         judge_value(judge, dtype_at(judge->golden_type, expected->items, at),
                     dtype_at(judge->actual_type, found->items, at), &own);
-        if (own.wrong && !ruling->wrong)
+        if (own.wrong && !result->wrong)
             *item = at;
-        ruling->wrong |= own.wrong;
-        ruling->measured &= own.measured || !own.wrong;
+        result->wrong |= own.wrong;
+        result->measured &= own.measured || !own.wrong;
         for (int measure = 0; measure < MEASURE_COUNT; measure++) {
-            if (own.keys[measure] > ruling->keys[measure]) {
-                ruling->keys[measure] = own.keys[measure];
-                ruling->errors[measure] = own.errors[measure];
+            if (own.keys[measure] > result->keys[measure]) {
+                result->keys[measure] = own.keys[measure];
+                result->errors[measure] = own.errors[measure];
             }
         }
     }
@@ -131,12 +131,12 @@ static const void *actual_at(const struct stretch *stretch, size_t offset)
     return dtype_at(stretch->pair->actual.field->type, stretch->batch->actual, offset);
 }
 
-static void judge_offset(const struct stretch *stretch, size_t offset, struct ruling *ruling)
+static void judge_offset(const struct stretch *stretch, size_t offset, struct value_result *result)
 {
     size_t item;
 
     pair_judge_value(stretch->pair, &stretch->judge, golden_at(stretch, offset),
-                     actual_at(stretch, offset), ruling, &item);
+                     actual_at(stretch, offset), result, &item);
 }
 
 static struct screener stretch_screener(const struct stretch *stretch, const struct engine *engine)
@@ -156,10 +156,10 @@ static void tally_exactly(const struct stretch *stretch, size_t offset, size_t c
     bool consecutive = batch_index(batch, offset + count - 1) == first + count - 1;
 
     for (size_t i = 0; i < count; i++) {
-        struct ruling ruling;
+        struct value_result result;
 
-        judge_offset(stretch, offset + i, &ruling);
-        tally_add(tally, consecutive ? first + i : batch_index(batch, offset + i), &ruling);
+        judge_offset(stretch, offset + i, &result);
+        tally_add(tally, consecutive ? first + i : batch_index(batch, offset + i), &result);
     }
 }
 
@@ -167,14 +167,14 @@ static void tally_exactly(const struct stretch *stretch, size_t offset, size_t c
 static void locate_record(const struct stretch *stretch, enum measure measure, uint64_t key,
                           size_t offset, struct tally *tally)
 {
-    struct ruling ruling;
+    struct value_result result;
 
     if (!record_is_beaten(&tally->largest[measure], key, batch_index(stretch->batch, offset)))
         return;
     for (; offset < stretch->end; offset++) {
-        judge_offset(stretch, offset, &ruling);
-        if (ruling.keys[measure] == key) {
-            tally_rank(tally, batch_index(stretch->batch, offset), &ruling);
+        judge_offset(stretch, offset, &result);
+        if (result.keys[measure] == key) {
+            tally_rank(tally, batch_index(stretch->batch, offset), &result);
             return;
         }
     }
@@ -272,10 +272,10 @@ void pair_mark(const struct pair *pair, const struct engine *engine, const struc
                             &span, marks))
                 continue;
             for (size_t i = 0; i < length; i++) {
-                struct ruling ruling;
+                struct value_result result;
 
-                judge_offset(&stretch, at + i, &ruling);
-                marks[i] = ruling.wrong;
+                judge_offset(&stretch, at + i, &result);
+                marks[i] = result.wrong;
             }
         }
     }

@@ -40,6 +40,6 @@ uint64_t pair_judge_at(const struct pair *pair, uint64_t index, struct judge *ju
 
 /* judge_value for any type. A sequence is as wrong as its worst item; `item` is the first wrong. */
 void pair_judge_value(const struct pair *pair, const struct judge *judge, const void *golden,
-                      const void *actual, struct ruling *ruling, size_t *item);
+                      const void *actual, struct value_result *result, size_t *item);
 
 #endif

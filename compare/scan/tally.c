@@ -27,23 +27,23 @@ static void count_unmeasured(struct tally *tally, uint64_t count, uint64_t first
     tally->unmeasured += count;
 }
 
-void tally_rank(struct tally *tally, uint64_t index, const struct ruling *ruling)
+void tally_rank(struct tally *tally, uint64_t index, const struct value_result *result)
 {
     for (int measure = 0; measure < MEASURE_COUNT; measure++)
-        if (record_is_beaten(&tally->largest[measure], ruling->keys[measure], index))
+        if (record_is_beaten(&tally->largest[measure], result->keys[measure], index))
             tally->largest[measure] =
-                (struct record){ruling->keys[measure], index, ruling->errors[measure]};
+                (struct record){result->keys[measure], index, result->errors[measure]};
 }
 
-void tally_add(struct tally *tally, uint64_t index, const struct ruling *ruling)
+void tally_add(struct tally *tally, uint64_t index, const struct value_result *result)
 {
-    if (ruling->wrong) {
+    if (result->wrong) {
         tally->mismatches++;
         list_mismatch(tally, index);
-        count_unmeasured(tally, !ruling->measured, index);
+        count_unmeasured(tally, !result->measured, index);
     }
-    tally->squares += ruling->errors[MEASURE_ABS] * ruling->errors[MEASURE_ABS];
-    tally_rank(tally, index, ruling);
+    tally->squares += result->errors[MEASURE_ABS] * result->errors[MEASURE_ABS];
+    tally_rank(tally, index, result);
 }
 
 void tally_merge(struct tally *into, const struct tally *from)

@@ -31,10 +31,10 @@ static inline bool record_is_beaten(const struct record *record, uint64_t key, u
 }
 
 /* Counts one value, but not in `compared`. */
-void tally_add(struct tally *tally, uint64_t index, const struct ruling *ruling);
+void tally_add(struct tally *tally, uint64_t index, const struct value_result *result);
 
 /* Updates only the largest errors. */
-void tally_rank(struct tally *tally, uint64_t index, const struct ruling *ruling);
+void tally_rank(struct tally *tally, uint64_t index, const struct value_result *result);
 
 /* Whether a mismatch at `index` would be among the first few. */
 bool tally_wants(const struct tally *tally, uint64_t index);

@@ -94,23 +94,23 @@ bool decimal_span_screen(const struct judge *judge, const struct decimal *golden
         return false;
     *result = (struct span_result){0};
     for (size_t at = 0; at < count; at++) {
-        struct ruling ruling;
+        struct value_result exact;
 
         if (wrong)
             wrong[at] = 0;
         if (clears(&screen, &golden[at], &actual[at], &squares))
             continue;
-        judge_value(judge, &golden[at], &actual[at], &ruling);
+        judge_value(judge, &golden[at], &actual[at], &exact);
 
-        long double square = ruling.errors[MEASURE_ABS] * ruling.errors[MEASURE_ABS];
-        if (ruling.errors[MEASURE_ABS] != 0 && !(square > 1e-280 && square < 1e280))
+        long double square = exact.errors[MEASURE_ABS] * exact.errors[MEASURE_ABS];
+        if (exact.errors[MEASURE_ABS] != 0 && !(square > 1e-280 && square < 1e280))
             return false;
         squares += (double)square;
-        result->wrong += ruling.wrong;
-        result->unmeasured += ruling.wrong && !ruling.measured;
-        keep_keys(result, ruling.keys);
+        result->wrong += exact.wrong;
+        result->unmeasured += exact.wrong && !exact.measured;
+        keep_keys(result, exact.keys);
         if (wrong)
-            wrong[at] = ruling.wrong;
+            wrong[at] = exact.wrong;
     }
     result->squares = squares;
     keep_keys(result, (uint64_t[MEASURE_COUNT]){[MEASURE_ABS] = judge_key(screen.gap),

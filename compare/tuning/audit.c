@@ -104,13 +104,13 @@ static enum status aim(const struct trial *trial, size_t position, struct error 
     return STATUS_OK;
 }
 
-static enum finding_kind finding_of(enum fault fault, const struct outcome *outcome,
+static enum finding_kind finding_of(enum fault fault, const struct field_result *result,
                                     const struct field_audit *audit)
 {
-    const struct pair *pair = outcome->pair;
-    long double change = outcome->tally.largest[MEASURE_ABS].error;
+    const struct pair *pair = result->pair;
+    long double change = result->tally.largest[MEASURE_ABS].error;
 
-    if (outcome->failed)
+    if (result->failed)
         return FAULT_CAUGHT;
     if (change == 0)
         return FAULT_HAD_NO_EFFECT;
@@ -134,27 +134,27 @@ static long double step_size(int step)
     return mantissas[step % 3] * powl(10, decade);
 }
 
-static enum status observe(void *context, const struct outcome *outcome, struct error *error)
+static enum status observe(void *context, const struct field_result *result, struct error *error)
 {
     const struct trial *trial = context;
     enum fault fault = trial->faulty->fault;
 
-    if (outcome->failed && (fault == FAULT_NONE || !outcome->pair))
+    if (result->failed && (fault == FAULT_NONE || !result->pair))
         return TROUBLE(error, "%s: the golden fails its own check: %s", trial->golden->path,
-                       outcome->reason);
-    if (!outcome->pair)
+                       result->reason);
+    if (!result->pair)
         return STATUS_OK;
 
-    ptrdiff_t position = outcome->pair->golden.field - trial->golden->fields;
+    ptrdiff_t position = result->pair->golden.field - trial->golden->fields;
     struct field_audit *audit = &trial->audits[position];
     struct search *search = &trial->searches[position];
-    const struct record *largest = outcome->tally.largest;
+    const struct record *largest = result->tally.largest;
 
     if (fault == FAULT_NONE) {
-        rule_format(&outcome->pair->rule, audit->rule);
+        rule_format(&result->pair->rule, audit->rule);
     } else if (fault < FAULT_COUNT) {
-        audit->findings[fault] = finding_of(fault, outcome, audit);
-    } else if (!outcome->failed) {
+        audit->findings[fault] = finding_of(fault, result, audit);
+    } else if (!result->failed) {
         search->low = middle(search) + 1;
     } else {
         /* The type may have rounded a nudge, so it is measured. */
@@ -170,7 +170,7 @@ static enum status observe(void *context, const struct outcome *outcome, struct 
 
 static enum status try_fault(struct trial *trial, enum fault fault, struct error *error)
 {
-    struct comparison comparison;
+    struct file_result comparison;
 
     trial->faulty->fault = fault;
     compare_sources(trial->golden, &trial->faulty->source, &trial->policy, trial->engine,

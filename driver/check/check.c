@@ -60,7 +60,7 @@ static void set_command(json_t *result, const struct request *request)
     set_text(result, "command", simverify_line(words.items, words.count));
 }
 
-static json_t *describe(const struct request *request, const struct comparison *comparison)
+static json_t *describe(const struct request *request, const struct file_result *comparison)
 {
     json_t *result = json_object();
 
@@ -80,7 +80,7 @@ static json_t *describe(const struct request *request, const struct comparison *
 
 json_t *check_error(const struct request *request, const char *reason)
 {
-    struct comparison comparison = {.verdict = VERDICT_ERROR};
+    struct file_result comparison = {.verdict = VERDICT_ERROR};
 
     append(comparison.reason, MESSAGE_SIZE, "%s", reason);
     return describe(request, &comparison);
@@ -91,7 +91,7 @@ static json_t *compare_opened(const struct request *request, const struct engine
 {
     struct field_report fields = {.request = request, .engine = engine, .result = json_object()};
     struct observer observer = {field_report_add, &fields};
-    struct comparison comparison;
+    struct file_result comparison;
 
     if (output->source)
         compare_sources(golden, output->source, &request->policy, engine, &observer, &comparison);

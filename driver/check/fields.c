@@ -33,7 +33,7 @@ static enum status fill_example(json_t *json, const struct pair *pair, uint64_t 
     set_text(json, "golden", example.golden);
     set_text(json, "output", example.actual);
     if (!isnan(example.limit)) {
-        set_real(json, "error", example.ruling.errors[MEASURE_ABS]);
+        set_real(json, "error", example.result.errors[MEASURE_ABS]);
         set_real(json, "limit", example.limit);
     }
     return STATUS_OK;
@@ -51,11 +51,12 @@ static enum status list_examples(json_t *object, const char *key, const struct p
     return STATUS_OK;
 }
 
-static enum status add_examples(json_t *field, const struct outcome *outcome, struct error *error)
+static enum status add_examples(json_t *field, const struct field_result *outcome,
+                                struct error *error)
 {
     uint64_t worst;
 
-    if (outcome_worst(outcome, &worst)) {
+    if (field_result_worst(outcome, &worst)) {
         json_object_set_new(field, "worst", json_object());
         TRY(fill_example(json_object_get(field, "worst"), outcome->pair, worst, error));
     }
@@ -63,7 +64,7 @@ static enum status add_examples(json_t *field, const struct outcome *outcome, st
                          outcome->tally.first_count, error);
 }
 
-static void add_errors(json_t *field, const struct outcome *outcome)
+static void add_errors(json_t *field, const struct field_result *outcome)
 {
     static const char *const keys[][2] = {[MEASURE_ABS] = {"max_abs_error", "max_abs_index"},
                                           [MEASURE_REL] = {"max_rel_error", "max_rel_index"},
@@ -81,7 +82,7 @@ static void add_errors(json_t *field, const struct outcome *outcome)
             set_count(field, keys[measure][1], record->index);
     }
     set_real(field, "rms_error", tally_rms(&outcome->tally));
-    set_real(field, "tolerance_used", outcome_tolerance_used(outcome));
+    set_real(field, "tolerance_used", field_result_tolerance_used(outcome));
     for (int kind = 0; kind < WHOLE_COUNT; kind++) {
         char key[32] = "";
 
@@ -91,7 +92,8 @@ static void add_errors(json_t *field, const struct outcome *outcome)
     }
 }
 
-static enum status add_values(json_t *field, const struct outcome *outcome, struct error *error)
+static enum status add_values(json_t *field, const struct field_result *outcome,
+                              struct error *error)
 {
     const struct pair *pair = outcome->pair;
     char rule[RULE_TEXT_SIZE];
@@ -127,7 +129,7 @@ static void set_pattern(json_t *object, const struct diagnosis *diagnosis)
 }
 
 /* The field with the most wrong values speaks for the whole check, and only it has pictures. */
-static enum status lead_with(struct field_report *report, const struct outcome *outcome,
+static enum status lead_with(struct field_report *report, const struct field_result *outcome,
                              const struct diagnosis *diagnosis, struct error *error)
 {
     json_t *details = json_object();
@@ -145,7 +147,7 @@ static enum status lead_with(struct field_report *report, const struct outcome *
 
 /* `field` is NULL if it is not listed. */
 static enum status add_diagnosis(struct field_report *report, json_t *field,
-                                 const struct outcome *outcome, struct error *error)
+                                 const struct field_result *outcome, struct error *error)
 {
     uint64_t wrong = outcome->tally.mismatches;
     struct diagnosis diagnosis;
@@ -165,7 +167,7 @@ static enum status add_diagnosis(struct field_report *report, json_t *field,
     return STATUS_OK;
 }
 
-enum status field_report_add(void *context, const struct outcome *outcome, struct error *error)
+enum status field_report_add(void *context, const struct field_result *outcome, struct error *error)
 {
     struct field_report *report = context;
 

@@ -15,7 +15,7 @@ struct field_report {
 };
 
 /* An observer's callback, for a struct field_report. */
-enum status field_report_add(void *report, const struct outcome *outcome, struct error *error);
+enum status field_report_add(void *report, const struct field_result *outcome, struct error *error);
 
 json_t *shape_json(const struct shape *shape);
 

@@ -94,7 +94,7 @@ static enum status read_tolerance(const struct node *map, struct request *reques
     TRY(node_check_keys(map, NULL, tables, error));
     TRY(apply_table(&(struct layers){{map}}, rule_settings, &request->policy.general,
                     &request->arguments, error));
-    if (choice_check(&request->policy.general, error) != STATUS_OK)
+    if (rule_options_check(&request->policy.general, error) != STATUS_OK)
         return NODE_ERROR(map, error, "%s", error->message);
     return STATUS_OK;
 }

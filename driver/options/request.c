@@ -210,7 +210,7 @@ enum status request_check(const struct request *request, struct error *error)
     TRY(check_format(&output, error));
     if (request->text.column_count && request->text.ignore_line_breaks)
         return TROUBLE(error, "columns go by lines, so line breaks cannot be ignored too");
-    return choice_check(&request->policy.general, error);
+    return rule_options_check(&request->policy.general, error);
 }
 
 static bool is_same_text(const char *text, const char *other)

@@ -9,19 +9,19 @@
 
 static SETTER(to_bound)
 {
-    ((struct choice *)target)->has_tolerance = true;
+    ((struct rule_options *)target)->has_tolerance = true;
     return to_amount(target, slot, text, error);
 }
 
 static SETTER(to_steps)
 {
-    ((struct choice *)target)->has_tolerance = true;
+    ((struct rule_options *)target)->has_tolerance = true;
     return parse_whole(text, slot, error);
 }
 
 static SETTER(to_preset)
 {
-    ((struct choice *)target)->has_tolerance = *(bool *)slot = true;
+    ((struct rule_options *)target)->has_tolerance = *(bool *)slot = true;
     if (strcasecmp(text, "torch") != 0 && strcasecmp(text, "pytorch") != 0)
         return TROUBLE(error, "expected \"torch\", found \"%s\"", text);
     return STATUS_OK;
@@ -40,7 +40,7 @@ static SETTER(to_outliers)
     struct outliers *outliers = slot;
     size_t length = strcspn(text, "%");
 
-    ((struct choice *)target)->has_outliers = true;
+    ((struct rule_options *)target)->has_outliers = true;
     outliers->count = outliers->share = 0;
     if (!text[length] && parse_whole(text, &outliers->count, error) == STATUS_OK)
         return STATUS_OK;
@@ -55,7 +55,7 @@ static SETTER(to_outliers)
     return STATUS_OK;
 }
 
-#define IN_RULE(member) offsetof(struct choice, rule.member)
+#define IN_RULE(member) offsetof(struct rule_options, rule.member)
 
 const struct setting rule_settings[] = {
     {"abs", "X", "d <= X, where d = |output - golden|", to_bound, IN_RULE(tolerance.abs)},
@@ -68,7 +68,7 @@ const struct setting rule_settings[] = {
     {"atol", "X", "d <= atol + rtol * |golden|, as in NumPy", to_bound, IN_RULE(tolerance.atol)},
     {"rtol", "X", "see --atol", to_bound, IN_RULE(tolerance.rtol)},
     {"preset", "torch", "PyTorch's atol and rtol for each type", to_preset,
-     offsetof(struct choice, torch_defaults)},
+     offsetof(struct rule_options, torch_defaults)},
     {"total", "X", "besides: the field's sum is within X, relatively", to_whole_bound,
      IN_RULE(whole[WHOLE_TOTAL])},
     {"mean", "X", "besides: the mean of d is at most X", to_whole_bound,
@@ -86,17 +86,17 @@ const struct setting rule_settings[] = {
     {0},
 };
 
-enum status choice_check(const struct choice *choice, struct error *error)
+enum status rule_options_check(const struct rule_options *options, struct error *error)
 {
-    const struct rule *rule = &choice->rule;
+    const struct rule *rule = &options->rule;
     bool has_cap = !tolerance_is_exact(&rule->outliers.cap);
 
     if ((rule->outliers.count > 0 || rule->outliers.share > 0) && !has_cap)
         return TROUBLE(error,
                        "outliers need a hard cap: cap_abs or cap_rel (--cap-abs, --cap-rel)");
-    if (has_cap && !choice->has_outliers)
+    if (has_cap && !options->has_outliers)
         return TROUBLE(error, "a cap applies to outliers, and none are allowed");
-    if (choice->torch_defaults && (rule->tolerance.atol > 0 || rule->tolerance.rtol > 0))
+    if (options->torch_defaults && (rule->tolerance.atol > 0 || rule->tolerance.rtol > 0))
         return TROUBLE(error, "the preset sets atol and rtol; give either it or them");
     return STATUS_OK;
 }
@@ -126,8 +126,8 @@ enum status override_set(struct override *override, const char *key, const char 
     if (strcmp(key, "range") == 0)
         return parse_range(text, override, error);
     if (setting) {
-        TRY(setting_apply(setting, &override->choice, key, text, error));
-        if (setting_is_off(setting, &override->choice))
+        TRY(setting_apply(setting, &override->options, key, text, error));
+        if (setting_is_off(setting, &override->options))
             return TROUBLE(error,
                            "%s: a field can only switch it on; give it to the fields that need it",
                            key);
@@ -141,18 +141,18 @@ enum status override_set(struct override *override, const char *key, const char 
 
 static enum status override_check(const struct override *override, struct error *error)
 {
-    const struct choice *choice = &override->choice;
-    const struct rule *rule = &choice->rule;
-    bool has_more = choice->has_outliers || rule->strict.fail_on_nan || rule->strict.signed_zeros ||
-                    rule->strict.nan_payloads;
+    const struct rule_options *options = &override->options;
+    const struct rule *rule = &options->rule;
+    bool has_more = options->has_outliers || rule->strict.fail_on_nan ||
+                    rule->strict.signed_zeros || rule->strict.nan_payloads;
 
     for (int kind = 0; kind < WHOLE_COUNT; kind++)
         has_more |= rule->whole[kind].given;
     if (override->has_range && has_more)
         return TROUBLE(error, "a range takes only bounds on single values");
-    if (!choice->has_tolerance && !has_more)
+    if (!options->has_tolerance && !has_more)
         return TROUBLE(error, "no bound is given for \"%s\"", override->pattern);
-    return choice_check(choice, error);
+    return rule_options_check(options, error);
 }
 
 enum status override_parse(const char *text, struct override *override, struct error *error)

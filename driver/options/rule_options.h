@@ -4,10 +4,10 @@
 
 #include "driver/options/settings.h"
 
-extern const struct setting rule_settings[]; /* For a struct choice. */
+extern const struct setting rule_settings[]; /* For a struct rule_options. */
 
 /* Fails on settings that do not go together. */
-enum status choice_check(const struct choice *choice, struct error *error);
+enum status rule_options_check(const struct rule_options *options, struct error *error);
 
 /* Applies one of rule_settings, or "range". */
 enum status override_set(struct override *override, const char *key, const char *text,

@@ -8,7 +8,7 @@ int main(int argc, char **argv)
 {
     struct source *sources[2] = {NULL, NULL};
     struct engine engine = engine_default();
-    struct comparison comparison = {.verdict = VERDICT_ERROR};
+    struct file_result comparison = {.verdict = VERDICT_ERROR};
     struct error error;
 
     for (int side = 0; side < 2 && argc == 4; side++)

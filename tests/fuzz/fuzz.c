@@ -81,7 +81,7 @@ static void compare_parts(struct request *request, struct bytes input)
     save("golden", take_part(&input));
     save("output", input);
     check(request, "golden", "output");
-    request->policy.general = (struct choice){.has_tolerance = true};
+    request->policy.general = (struct rule_options){.has_tolerance = true};
     if (check(request, "golden", "golden") == VERDICT_FAIL)
         abort();
     if (!favours_golden(request->golden_only.reader) &&

@@ -109,10 +109,10 @@ static void count_number(struct counting *counting, const void *golden, const vo
     long double second = value_load(judge->actual_type, actual), gap = fabsl(second - first);
     bool is_integer = dtype_is_integer(judge->golden_type);
     char relative[VALUE_TEXT_SIZE] = "";
-    struct ruling ruling;
+    struct value_result result;
 
-    judge_value(judge, golden, actual, &ruling);
-    if (!ruling.wrong)
+    judge_value(judge, golden, actual, &result);
+    if (!result.wrong)
         return;
     if (counting->run->options->relative > 0)
         append(relative, sizeof relative,

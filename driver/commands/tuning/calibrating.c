@@ -13,7 +13,8 @@ struct lineup {
     char mismatch[MESSAGE_SIZE]; /* How its structure differs from the first's, if it does. */
 };
 
-static enum status line_up_field(void *context, const struct outcome *outcome, struct error *error)
+static enum status line_up_field(void *context, const struct field_result *outcome,
+                                 struct error *error)
 {
     struct lineup *lineup = context;
     const struct pair *pair = outcome->pair;
@@ -50,7 +51,7 @@ static enum status line_up(struct lineup *lineup, struct error *error)
             return STATUS_TROUBLE;
     lineup->fields = must(calloc(lineup->sources[0]->field_count + 1, sizeof *lineup->fields));
     for (lineup->run = 1; lineup->run < calibrating->runs.count; lineup->run++) {
-        struct comparison comparison;
+        struct file_result comparison;
 
         compare_sources(lineup->sources[0], lineup->sources[lineup->run],
                         &calibrating->request.policy, &calibrating->engine,

@@ -1,10 +1,10 @@
 /* The verdict on one field: its values, its outliers and its bounds as a whole. */
-#ifndef COMPARE_OUTCOME_H
-#define COMPARE_OUTCOME_H
+#ifndef COMPARE_FIELD_RESULT_H
+#define COMPARE_FIELD_RESULT_H
 
 #include "compare/scan/pair.h"
 
-struct outcome {
+struct field_result {
     const char *name;
     const struct pair *pair; /* NULL if the field is excluded or its structure differs. */
     bool excluded;
@@ -16,13 +16,13 @@ struct outcome {
 };
 
 /* The pair must have been surveyed. */
-enum status outcome_judge(const struct pair *pair, const struct engine *engine,
-                          struct outcome *outcome, struct error *error);
+enum status field_result_judge(const struct pair *pair, const struct engine *engine,
+                               struct field_result *result, struct error *error);
 
 /* The index of the value furthest beyond its limit, or nearest to it. False if none differs. */
-bool outcome_worst(const struct outcome *outcome, uint64_t *index);
+bool field_result_worst(const struct field_result *result, uint64_t *index);
 
 /* The largest share of any of its bounds that the field used. */
-long double outcome_tolerance_used(const struct outcome *outcome);
+long double field_result_tolerance_used(const struct field_result *result);
 
 #endif
