@@ -6,9 +6,9 @@
 #include "readers/binary/layout.h"
 #include "readers/text/format.h"
 
-void *file_source_new(size_t size, const struct source_ops *ops, struct file *file)
+void *input_source_new(size_t size, const struct source_ops *ops, struct input *file)
 {
-    struct file_source *opened = source_new(size, ops, file->path);
+    struct input_source *opened = source_new(size, ops, file->path);
 
     if (opened) {
         opened->file = *file;
@@ -18,14 +18,14 @@ void *file_source_new(size_t size, const struct source_ops *ops, struct file *fi
     return opened;
 }
 
-enum status file_source_finish(struct source *source, struct error *error)
+enum status input_source_finish(struct source *source, struct error *error)
 {
-    return file_check_unchanged(&((struct file_source *)source)->file, error);
+    return input_check_unchanged(&((struct input_source *)source)->file, error);
 }
 
-void file_source_close(struct source *source)
+void input_source_close(struct source *source)
 {
-    file_close(&((struct file_source *)source)->file);
+    input_close(&((struct input_source *)source)->file);
 }
 
 const struct reader *reader_find(const char *name)
@@ -38,7 +38,7 @@ const struct reader *reader_find(const char *name)
     return reader;
 }
 
-const struct reader *reader_by_signature(const struct file *file)
+const struct reader *reader_by_signature(const struct input *file)
 {
     const struct reader *reader;
 
@@ -48,7 +48,7 @@ const struct reader *reader_by_signature(const struct file *file)
     return reader;
 }
 
-static const struct reader *choose(const struct file *file, const struct read_options *options)
+static const struct reader *choose(const struct input *file, const struct read_options *options)
 {
     const struct reader *signed_by =
         options->overrules_signature ? NULL : reader_by_signature(file);
@@ -74,7 +74,7 @@ void reader_give_rule(const struct reader *reader, struct source *source)
     }
 }
 
-static enum status open_file(struct file *file, const struct read_options *options,
+static enum status open_file(struct input *file, const struct read_options *options,
                              struct source **source, struct error *error)
 {
     if (file->size == 0)
@@ -103,15 +103,15 @@ enum status reader_open(const char *path, const struct read_options *options,
 {
     const char *hint =
         options->reader && !options->is_golden ? options->reader->missing_hint : NULL;
-    struct file file;
-    enum status status = file_open(&file, path, error);
+    struct input file;
+    enum status status = input_open_stored(&file, path, error);
 
     *source = NULL;
     if (status == STATUS_OK)
         status = open_file(&file, options, source, error);
     else if (hint && access(path, F_OK) != 0)
         append(error->message, MESSAGE_SIZE, "; %s", hint);
-    file_close(&file);
+    input_close(&file);
     if (status != STATUS_OK) {
         source_close(*source);
         *source = NULL;

@@ -3,7 +3,7 @@
 #define READERS_READER_H
 
 #include "compare/rule/policy.h"
-#include "readers/input/file.h"
+#include "readers/input/input.h"
 
 enum {
     MAX_TEXT_COLUMNS = 32
@@ -42,9 +42,9 @@ struct reader {
     const struct text_format *text;        /* A text file: see text/format.h. */
 
     /* Any other format. Sets `*source` as soon as there is one to close, even if it then fails. */
-    enum status (*open)(struct file *file, const struct read_options *options,
+    enum status (*open)(struct input *file, const struct read_options *options,
                         struct source **source, struct error *error);
-    bool (*has_signature)(const struct file *file); /* Optional. */
+    bool (*has_signature)(const struct input *file); /* Optional. */
 };
 
 /* A suite's readers, where each is only a few lines. */
@@ -53,17 +53,17 @@ struct reader_table {
     size_t count;
 };
 
-struct file_source {
+struct input_source {
     struct source source;
-    struct file file;
+    struct input file;
 };
 
 /* Like source_new. On success the source owns the file, and `file` is left closed. */
-void *file_source_new(size_t size, const struct source_ops *ops, struct file *file);
+void *input_source_new(size_t size, const struct source_ops *ops, struct input *file);
 
 /* The `finish` and `close` operations for it. */
-enum status file_source_finish(struct source *source, struct error *error);
-void file_source_close(struct source *source);
+enum status input_source_finish(struct source *source, struct error *error);
+void input_source_close(struct source *source);
 
 /* `*source` is NULL unless this succeeds. */
 enum status reader_open(const char *path, const struct read_options *options,
@@ -76,7 +76,7 @@ const struct reader *reader_at(size_t position);
 const struct reader *reader_find(const char *name);
 
 /* NULL if the file has no signature. */
-const struct reader *reader_by_signature(const struct file *file);
+const struct reader *reader_by_signature(const struct input *file);
 
 /* Gives a benchmark's default tolerance to the data fields that have none. */
 void reader_give_rule(const struct reader *reader, struct source *source);

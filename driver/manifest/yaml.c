@@ -6,7 +6,7 @@
 #include "driver/options/spelling.h"
 #include "driver/system/permanent.h"
 #include "driver/system/text.h"
-#include "readers/input/file.h"
+#include "readers/input/input.h"
 
 enum {
     MAX_FILE_BYTES = 32 << 20,
@@ -321,7 +321,7 @@ enum status yaml_read(const char *path, const struct node **root, struct error *
     struct reading reading = {.path = path, .error = error};
     char *bytes;
 
-    if (file_load(path, MAX_FILE_BYTES, &bytes, &reading.size, error) != STATUS_OK)
+    if (input_load(path, MAX_FILE_BYTES, &bytes, &reading.size, error) != STATUS_OK)
         return STATUS_TROUBLE;
     reading.bytes = bytes;
     must(yaml_parser_initialize(&reading.parser) ? &reading : NULL);

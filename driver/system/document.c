@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "readers/input/file.h"
+#include "readers/input/input.h"
 
 enum {
     MAX_DOCUMENT_BYTES = 256 << 20
@@ -16,7 +16,7 @@ enum status document_load(const char *path, const char *kind, json_t **document,
     size_t size;
 
     *document = NULL;
-    if (file_load(path, MAX_DOCUMENT_BYTES, &bytes, &size, error) != STATUS_OK)
+    if (input_load(path, MAX_DOCUMENT_BYTES, &bytes, &size, error) != STATUS_OK)
         return STATUS_TROUBLE;
 
     size_t mark = strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;

@@ -6,7 +6,7 @@
 
 #include "compare/model/shape.h"
 #include "driver/system/permanent.h"
-#include "readers/input/file.h"
+#include "readers/input/input.h"
 
 static const char *hexadecimal(XXH128_hash_t hash)
 {
@@ -19,7 +19,7 @@ const char *hash_text(const char *text)
     return hexadecimal(XXH3_128bits(text, strlen(text)));
 }
 
-static enum status hash_bytes(const struct file *file, XXH3_state_t *state, FILE *copy,
+static enum status hash_bytes(const struct input *file, XXH3_state_t *state, FILE *copy,
                               struct error *error)
 {
     char block[1 << 17];
@@ -27,19 +27,19 @@ static enum status hash_bytes(const struct file *file, XXH3_state_t *state, FILE
     for (uint64_t offset = 0; offset < file->size; offset += sizeof block) {
         size_t size = min_u64(sizeof block, file->size - offset);
 
-        TRY(file_read(file, offset, block, size, error));
+        TRY(input_read(file, offset, block, size, error));
         XXH3_128bits_update(state, block, size);
         if (copy)
             fwrite(block, 1, size, copy);
     }
-    return file_check_unchanged(file, error);
+    return input_check_unchanged(file, error);
 }
 
 enum status hash_file(const char *path, FILE *copy, const char **hash, struct error *error)
 {
-    struct file file;
+    struct input file;
 
-    TRY(file_open(&file, path, error));
+    TRY(input_open_stored(&file, path, error));
 
     XXH3_state_t *state = must(XXH3_createState());
     XXH3_128bits_reset(state);
@@ -47,6 +47,6 @@ enum status hash_file(const char *path, FILE *copy, const char **hash, struct er
     enum status status = hash_bytes(&file, state, copy, error);
     *hash = hexadecimal(XXH3_128bits_digest(state));
     XXH3_freeState(state);
-    file_close(&file);
+    input_close(&file);
     return status;
 }

@@ -93,12 +93,12 @@ uint64_t layout_rest(struct layout *file, uint64_t item_bytes)
     return left / item_bytes;
 }
 
-enum status layout_open(struct file *file, void (*describe)(struct layout *), const void *context,
+enum status layout_open(struct input *file, void (*describe)(struct layout *), const void *context,
                         struct source **source, struct error *error)
 {
     struct layout layout = {.context = context, .error = error};
 
-    layout.opened = file_source_new(sizeof *layout.opened, &stored_ops, file);
+    layout.opened = input_source_new(sizeof *layout.opened, &stored_ops, file);
     if (!layout.opened)
         return NO_MEMORY(error);
     *source = &layout.opened->source;

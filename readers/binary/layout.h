@@ -10,7 +10,7 @@
 struct layout {
     const void *context; /* The reader, or what else layout_open was given. */
     struct stored next;  /* Where and how the next field is stored. */
-    struct file_source *opened;
+    struct input_source *opened;
     enum status status;
     struct error *error;
     struct field unused; /* Takes the writes to a field that could not be added. */
@@ -44,7 +44,7 @@ uint64_t layout_rest(struct layout *file, uint64_t item_bytes);
 void layout_require(struct layout *file, bool holds, const char *format, ...) PRINTF_LIKE(3);
 
 /* Runs `describe`, then confirms that the file ends there. */
-enum status layout_open(struct file *file, void (*describe)(struct layout *), const void *context,
+enum status layout_open(struct input *file, void (*describe)(struct layout *), const void *context,
                         struct source **source, struct error *error);
 
 #endif

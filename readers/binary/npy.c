@@ -256,7 +256,7 @@ static enum status add_field(const struct header *header, const struct member *m
 }
 
 static enum status add_fields(const struct header *header, uint64_t data_offset,
-                              struct file_source *opened)
+                              struct input_source *opened)
 {
     uint64_t bytes, held = opened->file.size - data_offset;
     struct shape shape;
@@ -274,43 +274,43 @@ static enum status add_fields(const struct header *header, uint64_t data_offset,
     return STATUS_OK;
 }
 
-static bool has_signature(const struct file *file)
+static bool has_signature(const struct input *file)
 {
     char start[sizeof SIGNATURE - 1];
     struct error ignored;
 
-    return file_read(file, 0, start, sizeof start, &ignored) == STATUS_OK &&
+    return input_read(file, 0, start, sizeof start, &ignored) == STATUS_OK &&
            memcmp(start, SIGNATURE, sizeof start) == 0;
 }
 
-static enum status read_header(struct file_source *opened, char **text, uint64_t *data_offset,
+static enum status read_header(struct input_source *opened, char **text, uint64_t *data_offset,
                                struct error *error)
 {
-    const struct file *file = &opened->file;
+    const struct input *file = &opened->file;
     uint32_t length = 0;
     uint8_t version;
 
     if (!has_signature(file))
         return BAD_DATA(error, "%s: the file does not begin with the .npy signature", file->path);
-    TRY(file_read(file, 6, &version, 1, error));
+    TRY(input_read(file, 6, &version, 1, error));
     if (version < 1 || version > 3)
         return BAD_DATA(error, "%s: expected .npy version 1 to 3, found %d", file->path, version);
 
     size_t length_bytes = version == 1 ? 2 : 4;
-    TRY(file_read(file, 8, &length, length_bytes, error));
+    TRY(input_read(file, 8, &length, length_bytes, error));
     *data_offset = 8 + length_bytes + length;
     if (length > MAX_HEADER_BYTES || *data_offset > file->size)
         return BAD_DATA(error, "%s: the .npy header claims %" PRIu32 " bytes, more than %s",
                         file->path, length,
                         length > MAX_HEADER_BYTES ? "the limit of 256 KiB" : "the file holds");
     *text = arena_alloc(&opened->source.arena, length + 1);
-    return *text ? file_read(file, 8 + length_bytes, *text, length, error) : NO_MEMORY(error);
+    return *text ? input_read(file, 8 + length_bytes, *text, length, error) : NO_MEMORY(error);
 }
 
-static enum status open_npy(struct file *file, const struct read_options *options,
+static enum status open_npy(struct input *file, const struct read_options *options,
                             struct source **source, struct error *error)
 {
-    struct file_source *opened = file_source_new(sizeof *opened, &stored_ops, file);
+    struct input_source *opened = input_source_new(sizeof *opened, &stored_ops, file);
     uint64_t data_offset;
     char *text;
 

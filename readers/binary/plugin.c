@@ -27,7 +27,7 @@ struct description {
 
 struct window {
     simverify_bytes bytes;
-    const struct file *file;
+    const struct input *file;
     uint64_t offset;
     enum status status;
     struct error *error;
@@ -48,11 +48,11 @@ static int read_window(simverify_bytes *bytes, uint64_t offset, void *buffer, si
             window->file->path, bytes->size, window->offset);
     if (window->status == STATUS_OK)
         window->status =
-            file_read(window->file, window->offset + offset, buffer, size, window->error);
+            input_read(window->file, window->offset + offset, buffer, size, window->error);
     return window->status != STATUS_OK;
 }
 
-static enum status decode(const struct file *file, const struct field *field, uint64_t first,
+static enum status decode(const struct input *file, const struct field *field, uint64_t first,
                           size_t count, void *values, struct error *error)
 {
     const struct stored *stored = field->detail;
@@ -165,7 +165,7 @@ static void peek(simverify_file *file, void *buffer, size_t size)
     memset(buffer, 0, size);
     if (layout->status == STATUS_OK)
         layout->status =
-            file_read(&layout->opened->file, layout->next.offset, buffer, size, layout->error);
+            input_read(&layout->opened->file, layout->next.offset, buffer, size, layout->error);
 }
 
 static void require(simverify_file *file, int holds, const char *reason)

@@ -313,7 +313,7 @@ enum status raw_layout_check(const char *layout, struct error *error)
     return absent.status == STATUS_TROUBLE ? STATUS_TROUBLE : STATUS_OK;
 }
 
-static enum status open_raw(struct file *file, const struct read_options *options,
+static enum status open_raw(struct input *file, const struct read_options *options,
                             struct source **source, struct error *error)
 {
     if (!options->layout && !options->type)

@@ -18,7 +18,7 @@ struct tensor_extent {
 };
 
 struct tensors {
-    struct file_source *opened;
+    struct input_source *opened;
     uint64_t data_offset;
     struct tensor_extent *extents;
     size_t count;
@@ -128,13 +128,13 @@ static enum status add_tensors(struct tensors *tensors, json_t *header)
     return check_coverage(tensors);
 }
 
-static enum status parse_header(const struct file *file, uint64_t length, json_t **header,
+static enum status parse_header(const struct input *file, uint64_t length, json_t **header,
                                 struct error *error)
 {
     char *text = malloc(length + 1);
     json_error_t problem;
     enum status status =
-        text ? file_read(file, LENGTH_BYTES, text, length, error) : NO_MEMORY(error);
+        text ? input_read(file, LENGTH_BYTES, text, length, error) : NO_MEMORY(error);
 
     *header =
         status == STATUS_OK ? json_loadb(text, length, JSON_REJECT_DUPLICATES, &problem) : NULL;
@@ -146,20 +146,20 @@ static enum status parse_header(const struct file *file, uint64_t length, json_t
     return status;
 }
 
-static enum status open_safetensors(struct file *file, const struct read_options *options,
+static enum status open_safetensors(struct input *file, const struct read_options *options,
                                     struct source **source, struct error *error)
 {
     uint64_t length;
     json_t *header;
 
     (void)options;
-    TRY(file_read(file, 0, &length, sizeof length, error));
+    TRY(input_read(file, 0, &length, sizeof length, error));
     if (length > MAX_HEADER_BYTES || length > file->size - LENGTH_BYTES)
         return BAD_DATA(error, "%s: the safetensors header claims %" PRIu64 " bytes, more than %s",
                         file->path, length,
                         length > MAX_HEADER_BYTES ? "the limit of 16 MiB" : "the file holds");
 
-    struct tensors tensors = {file_source_new(sizeof *tensors.opened, &stored_ops, file),
+    struct tensors tensors = {input_source_new(sizeof *tensors.opened, &stored_ops, file),
                               LENGTH_BYTES + length, .error = error};
     if (!tensors.opened)
         return NO_MEMORY(error);
@@ -176,7 +176,7 @@ static enum status open_safetensors(struct file *file, const struct read_options
 }
 
 /* The format has no magic number, but little else begins with a short length and then an object. */
-static bool has_signature(const struct file *file)
+static bool has_signature(const struct input *file)
 {
     struct {
         uint64_t length;
@@ -184,7 +184,7 @@ static bool has_signature(const struct file *file)
     } start = {0};
     struct error ignored;
 
-    return file_read(file, 0, &start, LENGTH_BYTES + 7, &ignored) == STATUS_OK &&
+    return input_read(file, 0, &start, LENGTH_BYTES + 7, &ignored) == STATUS_OK &&
            start.length >= 7 && start.length <= min_u64(file->size, UINT32_MAX) &&
            start.text[0] == '{' && start.text[1 + strspn(start.text + 1, " \n")] == '"' &&
            strlen(start.text) == 7;

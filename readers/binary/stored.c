@@ -22,7 +22,7 @@ static uint64_t byte_of(const struct field *field, uint64_t position)
            position % stored->run * size;
 }
 
-static enum status gather(const struct file *file, const struct field *field, uint64_t first,
+static enum status gather(const struct input *file, const struct field *field, uint64_t first,
                           size_t count, char *values, struct error *error)
 {
     const struct stored *stored = field->detail;
@@ -38,7 +38,7 @@ static enum status gather(const struct file *file, const struct field *field, ui
         if (at + length * size > window_end) {
             window_start = at;
             window_end = min_u64(at + sizeof window, end);
-            TRY(file_read(file, at, window, window_end - at, error));
+            TRY(input_read(file, at, window, window_end - at, error));
         }
         memcpy(values + done * size, window + (at - window_start), length * size);
         done += length;
@@ -51,7 +51,7 @@ static enum status read_range(struct source *source, const struct field *field, 
                               size_t count, void *values, struct cursor *cursor,
                               struct error *error)
 {
-    const struct file *file = &((struct file_source *)source)->file;
+    const struct input *file = &((struct input_source *)source)->file;
     const struct stored *stored = field->detail;
     size_t size = dtypes[field->type].size;
 
@@ -61,7 +61,7 @@ static enum status read_range(struct source *source, const struct field *field, 
     else if (stored->record_bytes)
         TRY(gather(file, field, first, count, values, error));
     else
-        TRY(file_read(file, byte_of(field, first), values, count * size, error));
+        TRY(input_read(file, byte_of(field, first), values, count * size, error));
     if (stored->big_endian)
         swap_bytes(values, count, size);
     return STATUS_OK;
@@ -164,8 +164,8 @@ const struct source_ops stored_ops = {
     .read_range = read_range,
     .read_box = read_column_major,
     .locate = locate,
-    .finish = file_source_finish,
-    .close = file_source_close,
+    .finish = input_source_finish,
+    .close = input_source_close,
 };
 
 enum status stored_add(struct source *source, struct field field, const struct stored *stored,

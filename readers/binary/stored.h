@@ -14,7 +14,7 @@ struct stored {
     /* Optional. Replaces the coordinates with the benchmark's own terms. */
     void (*name_place)(const struct field *field, uint64_t index, char place[PLACE_SIZE]);
     /* Optional, for values that are packed some other way into `decoded_bytes` at `offset`. */
-    enum status (*decode)(const struct file *file, const struct field *field, uint64_t first,
+    enum status (*decode)(const struct input *file, const struct field *field, uint64_t first,
                           size_t count, void *values, struct error *error);
     const void *decoder; /* For `decode`. */
     uint64_t decoded_bytes;
@@ -22,7 +22,7 @@ struct stored {
 
 extern const struct source_ops stored_ops;
 
-/* Adds `field` to a file_source. The caller has checked that the file holds all of it. */
+/* Adds `field` to a input_source. The caller has checked that the file holds all of it. */
 enum status stored_add(struct source *source, struct field field, const struct stored *stored,
                        struct error *error);
 

@@ -38,7 +38,7 @@ enum status hdf5_files_add(struct hdf5_files *files, const char *path, struct hd
             free(added);
             return NO_MEMORY(error);
         }
-        added->file = (struct file){copy, -1, (uint64_t)found.st_size, found};
+        added->file = (struct input){copy, -1, (uint64_t)found.st_size, found};
         added->next = files->first;
         *slot = files->first = added;
     }
@@ -79,7 +79,7 @@ enum status hdf5_files_add_beside(struct hdf5_files *files, const struct hdf5_fi
 enum status hdf5_files_check_unchanged(const struct hdf5_files *files, struct error *error)
 {
     for (const struct hdf5_file *file = files->first; file; file = file->next)
-        TRY(file_check_unchanged(&file->file, error));
+        TRY(input_check_unchanged(&file->file, error));
     return STATUS_OK;
 }
 
@@ -120,13 +120,13 @@ static hid_t open_in_library(const struct hdf5_file *file)
 enum status hdf5_file_hold(struct hdf5_file *file, struct error *error)
 {
     const char *path = file->file.path;
-    struct file opened;
+    struct input opened;
 
     if (file->holds) {
         file->holds++;
         return STATUS_OK;
     }
-    TRY(file_open(&opened, path, error));
+    TRY(input_open_stored(&opened, path, error));
 
     /* HDF5 takes this lock too, but cannot say why it failed. It forgives only ENOSYS. */
     int refusal = flock(opened.descriptor, LOCK_SH | LOCK_NB) == 0 ? 0 : errno;
@@ -134,7 +134,7 @@ enum status hdf5_file_hold(struct hdf5_file *file, struct error *error)
 
     file->lacks_locks = refusal && !is_locked && refusal != ENOSYS;
     if (is_locked || (file->id = open_in_library(file)) < 0) {
-        file_close(&opened);
+        input_close(&opened);
         return BAD_DATA(error, "%s: %s", path,
                         is_locked ? "the file is locked, so it is still being written"
                                   : "the HDF5 file is damaged or cut short, or its writer never "
@@ -150,7 +150,7 @@ void hdf5_file_release(struct hdf5_file *file)
     if (--file->holds)
         return;
     H5Fclose(file->id);
-    file_close(&file->file);
+    input_close(&file->file);
 }
 
 hid_t hdf5_open_object(struct hdf5_place place, size_t cache_bytes)

@@ -7,7 +7,7 @@
 
 #include "base/arena.h"
 #include "base/map.h"
-#include "readers/input/file.h"
+#include "readers/input/input.h"
 
 /* The first field of an object that names a file. */
 struct hdf5_use {
@@ -17,7 +17,7 @@ struct hdf5_use {
 
 /* Open only while it is held, so that a thousand linked files need no thousand descriptors. */
 struct hdf5_file {
-    struct file file; /* `opened` is from when it was first seen. */
+    struct input file; /* `opened` is from when it was first seen. */
     hid_t id;
     unsigned holds;
     bool has_small_cache, lacks_locks, is_borrowed;

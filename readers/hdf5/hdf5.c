@@ -81,7 +81,7 @@ enum status hdf5_named_types_equal(const struct hdf5_node *golden, const struct 
     return status;
 }
 
-static enum status open_whole(struct file *file, const struct read_options *options,
+static enum status open_whole(struct input *file, const struct read_options *options,
                               struct source **source, struct error *error)
 {
     (void)options;
@@ -89,14 +89,14 @@ static enum status open_whole(struct file *file, const struct read_options *opti
 }
 
 /* A user block puts the signature at 512 bytes, or a power of two above that. */
-static bool has_signature(const struct file *file)
+static bool has_signature(const struct input *file)
 {
     char bytes[8];
     struct error ignored;
 
     for (uint64_t offset = 0; offset + sizeof bytes <= file->size;
          offset = offset ? 2 * offset : 512)
-        if (file_read(file, offset, bytes, sizeof bytes, &ignored) == STATUS_OK &&
+        if (input_read(file, offset, bytes, sizeof bytes, &ignored) == STATUS_OK &&
             memcmp(bytes, "\x89HDF\r\n\x1A\n", sizeof bytes) == 0)
             return true;
     return false;

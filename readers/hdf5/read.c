@@ -92,9 +92,9 @@ static enum status read_runs(const struct hdf5_node *node, const struct shape *s
     uint64_t count = box_count(shape, box), run = box_run_length(shape, box);
 
     for (uint64_t done = 0; done < count; done += run)
-        TRY(file_read(&node->place.file->file,
-                      node->byte_offset + box_index(shape, box, done) * size, buffer + done * size,
-                      run * size, error));
+        TRY(input_read(&node->place.file->file,
+                       node->byte_offset + box_index(shape, box, done) * size, buffer + done * size,
+                       run * size, error));
     return STATUS_OK;
 }
 

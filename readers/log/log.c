@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "readers/input/file.h"
+#include "readers/input/input.h"
 #include "readers/log/clues.h"
 #include "readers/text/lines.h"
 
@@ -43,10 +43,10 @@ static void blank_colours(char *text)
 }
 
 /* Reads a string in which NUL and CR end lines too, as does a byte-order mark. */
-static enum status read_text(const struct file *file, uint64_t offset, char *text, size_t size,
+static enum status read_text(const struct input *file, uint64_t offset, char *text, size_t size,
                              struct error *error)
 {
-    TRY(file_read(file, offset, text, size, error));
+    TRY(input_read(file, offset, text, size, error));
     text[size] = '\0';
     if (offset == 0 && strncmp(text, "\xef\xbb\xbf", 3) == 0)
         memset(text, '\n', 3);
@@ -58,7 +58,7 @@ static enum status read_text(const struct file *file, uint64_t offset, char *tex
     return offset == 0 ? check_is_text(file->path, text, error) : STATUS_OK;
 }
 
-static enum status scan(const struct file *file, struct log_clues *clues, bool *is_empty,
+static enum status scan(const struct input *file, struct log_clues *clues, bool *is_empty,
                         struct error *error)
 {
     char buffer[PASSAGE_SIZE + 2] = "\n", *text = buffer + 1;
@@ -83,7 +83,7 @@ static enum status scan(const struct file *file, struct log_clues *clues, bool *
     return STATUS_OK;
 }
 
-static enum status add_tail(const struct file *file, const char *heading,
+static enum status add_tail(const struct input *file, const char *heading,
                             struct log_summary *summary, struct error *error)
 {
     char text[TAIL_BYTES + 1], *lines[TAIL_LINES], *rest;
@@ -103,14 +103,14 @@ static enum status add_tail(const struct file *file, const char *heading,
 static enum status read_stream(const char *path, const char *heading, struct log_clues *clues,
                                bool *is_empty, struct error *error)
 {
-    struct file file;
+    struct input file;
 
-    TRY(file_open(&file, path, error));
+    TRY(input_open_stored(&file, path, error));
 
     enum status status = scan(&file, clues, is_empty, error);
     if (status == STATUS_OK)
         status = add_tail(&file, heading, clues->summary, error);
-    file_close(&file);
+    input_close(&file);
     return status;
 }
 

@@ -31,7 +31,7 @@ static uint64_t record_length(struct layout *file)
     uint32_t stored = 0;
 
     if (file->status == STATUS_OK)
-        file->status = file_read(&file->opened->file, file->next.offset, &stored, 4, file->error);
+        file->status = input_read(&file->opened->file, file->next.offset, &stored, 4, file->error);
     file->next.offset += 4;
     return file->next.big_endian ? be32toh(stored) : le32toh(stored);
 }

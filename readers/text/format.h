@@ -65,7 +65,7 @@ struct text_format {
 
 bool text_format_picks(const struct text_format *format);
 
-enum status text_open(struct file *file, const struct text_format *format,
+enum status text_open(struct input *file, const struct text_format *format,
                       const struct read_options *options, struct source **source,
                       struct error *error);
 

@@ -32,7 +32,7 @@ struct text_outline {
 };
 
 struct text_source {
-    struct file_source opened;
+    struct input_source opened;
     const struct text_format *format;
     struct text_options options;
     struct line_filter filter;

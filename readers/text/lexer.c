@@ -10,7 +10,7 @@ enum {
     LOOKAHEAD = LINE_HEAD_BYTES + 16, /* Holds a line's head, or any one token. */
 };
 
-void lexer_init(struct lexer *lexer, const struct file *file, const struct line_filter *filter,
+void lexer_init(struct lexer *lexer, const struct input *file, const struct line_filter *filter,
                 const struct excerpt *excerpt, struct spelling spelling)
 {
     lexer->file = file;
@@ -38,7 +38,7 @@ static inline enum status look(struct lexer *lexer, char **text, struct error *e
         size_t size = min_u64(WINDOW_BYTES, lexer->file->size - offset);
 
         lexer->window_size = 0;
-        TRY(file_read(lexer->file, offset, lexer->window, size, error));
+        TRY(input_read(lexer->file, offset, lexer->window, size, error));
         lexer->window[size] = '\0';
         lexer->window_offset = offset;
         lexer->window_size = size;

@@ -56,7 +56,7 @@ struct line {
 };
 
 struct lexer {
-    const struct file *file;
+    const struct input *file;
     const struct line_filter *filter;
     const struct excerpt *excerpt; /* NULL for the whole file. */
     struct spelling spelling;
@@ -68,7 +68,7 @@ struct lexer {
     char window[WINDOW_BYTES + 1];
 };
 
-void lexer_init(struct lexer *lexer, const struct file *file, const struct line_filter *filter,
+void lexer_init(struct lexer *lexer, const struct input *file, const struct line_filter *filter,
                 const struct excerpt *excerpt, struct spelling spelling);
 
 /* To go on from another place, assign `lexer->mark` first. */

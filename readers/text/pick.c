@@ -96,7 +96,7 @@ static enum status search_lines(struct search *search, struct error *error)
     }
 }
 
-enum status picks_find(struct picks *picks, const struct file *file,
+enum status picks_find(struct picks *picks, const struct input *file,
                        const struct text_format *format, const struct line_filter *filter,
                        struct error *error)
 {

@@ -22,7 +22,7 @@ struct picks {
 };
 
 /* Reads the whole file once. */
-enum status picks_find(struct picks *picks, const struct file *file,
+enum status picks_find(struct picks *picks, const struct input *file,
                        const struct text_format *format, const struct line_filter *filter,
                        struct error *error);
 void picks_free(struct picks *picks);

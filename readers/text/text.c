@@ -70,7 +70,7 @@ static void close_text(struct source *source)
     free(text->checkpoints);
     picks_free(&text->picks);
     line_filter_free(&text->filter);
-    file_source_close(source);
+    input_source_close(source);
 }
 
 static enum status add_slot(struct text_source *text, size_t slot, struct field field,
@@ -309,7 +309,7 @@ static enum status align(struct source *golden, struct source *actual, struct er
     return text_align(golden, actual, error);
 }
 
-enum status text_open(struct file *file, const struct text_format *format,
+enum status text_open(struct input *file, const struct text_format *format,
                       const struct read_options *options, struct source **source,
                       struct error *error)
 {
@@ -317,10 +317,10 @@ enum status text_open(struct file *file, const struct text_format *format,
         .read_range = read_range,
         .locate = locate,
         .align = align,
-        .finish = file_source_finish,
+        .finish = input_source_finish,
         .close = close_text,
     };
-    struct text_source *text = file_source_new(sizeof *text, &ops, file);
+    struct text_source *text = input_source_new(sizeof *text, &ops, file);
 
     if (!text)
         return NO_MEMORY(error);
@@ -342,7 +342,7 @@ enum status text_open(struct file *file, const struct text_format *format,
     return add_fields(text, error);
 }
 
-static enum status open_any_text(struct file *file, const struct read_options *options,
+static enum status open_any_text(struct input *file, const struct read_options *options,
                                  struct source **source, struct error *error)
 {
     static const struct text_format any_text = {

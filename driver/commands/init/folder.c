@@ -17,13 +17,13 @@ static bool opens(const char *path, const struct reader *reader, struct error *e
     return status == STATUS_OK;
 }
 
-static bool is_text(const struct file *file)
+static bool is_text(const struct input *file)
 {
     unsigned char head[4096];
     size_t size = min_u64(sizeof head, file->size);
     struct error ignored;
 
-    if (file_read(file, 0, head, size, &ignored) != STATUS_OK)
+    if (input_read(file, 0, head, size, &ignored) != STATUS_OK)
         return false;
     for (size_t i = 0; i < size; i++)
         if (head[i] < '\t' || (head[i] > '\r' && head[i] < ' '))
@@ -49,7 +49,7 @@ static const struct reader *benchmark_reader(const char *relative, const char *p
     return reader;
 }
 
-static void add_format(struct draft *draft, const char *relative, const struct file *file)
+static void add_format(struct draft *draft, const char *relative, const struct input *file)
 {
     const struct reader *reader;
 
@@ -74,12 +74,12 @@ static void add_file(struct draft *draft, const char *relative)
     static const char *const paperwork =
         "@(README*|LICENSE*|DESCRIPTION|*.md|*.y?(a)ml|*.lock|*.lock.json)";
     struct error error;
-    struct file file;
+    struct input file;
 
     if (fnmatch(paperwork, path_name(relative), FNM_EXTMATCH | FNM_CASEFOLD) == 0 ||
         !draft_admits(draft, relative))
         return;
-    if (file_open(&file, path_join(draft->golden, relative), &error) != STATUS_OK) {
+    if (input_open_stored(&file, path_join(draft->golden, relative), &error) != STATUS_OK) {
         draft_unplaced(draft, relative, error.message);
     } else if (file.size == 0) {
         draft_unplaced(draft, relative, "the file is empty");
@@ -88,7 +88,7 @@ static void add_file(struct draft *draft, const char *relative)
         add_format(draft, relative, &file);
         draft_output(draft, relative, relative);
     }
-    file_close(&file);
+    input_close(&file);
 }
 
 /* `prefix` is "" or ends in '/'. */

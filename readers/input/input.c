@@ -1,4 +1,4 @@
-#include "readers/input/file.h"
+#include "readers/input/input.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,10 +7,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum status file_open(struct file *file, const char *path, struct error *error)
+enum status input_open_stored(struct input *file, const char *path, struct error *error)
 {
     *file =
-        (struct file){.path = path, .descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)};
+        (struct input){.path = path, .descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)};
     if (file->descriptor < 0) {
         if (errno == ENOENT || errno == ENOTDIR)
             return FAULT(error, CAUSE_MISSING, "%s: the file is missing", path);
@@ -19,7 +19,7 @@ enum status file_open(struct file *file, const char *path, struct error *error)
     if (fstat(file->descriptor, &file->opened) != 0 || !S_ISREG(file->opened.st_mode)) {
         mode_t mode = file->opened.st_mode;
 
-        file_close(file);
+        input_close(file);
         return BAD_DATA(error, "%s: expected a regular file, found %s", path,
                         S_ISDIR(mode)    ? "a directory"
                         : S_ISFIFO(mode) ? "a pipe (FIFO), which cannot be read twice"
@@ -29,15 +29,15 @@ enum status file_open(struct file *file, const char *path, struct error *error)
     return STATUS_OK;
 }
 
-void file_close(struct file *file)
+void input_close(struct input *file)
 {
     if (file->descriptor >= 0)
         close(file->descriptor);
     file->descriptor = -1;
 }
 
-enum status file_read(const struct file *file, uint64_t offset, void *buffer, size_t size,
-                      struct error *error)
+enum status input_read(const struct input *file, uint64_t offset, void *buffer, size_t size,
+                       struct error *error)
 {
     for (size_t done = 0; done < size;) {
         ssize_t got =
@@ -56,29 +56,29 @@ enum status file_read(const struct file *file, uint64_t offset, void *buffer, si
     return STATUS_OK;
 }
 
-enum status file_load(const char *path, size_t limit, char **bytes, size_t *size,
-                      struct error *error)
+enum status input_load(const char *path, size_t limit, char **bytes, size_t *size,
+                       struct error *error)
 {
-    struct file file;
+    struct input file;
     enum status status;
 
-    TRY(file_open(&file, path, error));
+    TRY(input_open_stored(&file, path, error));
     *size = file.size;
     *bytes = file.size <= limit ? calloc(file.size + 1, 1) : NULL;
     if (file.size > limit)
         status =
             BAD_DATA(error, "%s: the file is larger than the limit of %zu MiB", path, limit >> 20);
     else
-        status = *bytes ? file_read(&file, 0, *bytes, file.size, error) : NO_MEMORY(error);
+        status = *bytes ? input_read(&file, 0, *bytes, file.size, error) : NO_MEMORY(error);
     if (status != STATUS_OK) {
         free(*bytes);
         *bytes = NULL;
     }
-    file_close(&file);
+    input_close(&file);
     return status;
 }
 
-enum status file_check_unchanged(const struct file *file, struct error *error)
+enum status input_check_unchanged(const struct input *file, struct error *error)
 {
     const struct stat *then = &file->opened;
     struct stat now;
