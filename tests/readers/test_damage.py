@@ -8,7 +8,7 @@ import pytest
 from formats import hdf5, npy, safetensors
 from harness import diff_contents, run
 from parboil_files import PROGRAMS
-from test_suite_readers import FILES, GOLDEN, PRINTED, fill
+from suite_results import FILES, GOLDEN, PRINTED, fill
 
 VALUES = np.linspace(1, 2, 24, dtype="f4")
 # A number that is not part of a word or a time.
