@@ -1,41 +1,25 @@
 #include "readers/reader.h"
 
-/* One line a reader. `simverify readers` lists them in this order. */
+/* One line a format. A benchmark is a row of its suite's table: see suites/suites.h. */
 #define READERS(X)                                                                                 \
     X(raw_reader)                                                                                  \
     X(text_reader)                                                                                 \
     X(npy_reader)                                                                                  \
     X(safetensors_reader)                                                                          \
-    X(hdf5_reader)                                                                                 \
-    X(parboil_bfs)                                                                                 \
-    X(parboil_cp)                                                                                  \
-    X(parboil_cutcp)                                                                               \
-    X(parboil_fft)                                                                                 \
-    X(parboil_histo)                                                                               \
-    X(parboil_lbm)                                                                                 \
-    X(parboil_mri_fhd)                                                                             \
-    X(parboil_mri_gridding)                                                                        \
-    X(parboil_mri_q)                                                                               \
-    X(parboil_pns)                                                                                 \
-    X(parboil_rpes)                                                                                \
-    X(parboil_sad)                                                                                 \
-    X(parboil_sgemm)                                                                               \
-    X(parboil_spmv)                                                                                \
-    X(parboil_stencil)                                                                             \
-    X(parboil_tpacf)
+    X(hdf5_reader)
 
 #define DECLARE(name) extern const struct reader name;
 #define ADDRESS(name) &(name),
 
 READERS(DECLARE)
 
-extern const struct reader_table rodinia_readers, pannotia_readers, ispass_readers;
+extern const struct reader_table parboil_readers, rodinia_readers, pannotia_readers, ispass_readers;
 
 const struct reader *reader_at(size_t position)
 {
     static const struct reader *const readers[] = {READERS(ADDRESS)};
-    static const struct reader_table *const tables[] = {&rodinia_readers, &pannotia_readers,
-                                                        &ispass_readers};
+    static const struct reader_table *const tables[] = {&parboil_readers, &rodinia_readers,
+                                                        &pannotia_readers, &ispass_readers};
 
     if (position < COUNT_OF(readers))
         return readers[position];

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "readers/suites/parboil/cp.h"
 #include "readers/suites/suites.h"
 
 #define LINES(name, pattern)                                                                       \
@@ -12,8 +11,6 @@
 enum {
     MAX_RECORDS = 65536
 };
-
-static const struct text_format cp_format = CP_FORMAT(NULL);
 
 static size_t count_or_time(const struct text_place *place)
 {
@@ -66,8 +63,7 @@ static const struct reader readers[] = {
 
     {"ispass/BFS", "text: each node's index and cost", PER_NODE("cost")},
 
-    {"ispass/CP", "text: grid size, atom count, a checksum, and 17 rows of potentials",
-     .text = &cp_format, BOUNDS(.peak = 1e-6, .digits = 1),
+    {"ispass/CP", CP_FILE(NULL), BOUNDS(.peak = 1e-6, .digits = 1),
      .missing_hint = "the program writes its result only with -o FILE"},
 
     {"ispass/DG", "log or text: the time and the range of Ez", LINES("field", "Ez in\\s*\\["),

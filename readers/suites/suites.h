@@ -1,4 +1,13 @@
-/* What the suites' tables of readers share. */
+/*
+ * The readers of benchmark suites. Each suite is one file with one table, and a benchmark is one
+ * row of it: its name, a summary, how its file is laid out, and its default bounds.
+ *
+ *     {"pannotia/bc", "text: each node's centrality", FORMAT(.record = {{"centrality"}}),
+ *      BOUNDS(.abs = 1e-6, .rel = 1e-4)},
+ *
+ * FORMAT describes a text file (readers/text/format.h), and `.describe` a binary one
+ * (readers/binary/layout.h). A new suite's table is named once, in readers/registry.c.
+ */
 #ifndef READERS_SUITES_SUITES_H
 #define READERS_SUITES_SUITES_H
 
@@ -25,5 +34,16 @@ static inline void describe_bytes(struct layout *file)
     FORMAT(.record = {{"matches"}}, .has_words = true, .may_lack_values = true,                    \
            .pick = {{.lines = "^\\s*(>[^>]|(\\w+\\s+)?-?[0-9]+\\s+-?[0-9]+\\s+-?[0-9]+\\s*$)",     \
                      .only_from_simulator = true}})
+
+/* Only the first 17 rows of cp's plane are printed. The checksum covers all of it. */
+#define CP_FILE(checksum_rule)                                                                     \
+    "text: grid size, atom count, a checksum, and 17 rows of potentials",                          \
+        FORMAT(.header = {{"grid x", TEXT_COUNT},                                                  \
+                          {"grid y", TEXT_EXACT},                                                  \
+                          {"grid z", TEXT_EXACT},                                                  \
+                          {"atoms", TEXT_EXACT},                                                   \
+                          {"checksum", .rule = (checksum_rule)}},                                  \
+               .record = {{"potential"}}, .shape = {"17", "grid x"},                               \
+               .axes = {"grid row", "grid column"})
 
 #endif
