@@ -1,0 +1,52 @@
+/* What each simulator prints. A new simulator is one entry in simulators.c. */
+#ifndef READERS_LOG_SIMULATORS_H
+#define READERS_LOG_SIMULATORS_H
+
+#include <stdbool.h>
+
+/* What a simulator's line shows. */
+enum sign {
+    SIGN_NONE,
+    SIGN_START,   /* The banner that opens a run. It may name the version. */
+    SIGN_VERSION, /* A version or build that stands on a line of its own. */
+    SIGN_LAUNCH,  /* A kernel starts. Its name follows the pattern. */
+    SIGN_KERNEL,  /* The kernel that the line before spoke of. Its name follows the pattern. */
+    SIGN_TOTALS,  /* The cycles, instructions or IPC so far. */
+    SIGN_END,     /* The normal ending. */
+    SIGN_LIMIT,
+    SIGN_DEADLOCK,
+    SIGN_FATAL,
+    /* These show whose the next lines are. Any line with the simulator's tag ends their effect. */
+    SIGN_HEADING,    /* The next line is the simulator's if it holds only numbers. */
+    SIGN_OPTIONS,    /* All lines are the simulator's. */
+    SIGN_STATISTICS, /* Lines like "some_name = 12" are, so that a fork's own counters are too. */
+    SIGN_STATISTICS_END
+};
+
+/* A pattern matches the start of a line, after any blanks. % stands for any text. */
+struct known_line {
+    const char *pattern;
+    enum sign sign;
+};
+
+/* Each list ends with an empty row, and its first row that matches counts. */
+struct simulator {
+    const char *name;
+    const struct known_line *marks; /* Lines that show whose log it is. */
+    const struct known_line *lines; /* Its other lines, which count once the log is known. */
+    /* How its messages begin, or NULL. They are found after a program's unfinished line too. */
+    const char *tag;
+    const char *end; /* Its normal ending in words, or NULL if it prints none. */
+    bool shows_launches;
+    bool replays_traces;
+    bool ends_each_launch;                   /* It has no ending but each launch's statistics. */
+    const char *cycles, *instructions, *ipc; /* What stands before each total, or NULL. */
+};
+
+/* Ends with an entry that has no name. */
+extern const struct simulator simulators[];
+
+/* The text after the part of `text` that the pattern matches, or NULL. */
+const char *pattern_match(const char *pattern, const char *text);
+
+#endif

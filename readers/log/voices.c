@@ -1,0 +1,114 @@
+#include "readers/log/voices.h"
+
+#include <ctype.h>
+#include <string.h>
+
+static const struct known_line *find_in(const struct known_line *list, const char *text,
+                                        const char **detail)
+{
+    for (; list && list->pattern; list++)
+        if ((list->pattern[0] == text[0] || list->pattern[0] == '%') &&
+            (*detail = pattern_match(list->pattern, text)))
+            return list;
+    return NULL;
+}
+
+static bool has_tag(const struct simulator *simulator, const char *text)
+{
+    return simulator->tag && *simulator->tag == *text && pattern_match(simulator->tag, text);
+}
+
+/* The row that `text` begins with. It may show whose log this is. */
+static const struct known_line *identify(struct voices *voices, const char *text,
+                                         const char **detail)
+{
+    const struct known_line *known;
+
+    for (const struct simulator *each = simulators; each->name; each++) {
+        if ((known = find_in(each->marks, text, detail))) {
+            voices->simulator = each;
+            return known;
+        }
+    }
+    if (voices->simulator)
+        return find_in(voices->simulator->lines, text, detail);
+    for (const struct simulator *each = simulators; each->name; each++) {
+        if (has_tag(each, text) && (known = find_in(each->lines, text, detail))) {
+            voices->simulator = each;
+            return known;
+        }
+    }
+    return NULL;
+}
+
+/* A message of the simulator's that begins after `*text`, which is moved to it. */
+static const struct known_line *identify_later(struct voices *voices, const char **text,
+                                               const char **detail)
+{
+    const char *tag = voices->simulator ? voices->simulator->tag : simulators[0].tag;
+    enum {
+        MAX_TRIES = 4 /* A path or a device's name may hold the tag too. */
+    };
+    const char *at = *text;
+
+    for (int i = 0; i < MAX_TRIES && tag && *at && (at = strstr(at + 1, tag)); i++) {
+        const struct known_line *known = identify(voices, at, detail);
+
+        if (known) {
+            *text = at;
+            return known;
+        }
+    }
+    return NULL;
+}
+
+static bool holds_only_numbers(const char *text)
+{
+    return !text[strspn(text, "0123456789., \t")];
+}
+
+/* "some_name[2] = 12", "some_table: 1 2", "some_heading:" or a rule of dashes. */
+static bool looks_like_statistic(const char *text)
+{
+    size_t length = strcspn(text, " \t=:");
+    const char *rest = text + length + strspn(text + length, " \t");
+
+    if (strncmp(text, "--------", 8) == 0)
+        return true;
+    if (!isalpha((unsigned char)*text) || !(memchr(text, '_', length) || *rest == '='))
+        return false;
+    rest += strspn(rest, "=: \t");
+    return !*rest || isdigit((unsigned char)*rest) || *rest == '-' || pattern_match("nan", rest) ||
+           pattern_match("inf", rest) || pattern_match("WS", rest);
+}
+
+static bool is_in_section(const struct voices *voices, const char *text)
+{
+    return voices->section == SIGN_OPTIONS ||
+           (voices->section == SIGN_STATISTICS && looks_like_statistic(text)) ||
+           (voices->follows_heading && holds_only_numbers(text));
+}
+
+struct split_line voices_split(struct voices *voices, const char *line)
+{
+    const char *start = line + strspn(line, " \t"), *text = start;
+    struct split_line split = {0};
+    const struct known_line *known = identify(voices, text, &split.detail);
+    bool is_simulators = known || is_in_section(voices, text);
+
+    if (!known || (known->sign == SIGN_NONE && !has_tag(voices->simulator, text))) {
+        const struct known_line *later = identify_later(voices, &text, &split.detail);
+
+        known = later ? later : known;
+    }
+    if (!is_simulators)
+        split.program_length = known ? (size_t)(text - line) : strlen(line);
+    split.sign = known ? known->sign : SIGN_NONE;
+    voices->follows_heading = split.sign == SIGN_HEADING;
+    if (split.sign == SIGN_OPTIONS || split.sign == SIGN_STATISTICS)
+        voices->section = split.sign;
+    else if (known && (split.sign != SIGN_NONE || has_tag(voices->simulator, text)) &&
+             split.sign != SIGN_HEADING && split.sign != SIGN_TOTALS)
+        voices->section = SIGN_NONE;
+    return split;
+}
