@@ -15,3 +15,7 @@ dependencies:
   - jansson
   - xxhash
   - libdeflate
+  - zlib
+  - zstd
+  - xz
+  - bzip2

@@ -1,6 +1,6 @@
 # Builds the program. CC, CPPFLAGS, CFLAGS and LDFLAGS are the user's; what must be set is below.
 
-PACKAGES := hdf5 yaml-0.1 jansson libxxhash libdeflate
+PACKAGES := hdf5 yaml-0.1 jansson libxxhash libdeflate zlib libzstd liblzma
 
 # Asked once, and only when first needed, which is after `setup` has run.
 lazy = $(eval $(1) = $$(eval $(1) := $$$$(shell $(2)))$$($(1)))
@@ -24,7 +24,8 @@ EXACT_MATH := -fno-fast-math -ffp-contract=off -fno-math-errno
 
 COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) $(EXACT_MATH)
 LINK = $(CC) -fopenmp $(filter-out -ffast-math -Ofast,$(CFLAGS)) $(LDFLAGS)
-LIBS = $(PACKAGE_LIBS) -lm -ldl $(LDLIBS)
+# bzip2 has no pkg-config file in Debian. Elsewhere it lies beside the other libraries.
+LIBS = $(PACKAGE_LIBS) -lbz2 -lm -ldl $(LDLIBS)
 
 sources = $(sort $(shell find $(1) -name "*.c"))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))

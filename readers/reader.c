@@ -1,101 +1,130 @@
 #include "readers/reader.h"
 
-#include <strings.h>
 #include <unistd.h>
 
 #include "readers/binary/layout.h"
+#include "readers/binary/raw.h"
+#include "readers/input/signature.h"
 #include "readers/text/format.h"
 
-void *input_source_new(size_t size, const struct source_ops *ops, struct input *file)
+const struct reader *reader_by_signature(const struct input *input)
 {
-    struct input_source *opened = source_new(size, ops, file->path);
+    const struct signature *signature = input_signature(input);
 
-    if (opened) {
-        opened->file = *file;
-        opened->file.path = opened->source.path;
-        file->descriptor = -1;
-    }
-    return opened;
+    return signature && signature->reader ? reader_find(signature->reader) : NULL;
 }
 
-enum status input_source_finish(struct source *source, struct error *error)
+static bool is_benchmark(const struct reader *reader)
 {
-    return input_check_unchanged(&((struct input_source *)source)->file, error);
-}
-
-void input_source_close(struct source *source)
-{
-    input_close(&((struct input_source *)source)->file);
-}
-
-const struct reader *reader_find(const char *name)
-{
-    const struct reader *reader;
-
-    for (size_t i = 0; (reader = reader_at(i)); i++)
-        if (strcasecmp(reader->name, name) == 0)
-            break;
-    return reader;
-}
-
-const struct reader *reader_by_signature(const struct input *file)
-{
-    const struct reader *reader;
-
-    for (size_t i = 0; (reader = reader_at(i)); i++)
-        if (reader->has_signature && reader->has_signature(file))
-            break;
-    return reader;
-}
-
-static const struct reader *choose(const struct input *file, const struct read_options *options)
-{
-    const struct reader *signed_by =
-        options->overrules_signature ? NULL : reader_by_signature(file);
-
-    if (signed_by)
-        return signed_by;
-    if (!options->reader && (options->type || options->layout))
-        return reader_find("raw");
-    return options->reader;
+    return reader && !reader->open;
 }
 
 void reader_give_rule(const struct reader *reader, struct source *source)
 {
-    bool is_benchmark = !reader->open;
-
-    for (size_t i = 0; is_benchmark && i < source->field_count; i++) {
+    for (size_t i = 0; is_benchmark(reader) && i < source->field_count; i++) {
         struct field *field = &source->fields[i];
 
         if (field_is_data(field) && !field->rule) {
             field->rule = &reader->rule;
+            field->rule_is_general = true;
             field->peak_group = reader->shares_peak;
         }
     }
 }
 
-static enum status open_file(struct input *file, const struct read_options *options,
-                             struct source **source, struct error *error)
+/* A layout, a plugin and single bytes account for a file's headers. Floats would hide among them.
+ */
+static bool describes_every_byte(const struct read_options *options)
 {
-    if (file->size == 0)
-        return FAULT(error, CAUSE_MISSING, "%s: the file is empty", file->path);
+    const struct reader *named = options->reader;
+    struct raw_type type;
+    struct error ignored;
 
-    const struct reader *reader = choose(file, options);
-    if (!reader)
-        return BAD_DATA(error,
-                        "%s: the file has no HDF5, .npy or safetensors signature; name its format "
-                        "with --reader (text, or a benchmark), --type or --layout",
-                        file->path);
-    if (reader->open)
-        TRY(reader->open(file, options, source, error));
-    else if (reader->text)
-        TRY(text_open(file, reader->text, options, source, error));
-    else
-        TRY(layout_open(file, reader->describe, reader, source, error));
-    (*source)->reader = reader->name;
-    (*source)->note = reader->note;
-    reader_give_rule(reader, *source);
+    if (options->type)
+        return raw_type_parse(options->type, &type, &ignored) == STATUS_OK && type.type == DTYPE_U8;
+    return options->layout || (named && named != reader_find(named->name));
+}
+
+static bool signature_decides(const struct signature *signature, const struct read_options *options)
+{
+    const struct reader *named = options->reader;
+
+    if (!signature || options->overrules_signature)
+        return false;
+    if (signature->is_text && named && (named->text || named == reader_find("text")))
+        return false;
+    return (signature->reader && !signature->is_indirect) || !describes_every_byte(options);
+}
+
+static enum status choose(const struct input *input, const struct read_options *options,
+                          const struct reader **reader, struct error *error)
+{
+    const struct signature *signature = input_signature(input);
+
+    *reader = options->reader;
+    if (signature_decides(signature, options)) {
+        if (!signature->reader)
+            return BAD_DATA(error, "%s: the file is %s, which is not read; %s", input->path,
+                            signature->name, signature->advice);
+        *reader = reader_find(signature->reader);
+    } else if (!*reader && (options->type || options->layout)) {
+        *reader = reader_find("raw");
+    }
+    if (!*reader)
+        return BAD_DATA(error, "%s: the file has no known signature; name its format with %s",
+                        input->path,
+                        input_is_text(input) ? "--reader text, or a benchmark's reader"
+                                             : "--type, --layout or a benchmark's --reader");
     return STATUS_OK;
+}
+
+static enum status open_source(struct input *input, const struct read_options *options,
+                               struct source **source, struct error *error)
+{
+    const struct reader *reader, *named = options->reader;
+
+    if (input->size == 0)
+        return FAULT(error, CAUSE_MISSING, "%s: the file is empty", input->path);
+    TRY(choose(input, options, &reader, error));
+    if (reader->open)
+        TRY(reader->open(input, options, source, error));
+    else if (reader->text)
+        TRY(text_open(input, reader->text, options, source, error));
+    else
+        TRY(layout_open(input, reader->describe, reader, source, error));
+
+    /* A benchmark keeps its tolerance when its results are saved in another format. */
+    const struct reader *owner = is_benchmark(named) ? named : reader;
+    reader_give_rule(owner, *source);
+    (*source)->reader = reader->name;
+    if (owner->note)
+        (*source)->note = owner->note;
+    (*source)->overruled =
+        options->type || options->layout ? !(*source)->used_type : named && named != owner;
+    return STATUS_OK;
+}
+
+/* The source takes the input over, or else it is closed. */
+static enum status open_or_close(struct input *input, const struct read_options *options,
+                                 struct source **source, struct error *error)
+{
+    *source = NULL;
+
+    enum status status = open_source(input, options, source, error);
+    input_close(input);
+    if (status != STATUS_OK) {
+        source_close(*source);
+        *source = NULL;
+    }
+    return status;
+}
+
+enum status reader_open_input(const struct input *input, const struct read_options *options,
+                              struct source **source, struct error *error)
+{
+    struct input borrowed = input_slice(input, 0, input->size);
+
+    return open_or_close(&borrowed, options, source, error);
 }
 
 enum status reader_open(const char *path, const struct read_options *options,
@@ -103,18 +132,13 @@ enum status reader_open(const char *path, const struct read_options *options,
 {
     const char *hint =
         options->reader && !options->is_golden ? options->reader->missing_hint : NULL;
-    struct input file;
-    enum status status = input_open_stored(&file, path, error);
+    struct input input;
+    enum status status = input_open(&input, path, error);
 
     *source = NULL;
     if (status == STATUS_OK)
-        status = open_file(&file, options, source, error);
-    else if (hint && access(path, F_OK) != 0)
+        return open_or_close(&input, options, source, error);
+    if (hint && access(path, F_OK) != 0)
         append(error->message, MESSAGE_SIZE, "; %s", hint);
-    input_close(&file);
-    if (status != STATUS_OK) {
-        source_close(*source);
-        *source = NULL;
-    }
     return status;
 }

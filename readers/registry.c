@@ -1,31 +1,40 @@
+#include <strings.h>
+
 #include "readers/reader.h"
 
-/* One line a format. A benchmark is a row of its suite's table: see suites/suites.h. */
-#define READERS(X)                                                                                 \
-    X(raw_reader)                                                                                  \
-    X(text_reader)                                                                                 \
-    X(npy_reader)                                                                                  \
-    X(safetensors_reader)                                                                          \
-    X(hdf5_reader)
-
-#define DECLARE(name) extern const struct reader name;
-#define ADDRESS(name) &(name),
-
-READERS(DECLARE)
-
+extern const struct reader raw_reader, text_reader, npy_reader, safetensors_reader, hdf5_reader;
 extern const struct reader_table parboil_readers, rodinia_readers, pannotia_readers, ispass_readers;
+
+#define FORMAT(reader) (&(const struct reader_table){&(reader), 1})
+
+/* `simverify readers` keeps this order. A benchmark is a row of its suite's table in suites/. */
+static const struct reader_table *const tables[] = {
+    FORMAT(raw_reader),
+    FORMAT(text_reader),
+    FORMAT(npy_reader),
+    FORMAT(safetensors_reader),
+    FORMAT(hdf5_reader),
+    /* The suites. */
+    &parboil_readers,
+    &rodinia_readers,
+    &pannotia_readers,
+    &ispass_readers,
+};
 
 const struct reader *reader_at(size_t position)
 {
-    static const struct reader *const readers[] = {READERS(ADDRESS)};
-    static const struct reader_table *const tables[] = {&parboil_readers, &rodinia_readers,
-                                                        &pannotia_readers, &ispass_readers};
-
-    if (position < COUNT_OF(readers))
-        return readers[position];
-    position -= COUNT_OF(readers);
     for (size_t i = 0; i < COUNT_OF(tables); position -= tables[i++]->count)
         if (position < tables[i]->count)
             return &tables[i]->readers[position];
     return NULL;
+}
+
+const struct reader *reader_find(const char *name)
+{
+    const struct reader *reader;
+
+    for (size_t i = 0; (reader = reader_at(i)); i++)
+        if (strcasecmp(reader->name, name) == 0)
+            break;
+    return reader;
 }

@@ -13,10 +13,11 @@ need() {
     "$@" >/dev/null 2>&1 || missing+=("${packages[@]}")
 }
 
+# compiles [HEADER...]
 compiles() {
     local -a compiler
-    read -ra compiler <<<"${CC:-cc}"
-    printf '#include <stdio.h>\n#include <omp.h>\n' | "${compiler[@]}" -fopenmp -fsyntax-only -x c -
+    read -ra compiler <<<"${CC:-cc} ${CPPFLAGS:-}"
+    printf '#include <%s>\n' stdio.h omp.h "$@" | "${compiler[@]}" -fopenmp -fsyntax-only -x c -
 }
 
 has_library() {
@@ -34,6 +35,10 @@ need libyaml-dev has_library yaml-0.1
 need libjansson-dev has_library jansson
 need libxxhash-dev has_library libxxhash
 need libdeflate-dev has_library libdeflate
+need zlib1g-dev has_library zlib
+need libzstd-dev has_library libzstd
+need liblzma-dev has_library liblzma
+need libbz2-dev compiles bzlib.h
 
 for job in "$@"; do
     case $job in

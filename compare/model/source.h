@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/status.h"
+#include "base/strings.h"
 #include "compare/model/dtype.h"
 #include "compare/model/shape.h"
 
@@ -11,6 +12,7 @@ enum {
     PLACE_SIZE = 320
 };
 
+struct policy;
 struct rule;
 
 /* Everything it points to lives as long as its source. */
@@ -26,13 +28,14 @@ struct field {
     const void *detail;      /* The reader's own. */
     uint32_t stream_run;     /* If not 0, only ranges are cheap, and at least this long. */
     enum dtype type, item_type;
-    uint8_t peak_group; /* Fields with the same number, unless 0, share their peak. */
-    bool exact;         /* A count or an index: no tolerance applies. */
-    bool is_dimension;  /* Its value is part of another field's shape. */
-    bool is_container;  /* A group: it only exists, and other formats need not have it. */
-    bool is_complex;    /* The last axis is the real and the imaginary part. */
-    bool flat;          /* The file states no shape, so the field may take the other side's. */
-    bool boxed;         /* Read with `read_box`, not `read_range`. */
+    uint8_t peak_group;   /* Fields with the same number, unless 0, share their peak. */
+    bool rule_is_general; /* `rule` is the whole file's, and yields to one made for the field. */
+    bool exact;           /* A count or an index: no tolerance applies. */
+    bool is_dimension;    /* Its value is part of another field's shape. */
+    bool is_container;    /* A group: it only exists, and other formats need not have it. */
+    bool is_complex;      /* The last axis is the real and the imaginary part. */
+    bool flat;            /* The file states no shape, so the field may take the other side's. */
+    bool boxed;           /* Read with `read_box`, not `read_range`. */
 };
 
 /* One thread's state while it reads one field. Zero-initialise, and end with cursor_release. */
@@ -54,6 +57,9 @@ struct source_ops {
                    char place[PLACE_SIZE]);
     /* Optional. For two sources with these ops: finds faults that only the pair shows. */
     enum status (*align)(struct source *golden, struct source *actual, struct error *error);
+    /* Optional. Adds the other files behind the selected fields: see source_files. */
+    enum status (*list_files)(struct source *source, const struct policy *policy,
+                              struct strings *files, struct error *error);
     /* Optional. Confirms that nothing changed since the source was opened. */
     enum status (*finish)(struct source *source, struct error *error);
     /* Optional. Releases what the reader holds outside the arena. */
@@ -68,6 +74,8 @@ struct source {
     const char *layout;          /* What the user told a reader of many formats, or NULL. */
     const char *note;            /* What every report should say about this source, or NULL. */
     const char *unpaired_advice; /* For a field that a file of another format lacks, or NULL. */
+    bool used_type;              /* The type or layout that the user gave was needed. */
+    bool overruled; /* The user named a reader, type or layout, and it had no effect. */
     struct field *fields;
     size_t field_count, field_capacity;
     struct arena arena;

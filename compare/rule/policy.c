@@ -202,7 +202,10 @@ enum status policy_rule(const struct policy *policy, const struct field *golden,
                         const struct field *actual, struct arena *arena, struct rule *rule,
                         struct error *error)
 {
-    const struct rule *defaults = golden->rule ? golden->rule : actual->rule;
+    const struct rule *defaults =
+        actual->rule && (!golden->rule || (golden->rule_is_general && !actual->rule_is_general))
+            ? actual->rule
+            : golden->rule;
 
     if (!field_is_data(golden) || !field_is_data(actual)) {
         *rule = (struct rule){.strict.fail_on_nan = policy->general.rule.strict.fail_on_nan};

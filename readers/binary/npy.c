@@ -29,6 +29,7 @@ struct member {
 struct header {
     const char *path, *at;
     const char *named_type;
+    bool *used_type;
     struct error *error;
     struct member *members;
     size_t member_count;
@@ -95,6 +96,7 @@ static enum status name_anonymous(const struct header *header, const char *code,
                         "%s: the .npy type \"%s\" is anonymous; name it with --type, "
                         "for example bf16, e4m3fn or e5m2",
                         header->path, code);
+    *header->used_type = true;
     TRY(raw_type_parse(header->named_type, type, header->error));
     if (dtypes[type->type].size << type->is_complex != size)
         return BAD_DATA(header->error, "%s: the .npy type \"%s\" has another size than %s",
@@ -319,7 +321,8 @@ static enum status open_npy(struct input *file, const struct read_options *optio
     *source = &opened->source;
     TRY(read_header(opened, &text, &data_offset, error));
 
-    struct header header = {opened->file.path, text, options->type, .error = error};
+    struct header header = {opened->file.path, text, options->type, &opened->source.used_type,
+                            .error = error};
     enum status status = parse_dict(&header);
     if (status == STATUS_OK)
         status = add_fields(&header, data_offset, opened);
@@ -331,5 +334,4 @@ const struct reader npy_reader = {
     .name = "npy",
     .summary = "a NumPy array; known by its signature",
     .open = open_npy,
-    .has_signature = has_signature,
 };

@@ -2,7 +2,7 @@
 #ifndef READERS_BINARY_PLUGIN_H
 #define READERS_BINARY_PLUGIN_H
 
-#include "readers/reader.h"
+#include "readers/interface/interface.h"
 
 /* Whether a reader's name is the path of a shared object. */
 bool plugin_is_named(const char *name);

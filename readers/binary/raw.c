@@ -321,6 +321,7 @@ static enum status open_raw(struct input *file, const struct read_options *optio
     TRY(layout_open(file, options->layout ? describe_layout : describe_type,
                     options->layout ? options->layout : options->type, source, error));
     (*source)->layout = options->layout;
+    (*source)->used_type = true;
     return STATUS_OK;
 }
 

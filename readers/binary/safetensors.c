@@ -175,24 +175,8 @@ static enum status open_safetensors(struct input *file, const struct read_option
     return status;
 }
 
-/* The format has no magic number, but little else begins with a short length and then an object. */
-static bool has_signature(const struct input *file)
-{
-    struct {
-        uint64_t length;
-        char text[8];
-    } start = {0};
-    struct error ignored;
-
-    return input_read(file, 0, &start, LENGTH_BYTES + 7, &ignored) == STATUS_OK &&
-           start.length >= 7 && start.length <= min_u64(file->size, UINT32_MAX) &&
-           start.text[0] == '{' && start.text[1 + strspn(start.text + 1, " \n")] == '"' &&
-           strlen(start.text) == 7;
-}
-
 const struct reader safetensors_reader = {
     .name = "safetensors",
     .summary = "named tensors; known by its header",
     .open = open_safetensors,
-    .has_signature = has_signature,
 };

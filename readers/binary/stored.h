@@ -2,7 +2,7 @@
 #ifndef READERS_BINARY_STORED_H
 #define READERS_BINARY_STORED_H
 
-#include "readers/reader.h"
+#include "readers/interface/interface.h"
 
 /* The `detail` of a field whose source uses stored_ops. */
 struct stored {

@@ -6,7 +6,7 @@
 #include "readers/hdf5/library.h"
 #include "readers/hdf5/read.h"
 #include "readers/hdf5/walk.h"
-#include "readers/reader.h"
+#include "readers/interface/interface.h"
 
 static enum status finish(struct source *source, struct error *error)
 {
@@ -88,23 +88,8 @@ static enum status open_whole(struct input *file, const struct read_options *opt
     return hdf5_open(file->path, &(struct hdf5_scope){0}, source, error);
 }
 
-/* A user block puts the signature at 512 bytes, or a power of two above that. */
-static bool has_signature(const struct input *file)
-{
-    char bytes[8];
-    struct error ignored;
-
-    for (uint64_t offset = 0; offset + sizeof bytes <= file->size;
-         offset = offset ? 2 * offset : 512)
-        if (input_read(file, offset, bytes, sizeof bytes, &ignored) == STATUS_OK &&
-            memcmp(bytes, "\x89HDF\r\n\x1A\n", sizeof bytes) == 0)
-            return true;
-    return false;
-}
-
 const struct reader hdf5_reader = {
     .name = "hdf5",
     .summary = "an HDF5 file; known by its signature",
     .open = open_whole,
-    .has_signature = has_signature,
 };

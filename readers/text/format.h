@@ -2,7 +2,7 @@
 #ifndef READERS_TEXT_FORMAT_H
 #define READERS_TEXT_FORMAT_H
 
-#include "readers/reader.h"
+#include "readers/interface/interface.h"
 
 enum {
     MAX_FORMAT_COLUMNS = 6,

@@ -4,7 +4,7 @@
 
 #include <regex.h>
 
-#include "readers/reader.h"
+#include "readers/interface/interface.h"
 
 /* Markers and patterns see this much of a line. */
 enum {

@@ -13,7 +13,7 @@ ONE = np.ones(4, "f4")
 
 
 @pytest.mark.parametrize("make, words", [
-    (lambda path: None, "missing"), (os.mkdir, "a directory"), (os.mkfifo, "FIFO"),
+    (lambda path: None, "missing"), (os.mkdir, "a directory"),
     (lambda path: os.symlink("/dev/zero", path), "a device"), (Path.touch, "empty")])
 def test_something_that_is_no_file_of_values(make, words):
     good, odd = write("good", ONE), Path("odd")

@@ -1,0 +1,26 @@
+/* Says what an input holds, from its first bytes. Data files and logs are both known from here. */
+#ifndef READERS_INPUT_SIGNATURE_H
+#define READERS_INPUT_SIGNATURE_H
+
+#include "readers/input/decompress.h"
+
+/* A well-known format. One with neither a reader nor a codec is refused. */
+struct signature {
+    const char *name;          /* It completes "the file is ...". */
+    const char *reader;        /* The name of its reader, or NULL. */
+    const char *advice;        /* If it has no reader: how to get a file that can be read. */
+    const struct codec *codec; /* What decompresses it, or NULL. */
+    bool is_text;              /* A reader of text that the user names may read it instead. */
+    bool is_indirect;          /* The mark lies inside the file, so something may enclose it. */
+};
+
+/* NULL if the format is none that we know. */
+const struct signature *input_signature(const struct input *input);
+
+/* Whether it begins as text does: no control bytes but a terminal's, and nearly all UTF-8. */
+bool input_is_text(const struct input *input);
+
+/* The same for a log, which may hold some stray bytes: under one in ten. */
+bool input_is_mostly_text(const struct input *input);
+
+#endif
