@@ -16,6 +16,11 @@ enum verdict cause_verdict(enum cause cause)
                                       : VERDICT_ERROR;
 }
 
+/* Bounds the memory for a group's tallies and results, at about 4 KiB for each field. */
+enum {
+    MAX_FIELDS_AT_ONCE = 2048
+};
+
 struct job {
     struct source *golden, *actual;
     const struct policy *policy;
@@ -25,6 +30,15 @@ struct job {
     struct matches matches;
     long double group_peaks[UINT8_MAX + 1];
     bool has_group_peak[UINT8_MAX + 1];
+};
+
+/* One field, or several that are stored together. Each array has `count` entries. */
+struct group {
+    const struct match *matches;
+    size_t count;
+    struct pair *pairs; /* Without a shape if there are no values to compare. */
+    struct field_result *results;
+    struct arena arena;
 };
 
 /* Keeps the first reason of the highest verdict. */
@@ -72,14 +86,22 @@ static enum status check_source(struct source *source, const struct policy *poli
                                 const struct engine *engine, struct error *error)
 {
     TRY(check_has_values(source, policy, error));
-    for (size_t i = 0; i < source->field_count; i++) {
-        const struct view view = {source, &source->fields[i]};
 
-        if (!policy_selects(policy, view.field->name))
+    struct view *views = calloc(source->field_count + 1, sizeof *views);
+    enum status status = views ? STATUS_OK : NO_MEMORY(error);
+    size_t count = 0;
+
+    for (size_t i = 0; status == STATUS_OK && i < source->field_count; i++) {
+        if (!policy_selects(policy, source->fields[i].name))
             continue;
-        TRY(view_check_flaw(view, error));
-        TRY(survey_readable(view, engine, error));
+        views[count] = (struct view){source, &source->fields[i]};
+        status = view_check_flaw(views[count++], error);
     }
+    for (size_t done = 0; status == STATUS_OK && done < count; done += MAX_FIELDS_AT_ONCE)
+        status = survey_all_readable(views + done, min_u64(count - done, MAX_FIELDS_AT_ONCE),
+                                     engine, error);
+    free(views);
+    TRY(status);
     return finish(source, error);
 }
 
@@ -105,66 +127,74 @@ static uint8_t peak_group(const struct match *match)
                                                        : match->actual->peak_group;
 }
 
-static enum status survey_group(struct job *job, uint8_t group, struct error *error)
+static enum status find_shared_peak(struct job *job, uint8_t number, struct arena *arena,
+                                    struct error *error)
 {
-    for (size_t i = 0; !job->has_group_peak[group] && i < job->matches.count; i++) {
-        const struct match *match = &job->matches.items[i];
-        struct field_scale scale;
+    if (job->has_group_peak[number])
+        return STATUS_OK;
 
-        if (peak_group(match) != group)
-            continue;
-        TRY(survey_scale((struct view){job->golden, match->golden}, job->engine, &scale, error));
-        job->group_peaks[group] = fmaxl(job->group_peaks[group], scale.peak);
-    }
-    job->has_group_peak[group] = true;
+    size_t count = job->matches.count;
+    struct view *views = arena_alloc(arena, count * sizeof *views);
+    struct field_scale *scales = arena_alloc(arena, count * sizeof *scales);
+
+    if (!views || !scales)
+        return NO_MEMORY(error);
+    for (size_t i = 0; i < count; i++)
+        if (peak_group(&job->matches.items[i]) == number)
+            views[i] = (struct view){job->golden, job->matches.items[i].golden};
+    TRY(survey_scales(views, count, job->engine, scales, error));
+    for (size_t i = 0; i < count; i++)
+        job->group_peaks[number] = fmaxl(job->group_peaks[number], scales[i].peak);
+    job->has_group_peak[number] = true;
     return STATUS_OK;
 }
 
-static enum status survey(struct job *job, const struct match *match, struct pair *pair,
+static enum status judge_pairs(struct job *job, struct group *group, struct error *error)
+{
+    TRY(pairs_survey(group->pairs, group->count, job->engine, error));
+    for (size_t i = 0; i < group->count; i++) {
+        uint8_t number = peak_group(&group->matches[i]);
+
+        if (!group->pairs[i].has_shared_peak)
+            continue;
+        TRY(find_shared_peak(job, number, &group->arena, error));
+        group->pairs[i].scale.peak = job->group_peaks[number];
+    }
+    return field_results_judge(group->pairs, group->count, job->engine, &group->arena,
+                               group->results, error);
+}
+
+static void fail_field(struct field_result *field, enum cause cause, const char *reason)
+{
+    field->failed = true;
+    field->cause = cause;
+    snprintf(field->reason, MESSAGE_SIZE, "%s", reason);
+}
+
+static enum status record(struct job *job, const struct match *match, struct field_result *field,
                           struct error *error)
 {
-    struct tolerance widest = rule_widest(&pair->rule);
-    uint8_t group = widest.peak > 0 ? peak_group(match) : 0;
-
-    if (!group || widest.digits > 0)
-        TRY(pair_survey(pair, job->engine, error));
-    if (group) {
-        TRY(survey_group(job, group, error));
-        pair->scale.peak = job->group_peaks[group];
-    }
-    return STATUS_OK;
-}
-
-static enum status record(struct job *job, const struct field_result *field, struct error *error)
-{
     struct file_result *result = job->result;
+    const char *flaw = match->actual && !match->excluded ? match->actual->flaw : NULL;
 
+    /* The output's flaw explains its field better than any wrong value or shape that comes of it.
+     */
+    if (flaw)
+        fail_field(field, CAUSE_MISSING, flaw);
     result->compared += field->tally.compared;
     result->mismatches += field->tally.mismatches - field->outliers;
     result->outliers += field->outliers;
+    result->unjudged_fields--;
     if (field->pair)
         result->tolerance_used = fmaxl(result->tolerance_used, field_result_tolerance_used(field));
     if (field->failed) {
         result->failed_fields++;
-        raise_verdict(result,
-                      !field->pair                                ? CAUSE_STRUCTURE
-                      : field->tally.mismatches > field->outliers ? CAUSE_VALUES
-                                                                  : CAUSE_SUM,
-                      job->actual->path, field->reason);
+        raise_verdict(result, field->cause, flaw ? NULL : job->actual->path, field->reason);
     }
-    return job->observer ? job->observer->field(job->observer->context, field, error) : STATUS_OK;
-}
 
-/* The output's flaw explains its field better than any wrong value or shape that comes of it. */
-static enum status record_with_flaw(struct job *job, const struct match *match,
-                                    struct field_result *field, struct error *error)
-{
-    if (match->actual && match->actual->flaw) {
-        field->failed = true;
-        snprintf(field->reason, MESSAGE_SIZE, "%s", match->actual->flaw);
-        raise_verdict(job->result, CAUSE_MISSING, NULL, field->reason);
-    }
-    return record(job, field, error);
+    enum status status =
+        job->observer ? job->observer->field(job->observer->context, field, error) : STATUS_OK;
+    return status == STATUS_STOP && result->verdict == VERDICT_PASS ? STATUS_OK : status;
 }
 
 static void advise_if_unpaired(const struct job *job, const struct match *match,
@@ -176,59 +206,115 @@ static void advise_if_unpaired(const struct job *job, const struct match *match,
         append(reason, MESSAGE_SIZE, "; %s", advice);
 }
 
-static enum status compare_field(struct job *job, const struct match *match, struct arena *arena,
-                                 struct error *error)
+/* Gives field `at` of the group a pair to judge, or else its result. */
+static enum status pair_up(struct job *job, struct group *group, size_t at, struct error *error)
 {
-    struct pair pair = {.golden = {job->golden, match->golden},
-                        .actual = {job->actual, match->actual}};
-    struct field_result field = {.name = (match->golden ? match->golden : match->actual)->name,
-                                 .excluded = match->excluded};
-    struct shape_room room;
+    const struct match *match = &group->matches[at];
+    struct field_result *field = &group->results[at];
+    struct pair *pair = &group->pairs[at];
+    struct shape_room *room = arena_alloc(&group->arena, sizeof *room);
 
+    if (!room)
+        return NO_MEMORY(error);
+    field->name = (match->golden ? match->golden : match->actual)->name;
+    field->excluded = match->excluded;
     if (match->excluded)
-        return record(job, &field, error);
+        return STATUS_OK;
+    pair->golden = (struct view){job->golden, match->golden};
+    pair->actual = (struct view){job->actual, match->actual};
     if (match->golden)
-        TRY(view_check_flaw(pair.golden, error));
-
-    pair.shape = match_shape(match, job->policy, &room, field.reason);
-    advise_if_unpaired(job, match, field.reason);
-    if (pair.shape) {
-        TRY(policy_rule(job->policy, match->golden, match->actual, arena, &pair.rule, error));
-        TRY(survey(job, match, &pair, error));
-
-        enum status status = field_result_judge(&pair, job->engine, &field, error);
-        if (status == STATUS_OK)
-            return record_with_flaw(job, match, &field, error);
-        if (status != STATUS_BAD_DATA || error->source != job->actual)
-            return status;
-        raise_verdict(job->result, error->cause, NULL, error->message);
-        field = (struct field_result){.name = field.name};
-        snprintf(field.reason, MESSAGE_SIZE, "%s", error->message);
+        TRY(view_check_flaw(pair->golden, error));
+    pair->shape = match_shape(match, job->policy, room, field->reason);
+    if (!pair->shape) {
+        field->failed = true;
+        field->cause = CAUSE_STRUCTURE;
+        advise_if_unpaired(job, match, field->reason);
+        return STATUS_OK;
     }
-    /* The golden's values went unread, and a bad golden outranks a bad output. */
-    if (match->golden)
-        TRY(survey_readable(pair.golden, job->engine, error));
-    field.failed = true;
-    return record_with_flaw(job, match, &field, error);
+    TRY(policy_rule(job->policy, match->golden, match->actual, &group->arena, &pair->rule, error));
+    pair->has_shared_peak = peak_group(match) && rule_widest(&pair->rule).peak > 0;
+    return STATUS_OK;
+}
+
+/* Fields that are read together fail together if the output cannot be read. */
+static void fail_unreadable(struct job *job, struct group *group, const struct error *error)
+{
+    for (size_t i = 0; i < group->count; i++) {
+        if (!group->pairs[i].shape)
+            continue;
+        group->pairs[i].shape = NULL;
+        group->results[i] = (struct field_result){.name = group->results[i].name};
+        fail_field(&group->results[i], error->cause, error->message);
+    }
+    if (!group->matches->actual || !group->matches->actual->flaw)
+        raise_verdict(job->result, error->cause, NULL, error->message);
+}
+
+static enum status compare_group(struct job *job, struct group *group, struct error *error)
+{
+    struct view *unread = arena_alloc(&group->arena, group->count * sizeof *unread);
+
+    group->pairs = arena_alloc(&group->arena, group->count * sizeof *group->pairs);
+    group->results = arena_alloc(&group->arena, group->count * sizeof *group->results);
+    if (!unread || !group->pairs || !group->results)
+        return NO_MEMORY(error);
+    for (size_t i = 0; i < group->count; i++)
+        TRY(pair_up(job, group, i, error));
+
+    enum status status = judge_pairs(job, group, error);
+    if (status == STATUS_BAD_DATA && error->source == job->actual)
+        fail_unreadable(job, group, error);
+    else
+        TRY(status);
+
+    /* A bad golden outranks a bad output, so its values are read even if nothing matches them. */
+    for (size_t i = 0; i < group->count; i++)
+        if (!group->pairs[i].shape)
+            unread[i] = group->pairs[i].golden;
+    TRY(survey_all_readable(unread, group->count, job->engine, error));
+    for (size_t i = 0; i < group->count; i++)
+        TRY(record(job, &group->matches[i], &group->results[i], error));
+    return STATUS_OK;
+}
+
+/* A flawed field may not be readable, and must not take its neighbours with it. */
+static const struct shape *records_of(const struct match *match)
+{
+    return match->golden && !(match->actual && match->actual->flaw) ? match->golden->records : NULL;
+}
+
+static size_t group_length(const struct match *matches, size_t most)
+{
+    size_t count = 1;
+
+    while (count < most && records_of(matches) &&
+           records_of(&matches[count]) == records_of(matches))
+        count++;
+    return count;
 }
 
 static enum status compare_fields(struct job *job, struct error *error)
 {
     struct source *golden = job->golden, *actual = job->actual;
+    struct matches *matches = &job->matches;
 
     TRY(policy_check(job->policy, golden, actual, error));
     if (golden->ops == actual->ops && golden->ops->align)
         TRY(golden->ops->align(golden, actual, error));
 
-    enum status status = match_fields(golden, actual, job->policy, &job->matches, error);
-    for (size_t i = 0; status == STATUS_OK && i < job->matches.count; i++) {
-        struct arena zones = {0};
+    enum status status = match_fields(golden, actual, job->policy, matches, error);
+    job->result->unjudged_fields = matches->count;
+    for (size_t done = 0; status == STATUS_OK && done < matches->count;) {
+        struct group group = {.matches = &matches->items[done]};
 
-        status = compare_field(job, &job->matches.items[i], &zones, error);
-        arena_clear(&zones);
+        group.count =
+            group_length(group.matches, min_u64(matches->count - done, MAX_FIELDS_AT_ONCE));
+        status = compare_group(job, &group, error);
+        arena_clear(&group.arena);
+        done += group.count;
     }
-    free(job->matches.items);
-    return status;
+    free(matches->items);
+    return status == STATUS_STOP ? STATUS_OK : status;
 }
 
 static void raise_verdict_for(struct job *job, enum status status, const struct error *error)

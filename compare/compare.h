@@ -16,7 +16,10 @@ extern const char *const verdict_names[3];
 
 enum verdict cause_verdict(enum cause cause);
 
-/* Sees each field once, in order. The result is valid during the call only. */
+/*
+ * Sees each field once, in order. The result is valid during the call only. STATUS_STOP leaves the
+ * later fields unjudged. It is obeyed only once the verdict is "fail", for a pass covers them all.
+ */
 struct observer {
     enum status (*field)(void *context, const struct field_result *field, struct error *error);
     void *context;
@@ -30,6 +33,7 @@ struct file_result {
     uint64_t mismatches; /* Without the excused outliers. */
     uint64_t outliers;
     size_t failed_fields;
+    size_t unjudged_fields; /* Those after the one at which the observer stopped. */
     long double tolerance_used;
 };
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "compare/scan/example.h"
 #include "compare/scan/whole.h"
@@ -42,6 +42,7 @@ static enum status fail_on_values(const struct pair *pair, const struct tally *t
     worst_of(pair, tally, &index);
     TRY(example_read(pair, index, &worst, error));
     result->failed = true;
+    result->cause = CAUSE_VALUES;
     EXPLAIN(result, "\"%s\": %" PRIu64 " of %" PRIu64 " value%s %s %s%s%s", result->name,
             tally->mismatches, tally->compared, PLURAL(tally->compared),
             tally->mismatches == 1 ? "is" : "are", how, tally->mismatches == 1 ? "" : ", the worst",
@@ -50,67 +51,94 @@ static enum status fail_on_values(const struct pair *pair, const struct tally *t
     return STATUS_OK;
 }
 
-static enum status judge_outliers(const struct pair *pair, const struct engine *engine,
-                                  struct field_result *result, struct error *error)
+/* A value within its tolerance needs no cap, so the cap joins the other bounds. */
+static enum status widen_to_cap(const struct pair *pair, struct arena *arena, struct pair *capped,
+                                struct error *error)
 {
     const struct rule *rule = &pair->rule;
-    struct zone *zones = calloc(rule->zone_count + 1, sizeof *zones);
-    struct pair capped = *pair;
-    struct tally beyond;
+    struct zone *zones = arena_alloc(arena, (rule->zone_count + 1) * sizeof *zones);
 
     if (!zones)
         return NO_MEMORY(error);
-    /* A value within its tolerance needs no cap, so the cap joins the other bounds. */
-    tolerance_widen(&capped.rule.tolerance, &rule->outliers.cap);
+    *capped = *pair;
+    tolerance_widen(&capped->rule.tolerance, &rule->outliers.cap);
     for (size_t i = 0; i < rule->zone_count; i++) {
         zones[i] = rule->zones[i];
         tolerance_widen(&zones[i].tolerance, &rule->outliers.cap);
     }
-    capped.rule.zones = zones;
-
-    enum status status = pair_tally(&capped, engine, &beyond, error);
-    if (status == STATUS_OK && beyond.mismatches)
-        status = fail_on_values(&capped, &beyond, "beyond the outliers' cap", result, error);
-    else
-        result->outliers = result->tally.mismatches;
-    free(zones);
-    return status;
+    capped->rule.zones = zones;
+    return STATUS_OK;
 }
 
-static enum status judge_whole(const struct pair *pair, const struct engine *engine,
-                               struct field_result *result, struct error *error)
+static enum status judge_values(const struct pair *pairs, size_t count, const struct engine *engine,
+                                struct arena *arena, struct field_result *results,
+                                struct error *error)
 {
-    static const char *const meanings[WHOLE_COUNT] = {
-        "the total's relative error", "the mean absolute error", "the relative L2 error"};
-    const struct whole_bound *bounds = pair->rule.whole;
+    struct tally *tallies = arena_alloc(arena, count * sizeof *tallies);
+    struct pair *capped = arena_alloc(arena, count * sizeof *capped);
+    bool has_outliers = false;
 
-    if (!bounds[WHOLE_TOTAL].given && !bounds[WHOLE_MEAN].given && !bounds[WHOLE_L2].given)
-        return STATUS_OK;
-    TRY(whole_measure(pair, engine, result->whole_errors, error));
-    for (int kind = 0; kind < WHOLE_COUNT && !result->failed; kind++) {
-        if (!bounds[kind].given || result->whole_errors[kind] <= bounds[kind].limit)
+    if (!tallies || !capped)
+        return NO_MEMORY(error);
+    TRY(pairs_tally(pairs, count, engine, tallies, error));
+    for (size_t i = 0; i < count; i++) {
+        if (!pairs[i].shape)
             continue;
-        result->failed = true;
-        EXPLAIN(result, "\"%s\": %s is %g, limit %g (the \"%s\" bound)", result->name,
-                meanings[kind], result->whole_errors[kind], bounds[kind].limit, whole_names[kind]);
+
+        uint64_t allowed = rule_outlier_limit(&pairs[i].rule, pairs[i].shape->count);
+        results[i] = (struct field_result){
+            .name = pairs[i].golden.field->name, .pair = &pairs[i], .tally = tallies[i]};
+        if (tallies[i].mismatches > allowed) {
+            TRY(fail_on_values(&pairs[i], &tallies[i], "wrong", &results[i], error));
+            if (allowed)
+                EXPLAIN(&results[i], "; %" PRIu64 " may be outliers", allowed);
+        } else if (tallies[i].mismatches) {
+            TRY(widen_to_cap(&pairs[i], arena, &capped[i], error));
+            has_outliers = true;
+        }
+    }
+    if (!has_outliers)
+        return STATUS_OK;
+    TRY(pairs_tally(capped, count, engine, tallies, error));
+    for (size_t i = 0; i < count; i++) {
+        if (tallies[i].mismatches)
+            TRY(fail_on_values(&capped[i], &tallies[i], "beyond the outliers' cap", &results[i],
+                               error));
+        else if (capped[i].shape)
+            results[i].outliers = results[i].tally.mismatches;
     }
     return STATUS_OK;
 }
 
-enum status field_result_judge(const struct pair *pair, const struct engine *engine,
-                               struct field_result *result, struct error *error)
+static void judge_whole(const struct whole_errors *errors, struct field_result *result)
 {
-    const struct tally *tally = &result->tally;
-    uint64_t allowed = rule_outlier_limit(&pair->rule, pair->shape->count);
+    static const char *const meanings[WHOLE_COUNT] = {
+        "the total's relative error", "the mean absolute error", "the relative L2 error"};
+    const struct whole_bound *bounds = result->pair->rule.whole;
 
-    *result = (struct field_result){.name = pair->golden.field->name, .pair = pair};
-    TRY(pair_tally(pair, engine, &result->tally, error));
-    if (tally->mismatches > allowed) {
-        TRY(fail_on_values(pair, tally, "wrong", result, error));
-        if (allowed)
-            EXPLAIN(result, "; %" PRIu64 " may be outliers", allowed);
-    } else if (tally->mismatches) {
-        TRY(judge_outliers(pair, engine, result, error));
+    memcpy(result->whole_errors, errors->of, sizeof errors->of);
+    for (int kind = 0; kind < WHOLE_COUNT && !result->failed; kind++) {
+        if (!bounds[kind].given || errors->of[kind] <= bounds[kind].limit)
+            continue;
+        result->failed = true;
+        result->cause = CAUSE_SUM;
+        EXPLAIN(result, "\"%s\": %s is %g, limit %g (the \"%s\" bound)", result->name,
+                meanings[kind], errors->of[kind], bounds[kind].limit, whole_names[kind]);
     }
-    return judge_whole(pair, engine, result, error);
+}
+
+enum status field_results_judge(const struct pair *pairs, size_t count, const struct engine *engine,
+                                struct arena *arena, struct field_result *results,
+                                struct error *error)
+{
+    struct whole_errors *errors = arena_alloc(arena, count * sizeof *errors);
+
+    if (!errors)
+        return NO_MEMORY(error);
+    TRY(judge_values(pairs, count, engine, arena, results, error));
+    TRY(whole_measure(pairs, count, engine, errors, error));
+    for (size_t i = 0; i < count; i++)
+        if (pairs[i].shape)
+            judge_whole(&errors[i], &results[i]);
+    return STATUS_OK;
 }

@@ -167,7 +167,7 @@ enum status diagnose(const struct field_result *result, const struct shape *thre
                           .error = error};
 
     *diagnosis = (struct diagnosis){0};
-    if (!result->failed || !result->pair)
+    if (result->cause != CAUSE_VALUES && result->cause != CAUSE_SUM)
         return STATUS_OK;
     diagnosis->pattern = "scattered";
     if (!clues.mismatches) {

@@ -26,7 +26,15 @@ struct field {
     const struct rule *rule; /* The reader's defaults, or NULL. */
     const char *flaw;        /* Why it cannot pass even if its values match, or NULL. */
     const void *detail;      /* The reader's own. */
-    uint32_t stream_run;     /* If not 0, only ranges are cheap, and at least this long. */
+    /*
+     * Neighbouring fields with the same pointer here are stored together, as records of this
+     * shape, and `read_records` reads them in one pass. Each one's own shape begins with it.
+     */
+    const struct shape *records;
+    /* Values that stand for "no data". They add nothing to the peak or to whole-field sums. */
+    const long double *fills;
+    uint32_t fill_count;
+    uint32_t stream_run; /* If not 0, only ranges are cheap, and at least this long. */
     enum dtype type, item_type;
     uint8_t peak_group;   /* Fields with the same number, unless 0, share their peak. */
     bool rule_is_general; /* `rule` is the whole file's, and yields to one made for the field. */
@@ -45,6 +53,12 @@ struct cursor {
     struct arena contents; /* What bytes and sequences point to. Cleared before each batch. */
 };
 
+/* One of the fields that `read_records` fills, and the buffer for its values. */
+struct field_buffer {
+    const struct field *field;
+    void *values;
+};
+
 /* Reads may run on several threads at once, each with its own cursor. */
 struct source_ops {
     enum status (*read_range)(struct source *source, const struct field *field, uint64_t first,
@@ -52,6 +66,15 @@ struct source_ops {
                               struct error *error);
     enum status (*read_box)(struct source *source, const struct field *field, const struct box *box,
                             void *values, struct cursor *cursor, struct error *error);
+    /*
+     * Needed if fields have `records`. Gives each member what `read_box` would, for the records in
+     * `box` and all of its further axes. The members are any two or more of one group, in any
+     * order, and stay the same for the life of the cursor. If they have a `stream_run`, the box is
+     * one range. TOO_BIG asks for fewer records, so one record must fit if each value does.
+     */
+    enum status (*read_records)(struct source *source, const struct field_buffer *members,
+                                size_t member_count, const struct box *box, struct cursor *cursor,
+                                struct error *error);
     /* Optional. May add to or replace `place`, which holds the value's coordinates. */
     void (*locate)(struct source *source, const struct field *field, uint64_t index,
                    char place[PLACE_SIZE]);
@@ -111,6 +134,14 @@ void view_locate(struct view view, const struct shape *shape, uint64_t index,
 
 /* For example "f32", "c64" or "string". */
 const char *field_type_name(const struct field *field);
+
+static inline bool field_is_fill(const struct field *field, long double number)
+{
+    for (uint32_t i = 0; i < field->fill_count; i++)
+        if (number == field->fills[i])
+            return true;
+    return false;
+}
 
 /* The type of the field's values, or of its items if they are sequences. */
 static inline enum dtype field_leaf_type(const struct field *field)

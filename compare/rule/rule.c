@@ -53,6 +53,14 @@ struct tolerance rule_widest(const struct rule *rule)
     return widest;
 }
 
+bool rule_has_whole_bound(const struct rule *rule)
+{
+    for (int kind = 0; kind < WHOLE_COUNT; kind++)
+        if (rule->whole[kind].given)
+            return true;
+    return false;
+}
+
 uint64_t rule_outlier_limit(const struct rule *rule, uint64_t count)
 {
     /* The nudge keeps 29% of 100 from rounding down to 28. */

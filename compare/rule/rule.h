@@ -70,6 +70,8 @@ const struct tolerance *rule_tolerance_at(const struct rule *rule, uint64_t inde
 /* The largest of each bound anywhere in the rule: tells which kinds are in use. */
 struct tolerance rule_widest(const struct rule *rule);
 
+bool rule_has_whole_bound(const struct rule *rule);
+
 /* How many of `count` values may be outliers. */
 uint64_t rule_outlier_limit(const struct rule *rule, uint64_t count);
 

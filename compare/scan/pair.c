@@ -2,6 +2,7 @@
 
 #include <stdalign.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "compare/scan/survey.h"
 #include "compare/simd/span.h"
@@ -32,26 +33,59 @@ struct mismatch_scan {
     void *context;
 };
 
-enum status pair_survey(struct pair *pair, const struct engine *engine, struct error *error)
+/* %g drops zeros, so a golden of round numbers hides its precision. The output may show it. */
+static bool needs_output_precision(const struct pair *pair)
 {
-    struct tolerance widest = rule_widest(&pair->rule);
+    return pair->shape && rule_widest(&pair->rule).digits > 0 && !pair->scale.printed.keeps_zeros &&
+           pair->actual.field->type == DTYPE_DECIMAL;
+}
 
-    pair->scale = (struct field_scale){.printed = NO_PRECISION};
-    if (widest.peak > 0 || widest.digits > 0)
-        TRY(survey_scale(pair->golden, engine, &pair->scale, error));
-    /* %g drops zeros, so a golden of round numbers hides its precision. The output may show it. */
-    if (widest.digits > 0 && !pair->scale.printed.keeps_zeros &&
-        pair->actual.field->type == DTYPE_DECIMAL) {
-        struct field_scale output;
+static enum status survey_sides(struct pair *pairs, size_t count, const struct engine *engine,
+                                struct view *views, struct field_scale *scales, struct error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct tolerance widest = rule_widest(&pairs[i].rule);
 
-        TRY(survey_scale(pair->actual, engine, &output, error));
-        if (pair->golden.field->type != DTYPE_DECIMAL)
-            precision_for_binary(&output.printed, pair->scale.peak);
+        if (pairs[i].shape && (widest.digits > 0 || (widest.peak > 0 && !pairs[i].has_shared_peak)))
+            views[i] = pairs[i].golden;
+        scales[i].printed = NO_PRECISION;
+    }
+    TRY(survey_scales(views, count, engine, scales, error));
+    for (size_t i = 0; i < count; i++) {
+        pairs[i].scale = scales[i];
+        views[i] = needs_output_precision(&pairs[i]) ? pairs[i].actual : (struct view){0};
+    }
+    TRY(survey_scales(views, count, engine, scales, error));
+    for (size_t i = 0; i < count; i++) {
+        struct precision *printed = &scales[i].printed;
+
+        if (!views[i].field)
+            continue;
+        if (pairs[i].golden.field->type != DTYPE_DECIMAL)
+            precision_for_binary(printed, pairs[i].scale.peak);
         /* How the output spells a number widens no limit. */
-        output.printed.has_exponent = output.printed.keeps_zeros = false;
-        precision_merge(&pair->scale.printed, &output.printed);
+        printed->has_exponent = printed->keeps_zeros = false;
+        precision_merge(&pairs[i].scale.printed, printed);
     }
     return STATUS_OK;
+}
+
+enum status pairs_survey(struct pair *pairs, size_t count, const struct engine *engine,
+                         struct error *error)
+{
+    struct view *views = calloc(count, sizeof *views);
+    struct field_scale *scales = calloc(count, sizeof *scales);
+    enum status status = views && scales ? survey_sides(pairs, count, engine, views, scales, error)
+                                         : NO_MEMORY(error);
+
+    free(views);
+    free(scales);
+    return status;
+}
+
+enum status pair_survey(struct pair *pair, const struct engine *engine, struct error *error)
+{
+    return pairs_survey(pair, 1, engine, error);
 }
 
 struct scan pair_scan(const struct pair *pair, bool (*visit)(void *, const struct batch *),
@@ -233,26 +267,36 @@ static bool tally_batch(void *context, const struct batch *batch)
     return true;
 }
 
+enum status pairs_tally(const struct pair *pairs, size_t count, const struct engine *engine,
+                        struct tally *tallies, struct error *error)
+{
+    size_t threads = (size_t)engine->threads, size = count * threads * sizeof(struct worker_tally);
+    struct worker_tally *workers = aligned_alloc(alignof(struct worker_tally), size);
+    struct tally_scan *contexts = calloc(count, sizeof *contexts);
+    struct scan *scans = calloc(count, sizeof *scans);
+    enum status status = workers && contexts && scans ? STATUS_OK : NO_MEMORY(error);
+
+    if (status == STATUS_OK) {
+        memset(workers, 0, size);
+        for (size_t i = 0; i < count; i++) {
+            contexts[i] = (struct tally_scan){&pairs[i], engine, &workers[i * threads]};
+            scans[i] = pair_scan(&pairs[i], tally_batch, &contexts[i]);
+            tallies[i] = (struct tally){0};
+        }
+        status = scan_run_all(scans, count, engine, error);
+        for (size_t i = 0; i < count * threads; i++)
+            tally_merge(&tallies[i / threads], &workers[i].tally);
+    }
+    free(workers);
+    free(contexts);
+    free(scans);
+    return status;
+}
+
 enum status pair_tally(const struct pair *pair, const struct engine *engine, struct tally *tally,
                        struct error *error)
 {
-    size_t threads = (size_t)engine->threads;
-    struct worker_tally *workers =
-        aligned_alloc(alignof(struct worker_tally), threads * sizeof *workers);
-    struct tally_scan context = {pair, engine, workers};
-    struct scan scan = pair_scan(pair, tally_batch, &context);
-
-    *tally = (struct tally){0};
-    if (!workers)
-        return NO_MEMORY(error);
-    for (size_t i = 0; i < threads; i++)
-        workers[i].tally = *tally;
-
-    enum status status = scan_run(&scan, engine, error);
-    for (size_t i = 0; i < threads; i++)
-        tally_merge(tally, &workers[i].tally);
-    free(workers);
-    return status;
+    return pairs_tally(pair, 1, engine, tally, error);
 }
 
 void pair_mark(const struct pair *pair, const struct engine *engine, const struct batch *batch,

@@ -9,7 +9,8 @@ struct pair {
     struct view golden, actual;
     const struct shape *shape;
     struct rule rule;
-    struct field_scale scale; /* Set by pair_survey. */
+    struct field_scale scale; /* Set by pair_survey, */
+    bool has_shared_peak;     /* unless this says that the caller sets its peak afterwards. */
 };
 
 /* Reads what the rule must know beforehand, if anything: the peak and the printed precision. */
@@ -18,6 +19,12 @@ enum status pair_survey(struct pair *pair, const struct engine *engine, struct e
 /* Judges every value. */
 enum status pair_tally(const struct pair *pair, const struct engine *engine, struct tally *tally,
                        struct error *error);
+
+/* The same for those of `count` pairs that have a shape, in as few passes as storage allows. */
+enum status pairs_survey(struct pair *pairs, size_t count, const struct engine *engine,
+                         struct error *error);
+enum status pairs_tally(const struct pair *pairs, size_t count, const struct engine *engine,
+                        struct tally *tallies, struct error *error);
 
 /* Gets a mismatch's two values, valid during the call, and returns whether to go on. */
 typedef bool mismatch_visitor(void *context, uint64_t index, const void *golden,

@@ -27,6 +27,13 @@ struct scan {
 /* Of several failed reads, the first batch's is reported. */
 enum status scan_run(const struct scan *scan, const struct engine *engine, struct error *error);
 
+/*
+ * Runs the scans whose `shape` is not NULL. Neighbours whose fields are stored together share one
+ * pass over the file, unless they are `in_order`, and all end when one of their visits says so.
+ */
+enum status scan_run_all(const struct scan *scans, size_t count, const struct engine *engine,
+                         struct error *error);
+
 static inline uint64_t batch_index(const struct batch *batch, size_t offset)
 {
     return box_index(batch->shape, batch->box, offset);

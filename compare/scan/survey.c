@@ -1,6 +1,7 @@
 #include "compare/scan/survey.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "compare/model/value.h"
 #include "compare/simd/simd.h"
@@ -29,15 +30,15 @@ static void examine_scale(const struct survey *survey, const void *numbers, size
     struct field_scale *scale = &findings->scale;
     size_t at = 0;
 
-    if (type < DTYPE_BINARY_COUNT && survey->simd->types[type]) {
+    if (type < DTYPE_BINARY_COUNT && survey->simd->types[type] && !survey->field->fill_count) {
         at = count - count % SIMD_MULTIPLE;
         scale->peak = fmaxl(scale->peak, survey->simd->types[type]->peak(numbers, at));
     }
     for (; at < count; at++) {
         const void *number = dtype_at(type, numbers, at);
-        long double magnitude = fabsl(value_load(type, number));
+        long double value = value_load(type, number), magnitude = fabsl(value);
 
-        if (isfinite(magnitude) && magnitude > scale->peak)
+        if (magnitude > scale->peak && isfinite(value) && !field_is_fill(survey->field, value))
             scale->peak = magnitude;
         if (type == DTYPE_DECIMAL)
             precision_add(&scale->printed, number);
@@ -96,39 +97,54 @@ static bool visit(void *context, const struct batch *batch)
     return true;
 }
 
-static enum status run(struct view view, const struct engine *engine, struct survey *survey,
-                       struct error *error)
+static struct scan scan_of(struct view view, struct survey *survey)
 {
-    struct scan scan = {.golden = view,
-                        .shape = &view.field->shape,
-                        .visit = survey ? visit : NULL,
-                        .context = survey};
-
-    return scan_run(&scan, engine, error);
+    return (struct scan){.golden = view,
+                         .shape = view.field ? &view.field->shape : NULL,
+                         .visit = survey ? visit : NULL,
+                         .context = survey};
 }
 
-enum status survey_scale(struct view view, const struct engine *engine, struct field_scale *scale,
-                         struct error *error)
+enum status survey_scales(const struct view *views, size_t count, const struct engine *engine,
+                          struct field_scale *scales, struct error *error)
 {
-    struct survey survey = {view.field, engine->simd, examine_scale, NO_FINDINGS};
+    struct survey *surveys = calloc(count + 1, sizeof *surveys);
+    struct scan *scans = calloc(count + 1, sizeof *scans);
+    enum status status = surveys && scans ? STATUS_OK : NO_MEMORY(error);
 
-    TRY(run(view, engine, &survey, error));
-    *scale = survey.findings.scale;
-    return STATUS_OK;
+    for (size_t i = 0; status == STATUS_OK && i < count; i++) {
+        surveys[i] = (struct survey){views[i].field, engine->simd, examine_scale, NO_FINDINGS};
+        scans[i] = scan_of(views[i], scales ? &surveys[i] : NULL);
+    }
+    if (status == STATUS_OK)
+        status = scan_run_all(scans, count, engine, error);
+    for (size_t i = 0; status == STATUS_OK && scales && i < count; i++)
+        if (views[i].field)
+            scales[i] = surveys[i].findings.scale;
+    free(surveys);
+    free(scans);
+    return status;
 }
 
 enum status survey_census(struct view view, const struct engine *engine, struct census *census,
                           struct error *error)
 {
     struct survey survey = {view.field, engine->simd, examine_census, NO_FINDINGS};
+    struct scan scan = scan_of(view, &survey);
 
     TRY(view_check_flaw(view, error));
-    TRY(run(view, engine, &survey, error));
+    TRY(scan_run(&scan, engine, error));
     *census = survey.findings.census;
     return STATUS_OK;
 }
 
+enum status survey_all_readable(const struct view *views, size_t count, const struct engine *engine,
+                                struct error *error)
+{
+    return survey_scales(views, count, engine, NULL, error);
+}
+
 enum status survey_readable(struct view view, const struct engine *engine, struct error *error)
 {
-    return run(view, engine, NULL, error);
+    return survey_all_readable(&view, 1, engine, error);
 }

@@ -11,12 +11,15 @@ struct census {
     long double min, max; /* Of the finite ones, if any. */
 };
 
-enum status survey_scale(struct view view, const struct engine *engine, struct field_scale *scale,
-                         struct error *error);
+/* Fills `scales[i]` for each view that has a field, and leaves the others alone. */
+enum status survey_scales(const struct view *views, size_t count, const struct engine *engine,
+                          struct field_scale *scales, struct error *error);
 enum status survey_census(struct view view, const struct engine *engine, struct census *census,
                           struct error *error);
 
 /* Reads every value only to see that it can be read. */
 enum status survey_readable(struct view view, const struct engine *engine, struct error *error);
+enum status survey_all_readable(const struct view *views, size_t count, const struct engine *engine,
+                                struct error *error);
 
 #endif

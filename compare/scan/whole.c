@@ -1,6 +1,7 @@
 #include "compare/scan/whole.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "compare/model/value.h"
 #include "compare/scan/exact_sum.h"
@@ -36,7 +37,8 @@ static void add_numbers(struct sums *sums, const void *golden, const void *actua
         struct number_pair numbers = load_number_pair(golden_type, golden, actual_type, actual, at);
         long double expected = numbers.golden, found = numbers.actual, gap = numbers.gap;
 
-        if (!isfinite(expected) || !isfinite(found))
+        if (!isfinite(expected) || !isfinite(found) ||
+            (gap == 0 && field_is_fill(sums->pair->golden.field, expected)))
             continue;
         if (!fits_double(expected) || !fits_double(found)) {
             sums->out_of_range = true;
@@ -89,21 +91,40 @@ static long double ratio(const struct sums *sums, enum sum part, long double who
     return size == 0 ? 0 : size / fabsl(whole);
 }
 
-enum status whole_measure(const struct pair *pair, const struct engine *engine,
-                          double errors[WHOLE_COUNT], struct error *error)
+static enum status conclude(const struct sums *sums, double errors[WHOLE_COUNT],
+                            struct error *error)
 {
-    struct sums sums = {.pair = pair};
-    struct scan scan = pair_scan(pair, visit, &sums);
-
-    TRY(scan_run(&scan, engine, error));
-    if (sums.out_of_range)
+    if (sums->out_of_range)
         return TROUBLE(error,
                        "\"%s\" has numbers outside the range of a double, which total, mean "
                        "and l2 do not sum",
-                       pair->golden.field->name);
-    errors[WHOLE_TOTAL] = (double)ratio(&sums, SUM_DRIFT, exact_sum_value(&sums.of[SUM_GOLDEN]));
-    errors[WHOLE_MEAN] = (double)ratio(&sums, SUM_GAPS, (long double)sums.count);
+                       sums->pair->golden.field->name);
+    errors[WHOLE_TOTAL] = (double)ratio(sums, SUM_DRIFT, exact_sum_value(&sums->of[SUM_GOLDEN]));
+    errors[WHOLE_MEAN] = (double)ratio(sums, SUM_GAPS, (long double)sums->count);
     errors[WHOLE_L2] =
-        (double)sqrtl(ratio(&sums, SUM_GAP_SQUARES, exact_sum_value(&sums.of[SUM_GOLDEN_SQUARES])));
+        (double)sqrtl(ratio(sums, SUM_GAP_SQUARES, exact_sum_value(&sums->of[SUM_GOLDEN_SQUARES])));
     return STATUS_OK;
+}
+
+enum status whole_measure(const struct pair *pairs, size_t count, const struct engine *engine,
+                          struct whole_errors *errors, struct error *error)
+{
+    struct sums *sums = calloc(count, sizeof *sums);
+    struct scan *scans = calloc(count, sizeof *scans);
+    enum status status = sums && scans ? STATUS_OK : NO_MEMORY(error);
+
+    for (size_t i = 0; status == STATUS_OK && i < count; i++) {
+        if (!rule_has_whole_bound(&pairs[i].rule))
+            continue;
+        sums[i].pair = &pairs[i];
+        scans[i] = pair_scan(&pairs[i], visit, &sums[i]);
+    }
+    if (status == STATUS_OK)
+        status = scan_run_all(scans, count, engine, error);
+    for (size_t i = 0; status == STATUS_OK && i < count; i++)
+        if (scans[i].shape)
+            status = conclude(&sums[i], errors[i].of, error);
+    free(sums);
+    free(scans);
+    return status;
 }

@@ -4,8 +4,15 @@
 
 #include "compare/scan/pair.h"
 
-/* Sums the pairs in which both numbers are finite; the rule for values judges the others. */
-enum status whole_measure(const struct pair *pair, const struct engine *engine,
-                          double errors[WHOLE_COUNT], struct error *error);
+struct whole_errors {
+    double of[WHOLE_COUNT];
+};
+
+/*
+ * Fills `errors[i]` for each pair that has a shape and a whole-field bound. Only finite numbers
+ * are summed, and no fill value that matches; the rule for values judges the others.
+ */
+enum status whole_measure(const struct pair *pairs, size_t count, const struct engine *engine,
+                          struct whole_errors *errors, struct error *error);
 
 #endif

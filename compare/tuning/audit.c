@@ -92,7 +92,7 @@ static enum status aim(const struct trial *trial, size_t position, struct error 
     TRY(row_numbers_find(scan.golden, &picks.numbered_width, error));
     TRY(scan_run(&scan, &(struct engine){trial->engine->simd, .threads = 1}, error));
     if (field->type == DTYPE_DECIMAL)
-        TRY(survey_scale(scan.golden, trial->engine, &scale, error));
+        TRY(survey_scales(&scan.golden, 1, trial->engine, &scale, error));
     qsort(picks.slots, PICKS, sizeof *picks.slots, by_falling_magnitude);
     for (; count < PICKS && picks.slots[count].magnitude > 0; count++)
         audit->mean += (picks.slots[count].magnitude - audit->mean) / (long double)(count + 1);

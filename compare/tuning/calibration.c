@@ -212,21 +212,19 @@ static enum status widen_whole_bounds(const struct runs_of_field *runs, double m
                                       struct error *error)
 {
     const struct rule *rule = runs->views[0].field->rule;
-    bool has_any = false;
+    bool has_any = rule && rule_has_whole_bound(rule);
 
-    for (int kind = 0; rule && kind < WHOLE_COUNT; kind++)
-        has_any |= rule->whole[kind].given;
     for (size_t at = 0; has_any && at < runs->count * runs->count; at++) {
         struct pair pair = {runs->views[at / runs->count], runs->views[at % runs->count],
                             runs->shape, *rule};
-        double errors[WHOLE_COUNT];
+        struct whole_errors errors;
 
         if (at / runs->count == at % runs->count)
             continue;
-        TRY(whole_measure(&pair, engine, errors, error));
+        TRY(whole_measure(&pair, 1, engine, &errors, error));
         for (int kind = 0; kind < WHOLE_COUNT; kind++)
-            if (rule->whole[kind].given && margin * errors[kind] > rule->whole[kind].limit)
-                limits[kind] = fmax(limits[kind], round_up(margin * errors[kind]));
+            if (rule->whole[kind].given && margin * errors.of[kind] > rule->whole[kind].limit)
+                limits[kind] = fmax(limits[kind], round_up(margin * errors.of[kind]));
     }
     return STATUS_OK;
 }
