@@ -63,16 +63,14 @@ static enum status finish(struct source *source, struct error *error)
     return status;
 }
 
-/* A count of zero and an empty array are no evidence that anything was computed. */
+/* A count of zero, an empty array and a link are no evidence that anything was computed. */
 static enum status check_has_values(const struct source *source, const struct policy *policy,
                                     struct error *error)
 {
     for (size_t i = 0; i < source->field_count; i++) {
         const struct field *field = &source->fields[i];
 
-        /* A link that was picked out by itself says nothing about what it leads to. */
-        if (field->shape.count && !field->is_dimension &&
-            !(field->is_container && policy->include.count) &&
+        if (field->shape.count && !field->is_dimension && !field->is_container &&
             (source->field_count == 1 || policy_selects(policy, field->name)))
             return STATUS_OK;
     }
@@ -303,6 +301,8 @@ static enum status compare_fields(struct job *job, struct error *error)
         TRY(golden->ops->align(golden, actual, error));
 
     enum status status = match_fields(golden, actual, job->policy, matches, error);
+    if (status == STATUS_OK)
+        status = matches_check_shape(matches, job->policy, error);
     job->result->unjudged_fields = matches->count;
     for (size_t done = 0; status == STATUS_OK && done < matches->count;) {
         struct group group = {.matches = &matches->items[done]};

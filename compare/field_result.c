@@ -85,7 +85,7 @@ static enum status judge_values(const struct pair *pairs, size_t count, const st
         if (!pairs[i].shape)
             continue;
 
-        uint64_t allowed = rule_outlier_limit(&pairs[i].rule, pairs[i].shape->count);
+        uint64_t allowed = rule_outlier_limit(&pairs[i].rule, tallies[i].compared);
         results[i] = (struct field_result){
             .name = pairs[i].golden.field->name, .pair = &pairs[i], .tally = tallies[i]};
         if (tallies[i].mismatches > allowed) {

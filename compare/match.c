@@ -239,7 +239,9 @@ const struct shape *match_shape(const struct match *match, const struct policy *
         if (count == actual->shape.count && given)
             return given;
         if (count == actual->shape.count)
-            return golden->flat && !actual->flat ? &actual->shape : &golden->shape;
+            return golden->flat && (!actual->flat || actual->is_complex > golden->is_complex)
+                       ? &actual->shape
+                       : &golden->shape;
         snprintf(reason, MESSAGE_SIZE,
                  "\"%s\" is too %s: it has %" PRIu64 " value%s, but the golden has %" PRIu64, name,
                  actual->shape.count < count ? "short" : "long", actual->shape.count,
@@ -255,4 +257,34 @@ const struct shape *match_shape(const struct match *match, const struct policy *
                  expected);
     }
     return NULL;
+}
+
+enum status matches_check_shape(const struct matches *matches, const struct policy *policy,
+                                struct error *error)
+{
+    char given[SHAPE_TEXT_SIZE], own[SHAPE_TEXT_SIZE], reason[MESSAGE_SIZE];
+    const char *name = NULL;
+
+    for (size_t i = 0; policy->shape.rank && i < matches->count; i++) {
+        const struct match *match = &matches->items[i];
+        struct shape_room room;
+        const struct shape *shape = match_shape(match, policy, &room, reason);
+
+        if (!shape || match->excluded)
+            continue;
+
+        bool is_complex = match->golden->is_complex || match->actual->is_complex;
+        struct shape elements = {shape->rank - is_complex, shape->dims, shape->count >> is_complex};
+        if (shape_equal(&elements, &policy->shape))
+            return STATUS_OK;
+        if (elements.count == policy->shape.count) {
+            name = match->golden->name;
+            shape_format(&elements, own);
+        }
+    }
+    if (!name)
+        return STATUS_OK;
+    shape_format(&policy->shape, given);
+    return TROUBLE(error, "the shape %s cannot apply: \"%s\" is stored with the shape %s", given,
+                   name, own);
 }

@@ -29,4 +29,8 @@ struct shape_room {
 const struct shape *match_shape(const struct match *match, const struct policy *policy,
                                 struct shape_room *room, char reason[MESSAGE_SIZE]);
 
+/* Fails if the user gave a shape, and it would fit some field that is compared in another. */
+enum status matches_check_shape(const struct matches *matches, const struct policy *policy,
+                                struct error *error);
+
 #endif

@@ -169,6 +169,8 @@ enum status diagnose(const struct field_result *result, const struct shape *thre
     *diagnosis = (struct diagnosis){0};
     if (result->cause != CAUSE_VALUES && result->cause != CAUSE_SUM)
         return STATUS_OK;
+    if (!clues.thread_block)
+        clues.thread_block = result->pair->golden.field->thread_block;
     diagnosis->pattern = "scattered";
     if (!clues.mismatches) {
         STATE(diagnosis, "each value is within its own limit, but their errors add up");

@@ -31,6 +31,9 @@ struct field {
      * shape, and `read_records` reads them in one pass. Each one's own shape begins with it.
      */
     const struct shape *records;
+    const struct shape *thread_block; /* Of the kernel that wrote it, x first; or NULL. */
+    /* If not 0, only this many values count as compared. The others read as 0 on both sides. */
+    uint64_t judged_count;
     /* Values that stand for "no data". They add nothing to the peak or to whole-field sums. */
     const long double *fills;
     uint32_t fill_count;
@@ -40,7 +43,7 @@ struct field {
     bool rule_is_general; /* `rule` is the whole file's, and yields to one made for the field. */
     bool exact;           /* A count or an index: no tolerance applies. */
     bool is_dimension;    /* Its value is part of another field's shape. */
-    bool is_container;    /* A group: it only exists, and other formats need not have it. */
+    bool is_container;    /* A group or link: it is no result, and other formats may lack it. */
     bool is_complex;      /* The last axis is the real and the imaginary part. */
     bool flat;            /* The file states no shape, so the field may take the other side's. */
     bool boxed;           /* Read with `read_box`, not `read_range`. */
@@ -141,6 +144,12 @@ static inline bool field_is_fill(const struct field *field, long double number)
         if (number == field->fills[i])
             return true;
     return false;
+}
+
+/* How many of the values are only padding for those that are judged. */
+static inline uint64_t field_padding(const struct field *field)
+{
+    return field->judged_count ? field->shape.count - field->judged_count : 0;
 }
 
 /* The type of the field's values, or of its items if they are sequences. */

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 /* As in torch.testing.assert_close. Other types compare exactly. */
 static const struct tolerance torch_defaults[DTYPE_COUNT] = {
@@ -9,6 +10,7 @@ static const struct tolerance torch_defaults[DTYPE_COUNT] = {
     [DTYPE_BF16] = {.rtol = 1.6e-2, .atol = 1e-5},
     [DTYPE_F32] = {.rtol = 1.3e-6, .atol = 1e-5},
     [DTYPE_F64] = {.rtol = 1e-7, .atol = 1e-7},
+    [DTYPE_LONG_DOUBLE] = {.rtol = 1e-7, .atol = 1e-7},
 };
 
 bool field_is_data(const struct field *field)
@@ -38,39 +40,45 @@ static bool matches_in(const char *pattern, const struct source *source)
     return false;
 }
 
-static enum status no_such_field(const char *pattern, const struct source *golden,
+static enum status no_such_field(const char *pattern, const struct source *source,
                                  struct error *error)
 {
     enum {
         LISTED = 8
     };
 
-    error_set(error, CAUSE_SETUP, "\"%s\" matches no field; %s has ", pattern, golden->path);
-    for (size_t i = 0; i < golden->field_count && i < LISTED; i++)
-        append(error->message, MESSAGE_SIZE, "%s\"%s\"", i ? ", " : "", golden->fields[i].name);
-    append(error->message, MESSAGE_SIZE, "%s", golden->field_count > LISTED ? " and more" : "");
+    error_set(error, CAUSE_SETUP, "\"%s\" matches no field; %s has ", pattern, source->path);
+    for (size_t i = 0; i < source->field_count && i < LISTED; i++)
+        append(error->message, MESSAGE_SIZE, "%s\"%s\"", i ? ", " : "", source->fields[i].name);
+    append(error->message, MESSAGE_SIZE, "%s", source->field_count > LISTED ? " and more" : "");
     return STATUS_TROUBLE;
 }
 
-static enum status check_override(const struct override *override, const struct source *golden,
-                                  struct error *error)
+static enum status check_override(const struct policy *policy, const struct override *override,
+                                  const struct source *golden, struct error *error)
 {
     uint64_t longest = 0;
-    bool has_data = false;
+    bool has_data = false, is_compared = false;
 
     if (!matches_in(override->pattern, golden))
         return no_such_field(override->pattern, golden, error);
     for (size_t i = 0; i < golden->field_count; i++) {
         const struct field *field = &golden->fields[i];
 
-        if (field_is_data(field) && pattern_matches(override->pattern, field->name)) {
-            has_data = true;
+        if (!field_is_data(field) || !pattern_matches(override->pattern, field->name))
+            continue;
+        has_data = true;
+        if (golden->field_count == 1 || policy_selects(policy, field->name)) {
+            is_compared = true;
             longest = max_u64(longest, field->shape.count >> field->is_complex);
         }
     }
     if (!has_data)
         return TROUBLE(error,
                        "\"%s\" matches only counts, indices or text, which take no tolerance",
+                       override->pattern);
+    if (!is_compared)
+        return TROUBLE(error, "\"%s\" has bounds, but include or exclude leaves out all its values",
                        override->pattern);
     if (override->has_range && override->first >= longest)
         return TROUBLE(error,
@@ -79,13 +87,29 @@ static enum status check_override(const struct override *override, const struct 
     return STATUS_OK;
 }
 
-static enum status check_renaming(const char *name, const struct source *golden,
+static bool has_name(const struct source *source, const char *name)
+{
+    for (size_t i = 0; i < source->field_count; i++)
+        if (name_within(name, source->fields[i].name))
+            return true;
+    return false;
+}
+
+static enum status check_renaming(const struct policy *policy, const struct renaming *renaming,
+                                  const struct source *golden, const struct source *actual,
                                   struct error *error)
 {
-    for (size_t i = 0; i < golden->field_count; i++)
-        if (name_within(name, golden->fields[i].name))
-            return STATUS_OK;
-    return no_such_field(name, golden, error);
+    for (const struct renaming *earlier = policy->renamings; earlier < renaming; earlier++)
+        if (strcmp(name_plain(earlier->golden), name_plain(renaming->golden)) == 0 &&
+            strcmp(name_plain(earlier->actual), name_plain(renaming->actual)) != 0)
+            return TROUBLE(error, "\"%s\" is paired with both \"%s\" and \"%s\"", renaming->golden,
+                           earlier->actual, renaming->actual);
+    if (!has_name(golden, renaming->golden))
+        return no_such_field(renaming->golden, golden, error);
+    /* An output that has neither name is at fault itself, and fails later. */
+    if (actual && !has_name(actual, renaming->actual) && has_name(actual, renaming->golden))
+        return no_such_field(renaming->actual, actual, error);
+    return STATUS_OK;
 }
 
 static enum status check_shape(const struct shape *shape, const struct source *golden,
@@ -110,21 +134,15 @@ static enum status check_shape(const struct shape *shape, const struct source *g
 enum status policy_check(const struct policy *policy, const struct source *golden,
                          const struct source *actual, struct error *error)
 {
-    const struct strings *lists[] = {&policy->include, &policy->exclude};
-
-    for (size_t list = 0; list < COUNT_OF(lists); list++) {
-        for (size_t i = 0; i < lists[list]->count; i++) {
-            const char *pattern = lists[list]->items[i];
-
-            /* It may be meant for an output that could not be opened. */
-            if (actual && !matches_in(pattern, golden) && !matches_in(pattern, actual))
-                return no_such_field(pattern, golden, error);
-        }
-    }
+    /* An inclusion may be meant for an output that could not be opened. */
+    for (size_t i = 0; actual && i < policy->include.count; i++)
+        if (!matches_in(policy->include.items[i], golden) &&
+            !matches_in(policy->include.items[i], actual))
+            return no_such_field(policy->include.items[i], golden, error);
     for (size_t i = 0; i < policy->override_count; i++)
-        TRY(check_override(&policy->overrides[i], golden, error));
+        TRY(check_override(policy, &policy->overrides[i], golden, error));
     for (size_t i = 0; i < policy->renaming_count; i++)
-        TRY(check_renaming(policy->renamings[i].golden, golden, error));
+        TRY(check_renaming(policy, &policy->renamings[i], golden, actual, error));
     return policy->shape.rank ? check_shape(&policy->shape, golden, error) : STATUS_OK;
 }
 
@@ -133,8 +151,11 @@ static struct tolerance chosen_tolerance(const struct rule_options *options,
 {
     struct tolerance tolerance = options->rule.tolerance;
 
-    if (options->torch_defaults) { /* PyTorch takes the looser pair for mixed types. */
-        const struct tolerance *expected = &torch_defaults[field_leaf_type(golden)];
+    /* PyTorch takes the looser pair for mixed types, and Python reads text as doubles. */
+    if (options->torch_defaults) {
+        bool is_text = golden->type == DTYPE_DECIMAL && actual->type == DTYPE_DECIMAL;
+        const struct tolerance *expected =
+            &torch_defaults[is_text ? DTYPE_F64 : field_leaf_type(golden)];
         const struct tolerance *found = &torch_defaults[field_leaf_type(actual)];
 
         tolerance.atol = fmax(expected->atol, found->atol);

@@ -45,7 +45,10 @@ struct policy {
 
 bool policy_selects(const struct policy *policy, const char *name);
 
-/* Fails on a pattern that matches nothing or cannot apply. `actual` may be NULL. */
+/*
+ * Fails on a pattern or a renaming that would have no effect. An exclusion that finds nothing hides
+ * nothing, so it is allowed. `actual` may be NULL.
+ */
 enum status policy_check(const struct policy *policy, const struct source *golden,
                          const struct source *actual, struct error *error);
 

@@ -286,6 +286,8 @@ enum status pairs_tally(const struct pair *pairs, size_t count, const struct eng
         status = scan_run_all(scans, count, engine, error);
         for (size_t i = 0; i < count * threads; i++)
             tally_merge(&tallies[i / threads], &workers[i].tally);
+        for (size_t i = 0; status == STATUS_OK && i < count; i++)
+            tallies[i].compared -= pairs[i].shape ? field_padding(pairs[i].golden.field) : 0;
     }
     free(workers);
     free(contexts);

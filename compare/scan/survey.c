@@ -30,9 +30,14 @@ static void examine_scale(const struct survey *survey, const void *numbers, size
     struct field_scale *scale = &findings->scale;
     size_t at = 0;
 
-    if (type < DTYPE_BINARY_COUNT && survey->simd->types[type] && !survey->field->fill_count) {
-        at = count - count % SIMD_MULTIPLE;
-        scale->peak = fmaxl(scale->peak, survey->simd->types[type]->peak(numbers, at));
+    if (type < DTYPE_BINARY_COUNT && survey->simd->types[type]) {
+        size_t whole = count - count % SIMD_MULTIPLE;
+        long double peak = survey->simd->types[type]->peak(numbers, whole);
+
+        if (!field_is_fill(survey->field, peak) && !field_is_fill(survey->field, -peak)) {
+            scale->peak = fmaxl(scale->peak, peak);
+            at = whole;
+        }
     }
     for (; at < count; at++) {
         const void *number = dtype_at(type, numbers, at);

@@ -100,7 +100,8 @@ static enum status conclude(const struct sums *sums, double errors[WHOLE_COUNT],
                        "and l2 do not sum",
                        sums->pair->golden.field->name);
     errors[WHOLE_TOTAL] = (double)ratio(sums, SUM_DRIFT, exact_sum_value(&sums->of[SUM_GOLDEN]));
-    errors[WHOLE_MEAN] = (double)ratio(sums, SUM_GAPS, (long double)sums->count);
+    errors[WHOLE_MEAN] = (double)ratio(
+        sums, SUM_GAPS, (long double)(sums->count - field_padding(sums->pair->golden.field)));
     errors[WHOLE_L2] =
         (double)sqrtl(ratio(sums, SUM_GAP_SQUARES, exact_sum_value(&sums->of[SUM_GOLDEN_SQUARES])));
     return STATUS_OK;
