@@ -3,7 +3,9 @@
 PACKAGES := hdf5 yaml-0.1 jansson libxxhash libdeflate zlib libzstd liblzma
 
 # Asked once, and only when first needed, which is after `setup` has run.
-lazy = $(eval $(1) = $$(eval $(1) := $$$$(shell $(2)))$$($(1)))
+# conda-forge's pkg-config would search $PREFIX in place of the active environment.
+unexport PREFIX
+lazy = $(eval $(1) = $$(eval $(1) := $$$$(shell unset PREFIX; $(2)))$$($(1)))
 $(call lazy,HDF5_CFLAGS,$(PKG_CONFIG) --cflags hdf5 | sed 's/-I/-isystem /g')
 $(call lazy,HDF5_LIBS,scripts/link-flags.sh hdf5)
 $(call lazy,PACKAGE_CFLAGS,$(PKG_CONFIG) --cflags $(PACKAGES) | sed 's/-I/-isystem /g')
@@ -17,15 +19,15 @@ WARNINGS += -Werror
 endif
 
 SOURCE_FLAGS = -std=c11 -I. -Iinclude -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DH5_USE_110_API \
-	-DSIMVERIFY_VERSION='"$(VERSION)"' $(PACKAGE_CFLAGS) -fopenmp $(WARNINGS)
+	-DSIMVERIFY_VERSION='"$(VERSION)"' $(PACKAGE_CFLAGS) -fopenmp-simd $(WARNINGS)
 
 # These come last: scalar and vector code must round alike and see NaN, whatever CFLAGS says.
 EXACT_MATH := -fno-fast-math -ffp-contract=off -fno-math-errno
 
 COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) $(EXACT_MATH)
-LINK = $(CC) -fopenmp $(filter-out -ffast-math -Ofast,$(CFLAGS)) $(LDFLAGS)
+LINK = $(CC) $(filter-out -ffast-math -Ofast,$(CFLAGS)) $(LDFLAGS)
 # bzip2 has no pkg-config file in Debian. Elsewhere it lies beside the other libraries.
-LIBS = $(PACKAGE_LIBS) -lbz2 -lm -ldl $(LDLIBS)
+LIBS = $(PACKAGE_LIBS) -lbz2 -lm -ldl -lpthread $(LDLIBS)
 
 sources = $(sort $(shell find $(1) -name "*.c"))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))

@@ -28,9 +28,9 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/c/%.o $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
 	@$(LINK) -o $@ $^ $(LIBS)
 
-$(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%.o
+$(BUILD)/bench/%: $(BUILD)/obj/tests/bench/%.o $(BUILD)/obj/base/threads.o
 	@mkdir -p $(@D)
-	@$(LINK) -o $@ $^
+	@$(LINK) -o $@ $^ -lpthread
 
 lint: | $(AFTER_SETUP)
 	scripts/lint.sh $(SOURCE_FLAGS)

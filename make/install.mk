@@ -32,8 +32,9 @@ INSTALL_SCRIPT = BUILD=$(call quote,$(BUILD)) VERSION=$(VERSION) SONAME=$(SONAME
 	PREFIX=$(call quote,$(PREFIX)) DESTDIR=$(call quote,$(DESTDIR)) \
 	H5DIFF_LINK=$(call quote,$(H5DIFF_LINK)) scripts/install.sh
 
+# nvcc takes only -L and -l among the linker's flags.
 install: all
-	@PRIVATE_LIBS=$(call quote,-fopenmp $(LIBS)) $(INSTALL_SCRIPT) install
+	@PRIVATE_LIBS=$(call quote,$(filter -L% -l%,$(LIBS))) $(INSTALL_SCRIPT) install
 
 uninstall:
 	@$(INSTALL_SCRIPT) uninstall

@@ -17,7 +17,7 @@ need() {
 compiles() {
     local -a compiler
     read -ra compiler <<<"${CC:-cc} ${CPPFLAGS:-}"
-    printf '#include <%s>\n' stdio.h omp.h "$@" | "${compiler[@]}" -fopenmp -fsyntax-only -x c -
+    printf '#include <%s>\n' stdio.h "$@" | "${compiler[@]}" -fsyntax-only -x c -
 }
 
 has_library() {
@@ -25,7 +25,7 @@ has_library() {
 }
 
 if [[ ${CC:-} == *clang* ]]; then
-    need "clang libomp-dev" compiles
+    need clang compiles
 else
     need "gcc libc6-dev" compiles
 fi
@@ -58,7 +58,7 @@ for job in "$@"; do
         need oclgrind command -v oclgrind
         need ocl-icd-opencl-dev has_library OpenCL
         need "slurmctld slurmd slurm-client munge" hash slurmctld slurmd sbatch munged
-        CC=clang need "clang libomp-dev" compiles
+        CC=clang need clang compiles
         ;;
     lint)
         for tool in clang-format clang-tidy shellcheck flake8; do

@@ -12,7 +12,7 @@ struct engine {
     void *progress_context;
 };
 
-/* The fastest kernels that this processor runs, on the threads that OpenMP offers. */
+/* The fastest vector loops that this processor runs, on all the threads that are available. */
 struct engine engine_default(void);
 
 #endif

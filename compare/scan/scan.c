@@ -6,9 +6,12 @@
 #include "compare/scan/scan.h"
 
 #include <fenv.h>
-#include <omp.h>
+#include <math.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+
+#include "base/threads.h"
 
 enum {
     TILE_BYTES = 128 << 10,    /* Both sides' tiles stay in a core's L2 cache. */
@@ -36,6 +39,7 @@ struct schedule {
     size_t capacity; /* Records in a buffer. */
     bool by_ranges;  /* Every batch must be one range of indices. */
     _Atomic uint64_t next_tile;
+    pthread_mutex_t lock; /* For the members below. */
     uint64_t failed_tile;
     enum status status;
     struct error *error;
@@ -236,8 +240,9 @@ static enum status visit_box(struct worker *worker, const struct box *box)
     return visit_box(worker, &half);
 }
 
-static void work(struct schedule *schedule, int number)
+static void work(void *context, int number)
 {
+    struct schedule *schedule = context;
     const struct engine *engine = schedule->engine;
     struct worker worker = {.schedule = schedule, .number = number};
     enum status status = STATUS_OK;
@@ -245,7 +250,8 @@ static void work(struct schedule *schedule, int number)
     struct box box = {0};
     fenv_t callers;
 
-    /* A program linked with -ffast-math flushes subnormals to zero, which would hide errors. */
+    /* Loading any code built with -ffast-math flushes subnormals to zero, which would hide errors.
+     */
     fegetenv(&callers);
     fesetenv(FE_DFL_ENV);
     while (status == STATUS_OK && (tile = schedule->next_tile++) < schedule->tile_count) {
@@ -257,12 +263,13 @@ static void work(struct schedule *schedule, int number)
     }
     if (status != STATUS_OK) {
         schedule->next_tile = schedule->tile_count;
-#pragma omp critical(scan_failure)
+        pthread_mutex_lock(&schedule->lock);
         if (status != STATUS_STOP && tile < schedule->failed_tile) {
             schedule->failed_tile = tile;
             schedule->status = status;
             *schedule->error = worker.error;
         }
+        pthread_mutex_unlock(&schedule->lock);
     }
     for (struct side *side = worker.sides; side < worker.sides + SIDES; side++) {
         cursor_release(&side->cursor);
@@ -317,13 +324,12 @@ static enum status run_schedule(struct schedule *schedule)
 {
     plan_tiles(schedule);
 
-    int threads = (int)min_u64((uint64_t)schedule->engine->threads, schedule->tile_count);
-    if (threads == 1 || schedule->scans->in_order) {
-        work(schedule, 0);
-    } else {
-#pragma omp parallel num_threads(threads)
-        work(schedule, omp_get_thread_num());
-    }
+    /* Starting a thread costs about as much as a tile, so the best number is a square root. */
+    double tiles = (double)schedule->shape->count * (double)schedule->record_bytes / TILE_BYTES;
+    uint64_t threads = min_u64((uint64_t)ceil(sqrt(tiles)), schedule->tile_count);
+
+    threads = schedule->scans->in_order ? 1 : min_u64(threads, (uint64_t)schedule->engine->threads);
+    threads_run((int)threads, work, schedule);
     return schedule->status;
 }
 
@@ -331,8 +337,11 @@ enum status scan_run_all(const struct scan *scans, size_t count, const struct en
                          struct error *error)
 {
     for (size_t done = 0; done < count;) {
-        struct schedule schedule = {
-            .scans = &scans[done], .engine = engine, .failed_tile = UINT64_MAX, .error = error};
+        struct schedule schedule = {.scans = &scans[done],
+                                    .engine = engine,
+                                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                                    .failed_tile = UINT64_MAX,
+                                    .error = error};
 
         if (!scans[done].shape || scans[done].shape->count == 0) {
             done++;

@@ -1,6 +1,7 @@
 #include "compare/scan/survey.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "compare/model/value.h"
@@ -17,6 +18,7 @@ struct survey {
     void (*examine)(const struct survey *survey, const void *numbers, size_t count,
                     struct findings *findings);
     struct findings findings;
+    pthread_mutex_t lock; /* For the findings. */
 };
 
 #define NO_FINDINGS                                                                                \
@@ -97,8 +99,9 @@ static bool visit(void *context, const struct batch *batch)
     } else {
         survey->examine(survey, batch->golden, batch->count, &findings);
     }
-#pragma omp critical(survey_merge)
+    pthread_mutex_lock(&survey->lock);
     merge(&survey->findings, &findings);
+    pthread_mutex_unlock(&survey->lock);
     return true;
 }
 
@@ -118,7 +121,8 @@ enum status survey_scales(const struct view *views, size_t count, const struct e
     enum status status = surveys && scans ? STATUS_OK : NO_MEMORY(error);
 
     for (size_t i = 0; status == STATUS_OK && i < count; i++) {
-        surveys[i] = (struct survey){views[i].field, engine->simd, examine_scale, NO_FINDINGS};
+        surveys[i] = (struct survey){views[i].field, engine->simd, examine_scale, NO_FINDINGS,
+                                     PTHREAD_MUTEX_INITIALIZER};
         scans[i] = scan_of(views[i], scales ? &surveys[i] : NULL);
     }
     if (status == STATUS_OK)
@@ -134,7 +138,8 @@ enum status survey_scales(const struct view *views, size_t count, const struct e
 enum status survey_census(struct view view, const struct engine *engine, struct census *census,
                           struct error *error)
 {
-    struct survey survey = {view.field, engine->simd, examine_census, NO_FINDINGS};
+    struct survey survey = {view.field, engine->simd, examine_census, NO_FINDINGS,
+                            PTHREAD_MUTEX_INITIALIZER};
     struct scan scan = scan_of(view, &survey);
 
     TRY(view_check_flaw(view, error));

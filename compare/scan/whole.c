@@ -1,6 +1,7 @@
 #include "compare/scan/whole.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "compare/model/value.h"
@@ -20,6 +21,7 @@ struct sums {
     struct exact_sum of[SUM_COUNT];
     uint64_t count;
     bool out_of_range;
+    pthread_mutex_t lock;
 };
 
 static bool fits_double(long double number)
@@ -74,13 +76,12 @@ static bool visit(void *context, const struct batch *batch)
     } else {
         add_numbers(&own, batch->golden, batch->actual, batch->count);
     }
-#pragma omp critical(whole_merge)
-    {
-        for (int sum = 0; sum < SUM_COUNT; sum++)
-            exact_sum_merge(&all->of[sum], &own.of[sum]);
-        all->count += own.count;
-        all->out_of_range |= own.out_of_range;
-    }
+    pthread_mutex_lock(&all->lock);
+    for (int sum = 0; sum < SUM_COUNT; sum++)
+        exact_sum_merge(&all->of[sum], &own.of[sum]);
+    all->count += own.count;
+    all->out_of_range |= own.out_of_range;
+    pthread_mutex_unlock(&all->lock);
     return true;
 }
 
@@ -117,7 +118,7 @@ enum status whole_measure(const struct pair *pairs, size_t count, const struct e
     for (size_t i = 0; status == STATUS_OK && i < count; i++) {
         if (!rule_has_whole_bound(&pairs[i].rule))
             continue;
-        sums[i].pair = &pairs[i];
+        sums[i] = (struct sums){.pair = &pairs[i], .lock = PTHREAD_MUTEX_INITIALIZER};
         scans[i] = pair_scan(&pairs[i], visit, &sums[i]);
     }
     if (status == STATUS_OK)

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/threads.h"
 #include "compare/simd/simd.h"
 #include "driver/check/fields.h"
 #include "driver/system/permanent.h"
@@ -32,18 +33,34 @@ enum status check_engine(int sharers, struct engine *engine, struct error *error
     return STATUS_TROUBLE;
 }
 
+struct opening {
+    const struct request *request;
+    struct side *sides;
+};
+
+static void open_side(void *context, int number)
+{
+    const struct opening *opening = context;
+    const struct request *request = opening->request;
+    struct read_options options = request_read_options(request, number == 0);
+    struct side *side = &opening->sides[number];
+
+    side->status = reader_open(number == 0 ? request->golden : request->output, &options,
+                               &side->source, &side->error);
+}
+
 static void open_both(const struct request *request, const struct engine *engine,
                       struct side sides[2])
 {
+    struct opening opening = {request, sides};
     struct stat golden;
     bool is_large = stat(request->golden, &golden) == 0 && golden.st_size > PARALLEL_OPEN_BYTES;
 
-#pragma omp parallel for num_threads(is_large && engine->threads > 1 ? 2 : 1)
-    for (int i = 0; i < 2; i++) {
-        struct read_options options = request_read_options(request, i == 0);
-
-        sides[i].status = reader_open(i == 0 ? request->golden : request->output, &options,
-                                      &sides[i].source, &sides[i].error);
+    if (is_large && engine->threads > 1) {
+        threads_run(2, open_side, &opening);
+    } else {
+        open_side(&opening, 0);
+        open_side(&opening, 1);
     }
 }
 

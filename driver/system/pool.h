@@ -17,7 +17,6 @@ struct pool {
 
 /*
  * Returns the jobs' results in order. A job that gave none has an "error" verdict and a reason.
- * The caller must not have started OpenMP threads, which do not survive a fork.
  */
 json_t *pool_run(const struct pool *pool);
 
