@@ -63,7 +63,7 @@ typedef struct simverify_options {
     double total, mean, l2;
     double outliers, cap_abs, cap_rel;
     int fail_on_nan, signed_zeros, nan_payloads;
-    int threads;        /* 0 for as many as OpenMP offers. */
+    int threads;        /* At most this many; 0 for OMP_NUM_THREADS, or else every core. */
     size_t block[3];    /* A thread block's x, y and z. */
     const char *reader; /* For a golden file. With neither, one without a signature is raw. */
     const char *layout;

@@ -36,7 +36,8 @@ typedef struct simverify_field {
     /*
      * Optional, for values that are not stored one after another, and take `stored_size` bytes.
      * Fills in `count` values from number `first` on, and returns 0 unless the bytes are malformed.
-     * It is called in any order, from several threads at once. A complex number is two values.
+     * It is called in any order, from several threads at once, and more than once for the same
+     * values, to see that it writes every byte of them. A complex number is two values.
      */
     int (*decode)(simverify_bytes *bytes, uint64_t first, size_t count, void *values);
     uint64_t stored_size;

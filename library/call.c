@@ -1,23 +1,34 @@
-#include "library/result.h"
+#include "library/call.h"
 
 #include <stdlib.h>
 
 #include "readers/binary/public.h"
 
-static const simverify_result no_memory = {SIMVERIFY_ERROR, "out of memory", "", ""};
+static const simverify_result no_memory = {
+    .verdict = SIMVERIFY_ERROR, .reason = "out of memory", .pattern = "", .diagnosis = ""};
 
-const simverify_result *result_hand_over(const struct result *result, enum status status,
-                                         const struct error *error)
+struct call call_begin(void)
+{
+    struct call call = {.result.shown.verdict = SIMVERIFY_PASS};
+
+    /* A trap would end the program at the first NaN, and flushing to zero would hide errors. */
+    fegetenv(&call.callers_settings);
+    fesetenv(FE_DFL_ENV);
+    return call;
+}
+
+const simverify_result *call_end(struct call *call, enum status status)
 {
     struct result *copy = malloc(sizeof *copy);
 
+    fesetenv(&call->callers_settings);
     if (!copy)
         return &no_memory;
     if (status == STATUS_OK) {
-        *copy = *result;
+        *copy = call->result;
     } else {
         *copy = (struct result){.shown.verdict = SIMVERIFY_ERROR};
-        append(copy->reason, sizeof copy->reason, "%s", error->message);
+        append(copy->reason, sizeof copy->reason, "%s", call->error.message);
     }
     copy->shown.reason = copy->reason;
     copy->shown.diagnosis = copy->diagnosis;

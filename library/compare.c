@@ -1,20 +1,19 @@
 /* The public functions that compare. */
 #include "compare/compare.h"
 #include "compare/model/memory.h"
-#include "library/result.h"
-#include "readers/binary/public.h"
+#include "library/call.h"
 #include "readers/reader.h"
 
 /* The first release's options end here. Members added later may be absent from a caller's. */
 #define FIRST_OPTIONS_SIZE (offsetof(simverify_options, field) + sizeof(const char *))
 
-struct call {
+struct job {
     simverify_options options;
     struct policy policy;
     struct engine engine;
     struct source *golden, *actual;
     const char *attributes; /* A pattern for those of the chosen field. */
-    struct result result;
+    struct call call;
 };
 
 static enum status copy_options(const simverify_options *given, simverify_options *options,
@@ -33,28 +32,30 @@ static enum status copy_options(const simverify_options *given, simverify_option
     return STATUS_OK;
 }
 
-static enum status begin(struct call *call, const simverify_options *given, struct error *error)
+static enum status begin(struct job *job, const simverify_options *given, struct error *error)
 {
-    const simverify_options *options = &call->options;
-    struct rule_options *general = &call->policy.general;
+    const simverify_options *options = &job->options;
+    struct rule_options *general = &job->policy.general;
 
-    TRY(copy_options(given, &call->options, error));
+    TRY(copy_options(given, &job->options, error));
     general->rule = (struct rule){
-        .tolerance = {options->abs, options->rel, options->peak, options->ulp, options->digits,
-                      options->atol, options->rtol},
-        .whole = {{options->total > 0, options->total},
-                  {options->mean > 0, options->mean},
-                  {options->l2 > 0, options->l2}},
+        .whole[WHOLE_TOTAL] = {.given = options->total > 0, .limit = options->total},
+        .whole[WHOLE_MEAN] = {.given = options->mean > 0, .limit = options->mean},
+        .whole[WHOLE_L2] = {.given = options->l2 > 0, .limit = options->l2},
         .outliers = {.count = options->outliers,
                      .cap = {.abs = options->cap_abs, .rel = options->cap_rel}},
-        .strict = {options->fail_on_nan, options->signed_zeros, options->nan_payloads},
+        .strict = {.fail_on_nan = options->fail_on_nan,
+                   .signed_zeros = options->signed_zeros,
+                   .nan_payloads = options->nan_payloads},
     };
+#define COPY_BOUND(name, kind, meaning) general->rule.tolerance.name = options->name;
+    EACH_BOUND(COPY_BOUND)
     general->has_tolerance = !tolerance_is_exact(&general->rule.tolerance);
     general->has_outliers = options->outliers > 0;
-    call->engine = engine_default();
-    if (options->threads > 0 && options->threads < call->engine.threads)
-        call->engine.threads = options->threads;
-    return public_check_rule(&general->rule, error);
+    job->engine = engine_default();
+    if (options->threads > 0 && options->threads < job->engine.threads)
+        job->engine.threads = options->threads;
+    return rule_options_check(general, error);
 }
 
 static enum status open_array(const simverify_array *array, const char *role, const char *name,
@@ -71,10 +72,10 @@ static enum status open_array(const simverify_array *array, const char *role, co
 
 static enum status observe(void *context, const struct field_result *field, struct error *error)
 {
-    struct call *call = context;
-    simverify_result *shown = &call->result.shown;
+    struct job *job = context;
+    simverify_result *shown = &job->call.result.shown;
     const struct record *largest = field->tally.largest;
-    uint64_t sizes[COUNT_OF(call->options.block)];
+    uint64_t sizes[COUNT_OF(job->options.block)];
     struct diagnosis diagnosis;
     struct shape block;
     int rank = 0;
@@ -87,104 +88,101 @@ static enum status observe(void *context, const struct field_result *field, stru
     shown->max_ulp_error = largest[MEASURE_ULP].key;
     shown->rms_error = (double)tally_rms(&field->tally);
 
-    for (; rank < (int)COUNT_OF(sizes) && call->options.block[rank]; rank++)
-        sizes[rank] = call->options.block[rank];
-    TRY(diagnose(field, shape_init(&block, rank, sizes) ? &block : NULL, &call->engine, &diagnosis,
+    for (; rank < (int)COUNT_OF(sizes) && job->options.block[rank]; rank++)
+        sizes[rank] = job->options.block[rank];
+    TRY(diagnose(field, shape_init(&block, rank, sizes) ? &block : NULL, &job->engine, &diagnosis,
                  error));
     shown->pattern = diagnosis.pattern;
     if (diagnosis.pattern)
-        append(call->result.diagnosis, sizeof call->result.diagnosis, "%s%s%s", diagnosis.evidence,
-               diagnosis.owner[0] ? "; " : "", diagnosis.owner);
+        append(job->call.result.diagnosis, sizeof job->call.result.diagnosis, "%s%s%s",
+               diagnosis.evidence, diagnosis.owner[0] ? "; " : "", diagnosis.owner);
     return STATUS_OK;
 }
 
-static const simverify_result *finish(struct call *call, enum status status,
-                                      const struct error *error)
+static const simverify_result *finish(struct job *job, enum status status)
 {
-    simverify_result *shown = &call->result.shown;
+    simverify_result *shown = &job->call.result.shown;
 
     if (status == STATUS_OK) {
         struct file_result result;
 
-        compare_sources(call->golden, call->actual, &call->policy, &call->engine,
-                        &(struct observer){observe, call}, &result);
+        compare_sources(job->golden, job->actual, &job->policy, &job->engine,
+                        &(struct observer){.field = observe, .context = job}, &result);
         shown->verdict = (simverify_verdict)result.verdict;
         shown->compared = result.compared;
         shown->mismatches = result.mismatches;
         shown->outliers = result.outliers;
         shown->tolerance_used = (double)result.tolerance_used;
-        append(call->result.reason, MESSAGE_SIZE, "%s", result.reason);
+        append(job->call.result.reason, MESSAGE_SIZE, "%s", result.reason);
     }
-    source_close(call->golden);
-    source_close(call->actual);
-    return result_hand_over(&call->result, status, error);
+    source_close(job->golden);
+    source_close(job->actual);
+    return call_end(&job->call, status);
 }
 
-static enum status open_arrays(struct call *call, const simverify_array *golden,
+static enum status open_arrays(struct job *job, const simverify_array *golden,
                                const simverify_array *output, const simverify_options *options,
                                struct error *error)
 {
-    TRY(begin(call, options, error));
-    TRY(open_array(golden, "the golden buffer", NULL, &call->golden, error));
-    return open_array(output, "the output buffer", NULL, &call->actual, error);
+    TRY(begin(job, options, error));
+    TRY(open_array(golden, "the golden buffer", NULL, &job->golden, error));
+    return open_array(output, "the output buffer", NULL, &job->actual, error);
 }
 
 const simverify_result *simverify_compare(const simverify_array *golden,
                                           const simverify_array *output,
                                           const simverify_options *options)
 {
-    struct call call = {0};
-    struct error error;
+    struct job job = {.call = call_begin()};
 
-    return finish(&call, open_arrays(&call, golden, output, options, &error), &error);
+    return finish(&job, open_arrays(&job, golden, output, options, &job.call.error));
 }
 
 /* A buffer stands for a dataset's values; it cannot have the attributes. */
-static enum status select_field(struct call *call, struct error *error)
+static enum status select_field(struct job *job, struct error *error)
 {
-    call->policy.include = (struct strings){&call->options.field, 1};
-    call->attributes = arena_printf(&call->actual->arena, "%s@*", call->options.field);
-    if (!call->attributes)
+    job->policy.include = (struct strings){&job->options.field, 1};
+    job->attributes = arena_printf(&job->actual->arena, "%s@*", job->options.field);
+    if (!job->attributes)
         return NO_MEMORY(error);
+    job->policy.exclude = (struct strings){&job->attributes, 1};
 
     bool exists = false;
-    for (size_t i = 0; i < call->golden->field_count; i++) {
-        exists |= pattern_matches(call->options.field, call->golden->fields[i].name);
-        if (pattern_matches(call->attributes, call->golden->fields[i].name))
-            call->policy.exclude = (struct strings){&call->attributes, 1};
-    }
-    return exists
-               ? STATUS_OK
-               : TROUBLE(error, "%s has no field \"%s\"", call->golden->path, call->options.field);
+    for (size_t i = 0; i < job->golden->field_count; i++)
+        exists |= pattern_matches(job->options.field, job->golden->fields[i].name);
+    return exists ? STATUS_OK
+                  : TROUBLE(error, "%s has no field \"%s\"", job->golden->path, job->options.field);
 }
 
-static enum status open_file_and_array(struct call *call, const char *path,
+static enum status open_file_and_array(struct job *job, const char *path,
                                        const simverify_array *output,
                                        const simverify_options *given, struct error *error)
 {
-    const simverify_options *options = &call->options;
+    const simverify_options *options = &job->options;
 
-    TRY(begin(call, given, error));
-    TRY(open_array(output, "the output buffer", options->field, &call->actual, error));
+    TRY(begin(job, given, error));
+    TRY(open_array(output, "the output buffer", options->field, &job->actual, error));
 
     struct read_options reading = {.reader = options->reader ? reader_find(options->reader) : NULL,
                                    .is_golden = true,
-                                   .type = field_type_name(call->actual->fields),
+                                   .type = field_type_name(job->actual->fields),
                                    .layout = options->layout};
     if (!path)
         return TROUBLE(error, "the golden's path is null");
     if (options->reader && !reading.reader)
         return TROUBLE(error, "unknown reader \"%s\"", options->reader);
-    TRY(reader_open(path, &reading, &call->golden, error));
-    return options->field ? select_field(call, error) : STATUS_OK;
+    TRY(reader_open(path, &reading, &job->golden, error));
+    if (options->layout && job->golden->overruled)
+        return TROUBLE(error, "%s is read as %s, so the layout has no effect", path,
+                       job->golden->reader);
+    return options->field ? select_field(job, error) : STATUS_OK;
 }
 
 const simverify_result *simverify_compare_file(const char *golden_path,
                                                const simverify_array *output,
                                                const simverify_options *options)
 {
-    struct call call = {0};
-    struct error error;
+    struct job job = {.call = call_begin()};
 
-    return finish(&call, open_file_and_array(&call, golden_path, output, options, &error), &error);
+    return finish(&job, open_file_and_array(&job, golden_path, output, options, &job.call.error));
 }

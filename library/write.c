@@ -3,13 +3,11 @@
 #include <fcntl.h>
 #include <hdf5.h>
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
-#include "library/result.h"
+#include "base/save.h"
+#include "library/call.h"
 #include "readers/hdf5/library.h"
 
 enum {
@@ -20,15 +18,8 @@ enum {
 
 struct saving {
     const char *path, *dataset;
-    char draft[PATH_MAX]; /* Written first, then renamed to `path`. */
     struct field field;
-    struct error *error;
 };
-
-static enum status cannot_write(const struct saving *saving)
-{
-    return TROUBLE(saving->error, "cannot write %s: %s", saving->path, strerror(errno));
-}
 
 /* NumPy has no codes for bfloat16 and the 8-bit floats, and saves them as anonymous bytes. */
 static void npy_type(const struct field *field, char *text, size_t size)
@@ -43,11 +34,12 @@ static void npy_type(const struct field *field, char *text, size_t size)
            dtypes[type].size << field->is_complex);
 }
 
-static enum status write_npy(const struct saving *saving, FILE *out)
+static enum status write_npy(FILE *out, const char *draft, const void *saving, struct error *error)
 {
-    const struct field *field = &saving->field;
+    const struct field *field = &((const struct saving *)saving)->field;
     char header[512] = "{'descr': '";
 
+    (void)draft, (void)error;
     npy_type(field, header, sizeof header);
     append(header, sizeof header, "', 'fortran_order': False, 'shape': (");
     for (int axis = 0; axis < field->shape.rank - field->is_complex; axis++)
@@ -60,7 +52,7 @@ static enum status write_npy(const struct saving *saving, FILE *out)
     fprintf(out, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, length % 256, length / 256, length - 1, header);
     if (field->shape.count)
         fwrite(field->detail, dtypes[field->type].size, field->shape.count, out);
-    return ferror(out) ? cannot_write(saving) : STATUS_OK;
+    return STATUS_OK;
 }
 
 static hid_t hdf5_number(enum dtype number)
@@ -94,7 +86,7 @@ static hid_t hdf5_type(const struct field *field)
     return pair;
 }
 
-static bool write_dataset(const struct saving *saving)
+static bool write_dataset(const struct saving *saving, const char *draft)
 {
     const struct field *field = &saving->field;
     int rank = field->shape.rank - field->is_complex;
@@ -107,7 +99,7 @@ static bool write_dataset(const struct saving *saving)
     H5Pset_file_locking(access, false, true); /* Nobody else knows the draft's name. */
     H5Pset_create_intermediate_group(links, true);
 
-    hid_t file = H5Fcreate(saving->draft, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+    hid_t file = H5Fcreate(draft, H5F_ACC_TRUNC, H5P_DEFAULT, access);
     hid_t type = hdf5_type(field), space = H5Screate_simple(rank, dims, NULL);
     hid_t dataset = H5Dcreate2(file, saving->dataset, type, space, links, H5P_DEFAULT, H5P_DEFAULT);
     bool written = !field->shape.count ||
@@ -122,75 +114,60 @@ static bool write_dataset(const struct saving *saving)
     return written;
 }
 
-static enum status write_hdf5(const struct saving *saving, FILE *out)
+static enum status write_hdf5(FILE *out, const char *draft, const void *context,
+                              struct error *error)
 {
+    const struct saving *saving = context;
     uint64_t bytes = saving->field.shape.count * dtypes[saving->field.type].size;
 
     if (!saving->dataset)
-        return TROUBLE(saving->error, "the dataset's name is null");
+        return TROUBLE(error, "the dataset's name is null");
     /* HDF5 cannot close a file on a full disk, so find that out first. */
     errno = posix_fallocate(fileno(out), 0, (off_t)(bytes + HDF5_METADATA_BYTES));
     if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
-        return cannot_write(saving);
+        return cannot_write(saving->path, error);
     hdf5_lock();
-    bool written = write_dataset(saving);
+    bool written = write_dataset(saving, draft);
     hdf5_unlock();
     return written ? STATUS_OK
-                   : TROUBLE(saving->error, "cannot write a dataset named \"%s\" to %s",
-                             saving->dataset, saving->path);
+                   : TROUBLE(error, "cannot write a dataset named \"%s\" to %s", saving->dataset,
+                             saving->path);
 }
 
-static enum status save(struct saving *saving, enum status (*write)(const struct saving *, FILE *))
+static enum status check_path(const char *path, struct error *error)
 {
     struct stat existing;
-    struct timespec now;
 
-    if (!saving->path)
-        return TROUBLE(saving->error, "the path is null");
-    if (stat(saving->path, &existing) == 0 && !S_ISREG(existing.st_mode))
-        return TROUBLE(saving->error, "cannot write %s: it is not a regular file", saving->path);
-    /* The address tells threads apart, and the time machines that share the folder. */
-    clock_gettime(CLOCK_REALTIME, &now);
-    append(saving->draft, sizeof saving->draft, "%s.%d-%" PRIxPTR "-%ld", saving->path,
-           (int)getpid(), (uintptr_t)saving, now.tv_nsec);
-
-    FILE *out = fopen(saving->draft, "wxe");
-    if (!out)
-        return cannot_write(saving);
-
-    enum status status = write(saving, out);
-    if (status == STATUS_OK && (fflush(out) != 0 || fsync(fileno(out)) != 0))
-        status = cannot_write(saving);
-    if (fclose(out) != 0 && status == STATUS_OK)
-        status = cannot_write(saving);
-    if (status == STATUS_OK && rename(saving->draft, saving->path) != 0)
-        status = cannot_write(saving);
-    if (status != STATUS_OK)
-        unlink(saving->draft);
-    return status;
+    if (!path)
+        return TROUBLE(error, "the path is null");
+    if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode))
+        return TROUBLE(error, "cannot write %s: it is not a regular file", path);
+    return STATUS_OK;
 }
 
 static const simverify_result *save_array(const char *path, const char *dataset,
-                                          const simverify_array *array,
-                                          enum status (*write)(const struct saving *, FILE *))
+                                          const simverify_array *array, struct content content)
 {
-    struct error error;
-    struct saving saving = {.path = path, .dataset = dataset, .error = &error};
+    struct saving saving = {.path = path, .dataset = dataset};
+    struct call call = call_begin();
     uint64_t dims[MAX_RANK];
-    enum status status = array_field(array, "the array", dims, &saving.field, &error);
+    enum status status = array_field(array, "the array", dims, &saving.field, &call.error);
 
+    content.context = &saving;
     if (status == STATUS_OK)
-        status = save(&saving, write);
-    return result_hand_over(&(struct result){.shown.verdict = SIMVERIFY_PASS}, status, &error);
+        status = check_path(path, &call.error);
+    if (status == STATUS_OK)
+        status = save_file(path, content, &call.error);
+    return call_end(&call, status);
 }
 
 const simverify_result *simverify_write_npy(const char *path, const simverify_array *array)
 {
-    return save_array(path, NULL, array, write_npy);
+    return save_array(path, NULL, array, (struct content){.write = write_npy});
 }
 
 const simverify_result *simverify_write_hdf5(const char *path, const char *dataset,
                                              const simverify_array *array)
 {
-    return save_array(path, dataset, array, write_hdf5);
+    return save_array(path, dataset, array, (struct content){.write = write_hdf5});
 }

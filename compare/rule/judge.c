@@ -35,6 +35,13 @@ static bool bounds_suit(const struct tolerance *tolerance, long double floor, do
     return true;
 }
 
+/* Any bound that is not named here is left to the scalar rule. */
+static bool screens_know(struct tolerance rest)
+{
+    rest.abs = rest.rel = rest.peak = rest.ulp = rest.digits = rest.atol = rest.rtol = 0;
+    return tolerance_is_exact(&rest);
+}
+
 static double round_down(bool single, long double bound)
 {
     if (single)
@@ -57,8 +64,9 @@ void judge_init(struct judge *judge, enum dtype golden_type, enum dtype actual_t
         floor = (double)floor;
 
     *judge = (struct judge){golden_type, actual_type, *tolerance, scale->printed, .floor = floor};
-    judge->has_simd = golden_type < DTYPE_BINARY_COUNT && actual_type < DTYPE_BINARY_COUNT &&
-                      bounds_suit(tolerance, floor, 1e305);
+    judge->can_screen = screens_know(*tolerance);
+    judge->has_simd = judge->can_screen && golden_type < DTYPE_BINARY_COUNT &&
+                      actual_type < DTYPE_BINARY_COUNT && bounds_suit(tolerance, floor, 1e305);
     judge->single = golden_type == actual_type && dtypes[golden_type].size <= sizeof(float) &&
                     bounds_suit(tolerance, floor, 1e30);
     judge->limits = (struct limits){

@@ -37,6 +37,7 @@ struct judge {
     struct tolerance tolerance;
     struct precision printed;
     long double floor; /* The largest bound that does not depend on the value. */
+    bool can_screen;   /* The code under simd/ knows each of the bounds in use. */
     bool has_simd;     /* The types and the bounds are ones that kernels handle. */
     bool single;       /* Errors are ranked in float32, not in double. */
     struct limits limits;

@@ -13,6 +13,18 @@ static const struct tolerance torch_defaults[DTYPE_COUNT] = {
     [DTYPE_LONG_DOUBLE] = {.rtol = 1e-7, .atol = 1e-7},
 };
 
+enum status rule_options_check(const struct rule_options *options, struct error *error)
+{
+    const struct rule *rule = &options->rule;
+
+    TRY(rule_check(rule, error));
+    if (!tolerance_is_exact(&rule->outliers.cap) && !options->has_outliers)
+        return TROUBLE(error, "a cap applies to outliers, and none are allowed");
+    if (options->torch_defaults && (rule->tolerance.atol > 0 || rule->tolerance.rtol > 0))
+        return TROUBLE(error, "the preset sets atol and rtol; give either it or them");
+    return STATUS_OK;
+}
+
 bool field_is_data(const struct field *field)
 {
     return !field->exact && dtype_is_number(field_leaf_type(field));

@@ -43,6 +43,9 @@ struct policy {
     struct shape shape; /* For flat fields of this many values, unless its rank is 0. */
 };
 
+/* Fails on a bad number, and on options that do not go together. */
+enum status rule_options_check(const struct rule_options *options, struct error *error);
+
 bool policy_selects(const struct policy *policy, const char *name);
 
 /*

@@ -2,16 +2,29 @@
 
 #include <math.h>
 
-#include "base/status.h"
 #include "compare/model/shape.h"
 
 const char *const whole_names[WHOLE_COUNT] = {"total", "mean", "l2"};
 
+static const struct bound {
+    const char *name;
+    enum bound_kind kind;
+    size_t offset;
+} bounds[] = {
+#define LIST_BOUND(name, kind, meaning) {#name, kind, offsetof(struct tolerance, name)},
+    EACH_BOUND(LIST_BOUND)};
+
+static double bound_in(const struct tolerance *tolerance, const struct bound *bound)
+{
+    return *(const double *)((const char *)tolerance + bound->offset);
+}
+
 bool tolerance_is_exact(const struct tolerance *tolerance)
 {
-    return tolerance->abs == 0 && tolerance->rel == 0 && tolerance->peak == 0 &&
-           tolerance->ulp == 0 && tolerance->digits == 0 && tolerance->atol == 0 &&
-           tolerance->rtol == 0;
+    for (size_t i = 0; i < COUNT_OF(bounds); i++)
+        if (bound_in(tolerance, &bounds[i]) != 0)
+            return false;
+    return true;
 }
 
 const struct tolerance *rule_tolerance_at(const struct rule *rule, uint64_t index, uint64_t *length)
@@ -35,13 +48,8 @@ const struct tolerance *rule_tolerance_at(const struct rule *rule, uint64_t inde
 
 void tolerance_widen(struct tolerance *widest, const struct tolerance *other)
 {
-    widest->abs = fmax(widest->abs, other->abs);
-    widest->rel = fmax(widest->rel, other->rel);
-    widest->peak = fmax(widest->peak, other->peak);
-    widest->ulp = fmax(widest->ulp, other->ulp);
-    widest->digits = fmax(widest->digits, other->digits);
-    widest->atol = fmax(widest->atol, other->atol);
-    widest->rtol = fmax(widest->rtol, other->rtol);
+#define WIDEN_BOUND(name, kind, meaning) widest->name = fmax(widest->name, other->name);
+    EACH_BOUND(WIDEN_BOUND)
 }
 
 struct tolerance rule_widest(const struct rule *rule)
@@ -69,21 +77,43 @@ uint64_t rule_outlier_limit(const struct rule *rule, uint64_t count)
     return (uint64_t)fmax(rule->outliers.count, by_share);
 }
 
+static enum status check_number(const char *name, enum bound_kind kind, double value,
+                                struct error *error)
+{
+    if (isfinite(value) && !signbit(value) &&
+        (kind == BOUND_AMOUNT || (value == floor(value) && value <= 0x1p53)))
+        return STATUS_OK;
+    return TROUBLE(error, "%s: expected a %s number that is not negative, found %g", name,
+                   kind == BOUND_COUNT ? "whole" : "finite", value);
+}
+
+enum status rule_check(const struct rule *rule, struct error *error)
+{
+    const struct outliers *outliers = &rule->outliers;
+
+    for (const struct bound *bound = bounds; bound < bounds + COUNT_OF(bounds); bound++)
+        TRY(check_number(bound->name, bound->kind, bound_in(&rule->tolerance, bound), error));
+    for (int kind = 0; kind < WHOLE_COUNT; kind++)
+        TRY(check_number(whole_names[kind], BOUND_AMOUNT, rule->whole[kind].limit, error));
+    TRY(check_number("outliers", BOUND_COUNT, outliers->count, error));
+    TRY(check_number("cap_abs", BOUND_AMOUNT, outliers->cap.abs, error));
+    TRY(check_number("cap_rel", BOUND_AMOUNT, outliers->cap.rel, error));
+    if ((outliers->count > 0 || outliers->share > 0) && tolerance_is_exact(&outliers->cap))
+        return TROUBLE(error,
+                       "outliers need a hard cap: cap_abs or cap_rel (--cap-abs, --cap-rel)");
+    return STATUS_OK;
+}
+
 static void append_tolerance(const struct tolerance *tolerance, char text[RULE_TEXT_SIZE])
 {
-    const struct {
-        const char *name;
-        double value;
-    } bounds[] = {{"abs", tolerance->abs},
-                  {"rel", tolerance->rel},
-                  {"peak", tolerance->peak},
-                  {"ulp", tolerance->ulp},
-                  {"digits", tolerance->digits}};
+    struct tolerance alone = *tolerance;
     const char *separator = "";
 
-    for (size_t i = 0; i < COUNT_OF(bounds); i++) {
-        if (bounds[i].value > 0) {
-            append(text, RULE_TEXT_SIZE, "%s%s %g", separator, bounds[i].name, bounds[i].value);
+    alone.atol = alone.rtol = 0; /* These two make one bound, which comes last. */
+    for (const struct bound *bound = bounds; bound < bounds + COUNT_OF(bounds); bound++) {
+        if (bound_in(&alone, bound) > 0) {
+            append(text, RULE_TEXT_SIZE, "%s%s %g", separator, bound->name,
+                   bound_in(&alone, bound));
             separator = " or ";
         }
     }

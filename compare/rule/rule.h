@@ -6,11 +6,33 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A value passes if it meets any of these. All are finite and not negative. */
+#include "base/status.h"
+
+/*
+ * The bounds on a single value, as (name, kind, meaning). This list makes the members of a
+ * tolerance, its widening, printing and validation, the flags and the manifest's keys. A new bound
+ * is a line here, its arithmetic in limit_at (judge.c), and a member at the end of
+ * simverify_options. Values under it go to the scalar rule until the vector loops learn it.
+ */
+#define EACH_BOUND(BOUND)                                                                          \
+    BOUND(abs, BOUND_AMOUNT, "d <= X, where d = |output - golden|")                                \
+    BOUND(rel, BOUND_AMOUNT, "d <= X * |golden|")                                                  \
+    BOUND(peak, BOUND_AMOUNT, "d <= X * the field's largest finite |golden|")                      \
+    BOUND(ulp, BOUND_COUNT, "at most N representable values apart")                                \
+    BOUND(digits, BOUND_COUNT, "text: within N units of the last printed digit")                   \
+    BOUND(atol, BOUND_AMOUNT, "d <= atol + rtol * |golden|, as in NumPy")                          \
+    BOUND(rtol, BOUND_AMOUNT, "see --atol")
+
+enum bound_kind {
+    BOUND_AMOUNT, /* Finite, and not negative. */
+    BOUND_COUNT,  /* Also a whole number, up to 2^53. */
+};
+
+/* A value passes if it meets any of these. A bound of 0 is not in use. */
 struct tolerance {
-    double abs, rel, peak;
-    double ulp, digits; /* Whole numbers. */
-    double atol, rtol;
+#define DECLARE_BOUND(name, kind, meaning) double name;
+    EACH_BOUND(DECLARE_BOUND)
+#undef DECLARE_BOUND
 };
 
 /* Another tolerance for the indices `first` to `last`, inclusive. */
@@ -74,6 +96,9 @@ bool rule_has_whole_bound(const struct rule *rule);
 
 /* How many of `count` values may be outliers. */
 uint64_t rule_outlier_limit(const struct rule *rule, uint64_t count);
+
+/* Fails unless each number in the rule is of its kind, and outliers have a cap. */
+enum status rule_check(const struct rule *rule, struct error *error);
 
 /* For example "rel 0.002 or peak 0.0001", or "exact". */
 void rule_format(const struct rule *rule, char text[RULE_TEXT_SIZE]);

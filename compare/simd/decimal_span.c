@@ -90,7 +90,7 @@ bool decimal_span_screen(const struct judge *judge, const struct decimal *golden
     struct screen screen = {judge, (double)judge->floor, .first_place = INT32_MIN};
     double squares = 0;
 
-    if (judge->limits.ulp)
+    if (judge->limits.ulp || !judge->can_screen)
         return false;
     *result = (struct span_result){0};
     for (size_t at = 0; at < count; at++) {

@@ -57,16 +57,12 @@ static SETTER(to_outliers)
 
 #define IN_RULE(member) offsetof(struct rule_options, rule.member)
 
+#define BOUND_SETTING(name, kind, meaning)                                                         \
+    {#name, (kind) == BOUND_COUNT ? "N" : "X", meaning,                                            \
+     (kind) == BOUND_COUNT ? to_steps : to_bound, IN_RULE(tolerance.name)},
+
 const struct setting rule_settings[] = {
-    {"abs", "X", "d <= X, where d = |output - golden|", to_bound, IN_RULE(tolerance.abs)},
-    {"rel", "X", "d <= X * |golden|", to_bound, IN_RULE(tolerance.rel)},
-    {"peak", "X", "d <= X * the field's largest finite |golden|", to_bound,
-     IN_RULE(tolerance.peak)},
-    {"ulp", "N", "at most N representable values apart", to_steps, IN_RULE(tolerance.ulp)},
-    {"digits", "N", "text: within N units of the last printed digit", to_steps,
-     IN_RULE(tolerance.digits)},
-    {"atol", "X", "d <= atol + rtol * |golden|, as in NumPy", to_bound, IN_RULE(tolerance.atol)},
-    {"rtol", "X", "see --atol", to_bound, IN_RULE(tolerance.rtol)},
+    EACH_BOUND(BOUND_SETTING) /* Each ends with a comma. */
     {"preset", "torch", "PyTorch's atol and rtol for each type", to_preset,
      offsetof(struct rule_options, torch_defaults)},
     {"total", "X", "besides: the field's sum is within X, relatively", to_whole_bound,
@@ -85,21 +81,6 @@ const struct setting rule_settings[] = {
      IN_RULE(strict.nan_payloads)},
     {0},
 };
-
-enum status rule_options_check(const struct rule_options *options, struct error *error)
-{
-    const struct rule *rule = &options->rule;
-    bool has_cap = !tolerance_is_exact(&rule->outliers.cap);
-
-    if ((rule->outliers.count > 0 || rule->outliers.share > 0) && !has_cap)
-        return TROUBLE(error,
-                       "outliers need a hard cap: cap_abs or cap_rel (--cap-abs, --cap-rel)");
-    if (has_cap && !options->has_outliers)
-        return TROUBLE(error, "a cap applies to outliers, and none are allowed");
-    if (options->torch_defaults && (rule->tolerance.atol > 0 || rule->tolerance.rtol > 0))
-        return TROUBLE(error, "the preset sets atol and rtol; give either it or them");
-    return STATUS_OK;
-}
 
 /* "7", "0-9" or "10-". */
 static enum status parse_range(const char *text, struct override *override, struct error *error)
@@ -143,11 +124,10 @@ static enum status override_check(const struct override *override, struct error 
 {
     const struct rule_options *options = &override->options;
     const struct rule *rule = &options->rule;
-    bool has_more = options->has_outliers || rule->strict.fail_on_nan ||
-                    rule->strict.signed_zeros || rule->strict.nan_payloads;
+    bool has_more = options->has_outliers || rule_has_whole_bound(rule) ||
+                    rule->strict.fail_on_nan || rule->strict.signed_zeros ||
+                    rule->strict.nan_payloads;
 
-    for (int kind = 0; kind < WHOLE_COUNT; kind++)
-        has_more |= rule->whole[kind].given;
     if (override->has_range && has_more)
         return TROUBLE(error, "a range takes only bounds on single values");
     if (!options->has_tolerance && !has_more)

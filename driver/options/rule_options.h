@@ -6,9 +6,6 @@
 
 extern const struct setting rule_settings[]; /* For a struct rule_options. */
 
-/* Fails on settings that do not go together. */
-enum status rule_options_check(const struct rule_options *options, struct error *error);
-
 /* Applies one of rule_settings, or "range". */
 enum status override_set(struct override *override, const char *key, const char *text,
                          struct error *error);

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <inttypes.h>
 #include <search.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "readers/binary/layout.h"
@@ -52,18 +53,46 @@ static int read_window(simverify_bytes *bytes, uint64_t offset, void *buffer, si
     return window->status != STATUS_OK;
 }
 
-static enum status decode(const struct input *file, const struct field *field, uint64_t first,
-                          size_t count, void *values, struct error *error)
+static enum status decode_once(const struct input *file, const struct field *field, uint64_t first,
+                               size_t count, void *values, struct error *error)
 {
     const struct stored *stored = field->detail;
     const struct decoder *decoder = stored->decoder;
-    struct window window = {{decoder->size, read_window}, file, stored->offset, STATUS_OK, error};
+    struct window window = {.bytes = {.size = decoder->size, .read = read_window},
+                            .file = file,
+                            .offset = stored->offset,
+                            .error = error};
 
     if (decoder->decode(&window.bytes, first, count, values) != 0 && window.status == STATUS_OK)
         return BAD_DATA(error,
                         "%s: \"%s\" is malformed among the %zu values from number %" PRIu64 " on",
                         file->path, field->name, count, first);
     return window.status;
+}
+
+/*
+ * Bytes that a decoder leaves alone would be the same on both sides, and pass. So it decodes into
+ * two buffers that start out different in every bit, and they must end up equal.
+ */
+static enum status decode(const struct input *file, const struct field *field, uint64_t first,
+                          size_t count, void *values, struct error *error)
+{
+    size_t size = count * dtypes[field->type].size;
+    void *again = malloc(size);
+
+    if (!again)
+        return NO_MEMORY(error);
+
+    enum status status = decode_once(file, field, first, count, memset(values, 0, size), error);
+    if (status == STATUS_OK)
+        status = decode_once(file, field, first, count, memset(again, 0xFF, size), error);
+    if (status == STATUS_OK && memcmp(values, again, size) != 0)
+        status = TROUBLE(error,
+                         "%s: the reader's decode function does not fill in all of the %zu values "
+                         "of \"%s\" from number %" PRIu64 " on",
+                         file->path, count, field->name, first);
+    free(again);
+    return status;
 }
 
 static int by_name(const void *left, const void *right)
@@ -119,7 +148,7 @@ static void add_field(simverify_file *file, const simverify_field *outside)
         return;
     layout->next.big_endian = outside->is_big_endian;
     if (outside->decode) {
-        const struct decoder decoder = {outside->decode, outside->stored_size};
+        const struct decoder decoder = {.decode = outside->decode, .size = outside->stored_size};
 
         layout->next.decode = decode;
         layout->next.decoded_bytes = decoder.size;
@@ -178,8 +207,12 @@ static void require(simverify_file *file, int holds, const char *reason)
 
 static void describe(struct layout *layout)
 {
-    struct description description = {
-        {add_field, add_count, peek, bytes_left, require}, layout, NULL};
+    struct description description = {.calls = {.field = add_field,
+                                                .count = add_count,
+                                                .peek = peek,
+                                                .bytes_left = bytes_left,
+                                                .require = require},
+                                      .layout = layout};
 
     ((const struct plugin *)layout->context)->outside->describe(&description.calls);
     tdestroy(description.names, keep_name);
@@ -207,12 +240,16 @@ static enum status adopt(const char *path, const simverify_reader *outside, stru
     plugin->outside = outside;
     plugin->reader = (struct reader){
         .name = outside->name,
-        .rule.tolerance = {outside->abs, outside->rel, outside->peak, outside->ulp, 0,
-                           outside->atol, outside->rtol},
+        .rule.tolerance = {.abs = outside->abs,
+                           .rel = outside->rel,
+                           .peak = outside->peak,
+                           .ulp = outside->ulp,
+                           .atol = outside->atol,
+                           .rtol = outside->rtol},
         .shares_peak = outside->shares_peak,
         .describe = describe,
     };
-    return public_check_rule(&plugin->reader.rule, error);
+    return rule_check(&plugin->reader.rule, error);
 }
 
 enum status plugin_load(const char *path, struct arena *arena, const struct reader **reader,

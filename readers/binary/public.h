@@ -3,14 +3,10 @@
 #define READERS_BINARY_PUBLIC_H
 
 #include "compare/model/source.h"
-#include "compare/rule/rule.h"
 #include "simverify.h"
 
 /* Sets the field's type and shape, which borrows `dims`. */
 enum status public_field(simverify_type type, int rank, const size_t *shape,
                          uint64_t dims[MAX_RANK], struct field *field, struct error *error);
-
-/* Fails unless every bound is finite and not negative, and the counts among them are whole. */
-enum status public_check_rule(const struct rule *rule, struct error *error);
 
 #endif

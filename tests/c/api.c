@@ -1,4 +1,5 @@
 /* Uses the public interface from several threads at once. Prints only what is wrong. */
+#include <fenv.h>
 #include <locale.h>
 #include <math.h>
 #include <pthread.h>
@@ -9,6 +10,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum {
     ROWS = 300,
@@ -99,6 +102,9 @@ static void test_bad_calls(void)
     options.rel = NAN;
     EXPECT(simverify_compare(&golden, &golden, &options), ERROR, "rel");
     EXPECT(simverify_compare_file("absent", &golden, NULL), ERROR, "missing");
+    options = simverify_default_options();
+    options.layout = "f32 x[]";
+    EXPECT(simverify_compare_file("golden.npy", &golden, &options), ERROR, "no effect");
     EXPECT(simverify_write_npy("absent/x", &golden), ERROR, "cannot write");
     EXPECT(simverify_write_hdf5("x.h5", "", &golden), ERROR, "cannot write");
 }
@@ -137,6 +143,41 @@ static void test_readers(void)
            PASS, "");
 }
 
+static void test_floating_point_settings(void)
+{
+    static float found[COUNT];
+    const simverify_array output = {found, SIMVERIFY_F32, 1, {COUNT}};
+    simverify_options options = simverify_default_options();
+
+    memcpy(found, expected, sizeof found);
+    found[5] = NAN;
+    found[COUNT - 1] = 3e38F;
+    options.peak = options.l2 = 1e-3;
+    feclearexcept(FE_ALL_EXCEPT);
+    fesetround(FE_UPWARD);
+    feenableexcept(FE_ALL_EXCEPT); /* Some Arm processors cannot trap. */
+
+    int traps = fegetexcept();
+    EXPECT(simverify_compare(&golden, &output, &options), FAIL, "2 of 76800");
+    EXPECT(simverify_compare_file("golden.h5", &output, NULL), FAIL, "2 of 76800");
+    EXPECT(simverify_write_hdf5("shared.h5", "x", &output), PASS, "");
+    CHECK(fegetexcept() == traps && fegetround() == FE_UPWARD && !fetestexcept(FE_ALL_EXCEPT));
+    fesetenv(FE_DFL_ENV);
+}
+
+/* The parent has used threads already. */
+static void test_a_forked_child(void)
+{
+    pid_t child = fork();
+    int status = -1;
+
+    if (child == 0) {
+        alarm(60);
+        _exit((int)simverify_compare(&golden, &golden, NULL)->verdict);
+    }
+    CHECK(waitpid(child, &status, 0) == child && status == 0);
+}
+
 static void test_a_full_disk(void)
 {
     signal(SIGXFSZ, SIG_IGN);
@@ -157,6 +198,8 @@ int main(void)
     test_bad_calls();
     test_options_of_a_later_release();
     test_readers();
+    test_floating_point_settings();
+    test_a_forked_child();
     test_a_full_disk();
     return failures != 0;
 }

@@ -2,6 +2,7 @@ import ctypes
 import os
 import shutil
 import struct
+import sys
 
 import h5py
 import numpy as np
@@ -68,6 +69,27 @@ def test_only_prefixed_names_are_exported(option, library):
     assert "simverify_compare" in names and all(name.startswith("simverify_") for name in names)
 
 
+WITHOUT_THREADS = """
+import ctypes, resource, struct, sys
+library = ctypes.CDLL(sys.argv[1])
+library.simverify_compare.restype = ctypes.POINTER(ctypes.c_int)
+count = 1 << 20
+buffers = [(ctypes.c_float * count)() for _ in range(2)]
+buffers[1][count - 1] = 1
+arrays = [struct.pack("Pii8N", ctypes.addressof(data), 13, 1, count, *[0] * 7) for data in buffers]
+in_use = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (in_use + (6 << 20),) * 2)  # Less than a thread's stack.
+print(library.simverify_compare(*arrays, None)[0])
+"""
+
+
+@pytest.mark.builds
+def test_the_caller_does_the_work_when_no_thread_can_start():
+    done = execute(sys.executable, "-c", WITHOUT_THREADS, BUILD / "libsimverify.so.1",
+                   env={"OMP_NUM_THREADS": "4"})
+    assert (done.stdout, done.stderr) == ("1\n", "")
+
+
 def build_reader(*replacements, path="frames.so"):
     source = (ROOT / "examples/frames_reader.c").read_text()
     for old, new in replacements:
@@ -113,6 +135,9 @@ def test_a_manifest_names_a_reader_beside_itself():
     ("= SIMVERIFY_READER_INTERFACE", "= 2", "interface version 2"),
     ("simverify_plugin", "other_name", "does not define"), (".rel = 1e-5", ".rel = -1", "rel"),
     ("/alive", "/position", "two fields"), ("SIMVERIFY_U8", "0", "no simverify_type"),
+    ("*alive++ = packed >> bit % 8 & 1;", "", "does not fill"),
+    ("bit < first + count", "bit + 1 < first + count", "does not fill"),
+    ("*alive++ =", "*alive++ |=", "does not fill"),
     ("(particles + 7) / 8", "0", "golden"), ("SIMVERIFY_U32", "SIMVERIFY_F32", "integer")])
 def test_a_faulty_reader_is_an_error(old, new, words):
     build_reader((old, new))
