@@ -1,4 +1,4 @@
-#include "readers/hdf5/access.h"
+#include "readers/hdf5/read.h"
 
 #include <stdlib.h>
 #include <string.h>

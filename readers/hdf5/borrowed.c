@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "readers/hdf5/catalog.h"
+#include "readers/hdf5/hdf5.h"
 
 struct folders {
     char golden[PATH_MAX], output[PATH_MAX];

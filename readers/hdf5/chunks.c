@@ -1,4 +1,4 @@
-#include "readers/hdf5/chunks.h"
+#include "readers/hdf5/read.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>

@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "readers/hdf5/reference.h"
-
 enum {
     ALLOCATION_OVERHEAD = 16,
     UNLABELLED_SIZE = 40,

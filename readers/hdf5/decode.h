@@ -3,7 +3,7 @@
 #define READERS_HDF5_DECODE_H
 
 #include "readers/hdf5/files.h"
-#include "readers/hdf5/leaf.h"
+#include "readers/hdf5/type.h"
 
 /* One read's. Error messages go on from the field's name. */
 struct hdf5_decoding {
@@ -27,5 +27,21 @@ enum status hdf5_decode(struct hdf5_decoding *decoding, const char *from, ptrdif
 enum {
     MAX_VALUE_BYTES = 1 << 30 /* The budget of a read of one element. */
 };
+
+/* What lies around the bytes of a reference's value. */
+struct hdf5_reference {
+    const char *path;      /* NULL unless the target is a linked object of the same file. */
+    const char *selection; /* Inside `text`: " (0,0)-(2,2)" a block and " (3,3)" a point; or "". */
+    char text[];
+};
+
+static inline const struct hdf5_reference *hdf5_reference_of(const struct bytes *value)
+{
+    return (const void *)((const char *)value->data - offsetof(struct hdf5_reference, text));
+}
+
+/* Needs the HDF5 lock. */
+enum status hdf5_reference_decode(struct hdf5_decoding *decoding, const char *from,
+                                  struct bytes *value);
 
 #endif

@@ -1,4 +1,4 @@
-#include "readers/hdf5/fields.h"
+#include "readers/hdf5/walk.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,9 +1,7 @@
-#include "readers/hdf5/form.h"
+#include "readers/hdf5/walk.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#include "readers/hdf5/parts.h"
 
 enum {
     MAX_RECORD_BYTES = 1 << 30,

@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "readers/hdf5/borrowed.h"
-#include "readers/hdf5/fields.h"
 #include "readers/hdf5/library.h"
 #include "readers/hdf5/read.h"
 #include "readers/hdf5/walk.h"

@@ -1,4 +1,4 @@
-#include "readers/hdf5/leaf.h"
+#include "readers/hdf5/type.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "readers/hdf5/parts.h"
+#include "readers/hdf5/walk.h"
 
 #include <inttypes.h>
 #include <limits.h>

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "compare/simd/simd.h"
-#include "readers/hdf5/access.h"
 #include "readers/hdf5/library.h"
 
 enum {

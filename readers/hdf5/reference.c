@@ -1,4 +1,4 @@
-#include "readers/hdf5/reference.h"
+#include "readers/hdf5/decode.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -5,8 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "readers/hdf5/fields.h"
-#include "readers/hdf5/form.h"
 #include "readers/hdf5/links.h"
 
 enum {
@@ -18,15 +16,16 @@ enum {
 };
 
 /* The way by which an object was reached. */
-struct trail {
+struct walk_path {
     const char *path;
     const char *name; /* The path as it begins the names of fields; "" for the root. */
     struct hdf5_place place;
-    const struct trail *parent;
+    const struct walk_path *parent;
     int depth;
-    bool is_repeat;      /* It lies in a group that was listed before. */
-    const char *leap;    /* For h5diff: the text of the last link that was followed, or NULL. */
-    uint64_t leap_count; /* Tells the links that were followed apart. */
+    bool is_repeat; /* It lies in a group that was listed before. */
+    const char
+        *followed_link;   /* For h5diff: the text of the last link that was followed, or NULL. */
+    uint64_t link_number; /* Tells the links that were followed apart. */
 };
 
 struct walk {
@@ -37,21 +36,21 @@ struct walk {
     struct hdf5_node **end;
     struct hdf5_file *last_linked; /* Kept open, as the next link likely leads there too. */
     size_t repeated_fields;
-    uint64_t leap_count;
+    uint64_t link_number;
     struct error *error;
 };
 
-static enum status visit_link(struct walk *walk, struct trail trail, const struct hdf5_link *link,
-                              struct arena *scratch);
+static enum status visit_link(struct walk *walk, struct walk_path here,
+                              const struct hdf5_link *link, struct arena *scratch);
 
-static enum status damaged(struct walk *walk, const struct trail *trail)
+static enum status damaged(struct walk *walk, const struct walk_path *here)
 {
     return BAD_DATA(walk->error, "%s: \"%s\" is damaged, or needs a newer HDF5 library",
-                    walk->source->path, trail->path);
+                    walk->source->path, here->path);
 }
 
 /* `status` is that of describing the node: BAD_DATA becomes the flaw of its fields. */
-static enum status add_node(struct walk *walk, const struct trail *trail, struct hdf5_node draft,
+static enum status add_node(struct walk *walk, const struct walk_path *here, struct hdf5_node draft,
                             const char *name, enum status status)
 {
     struct source *source = walk->source;
@@ -73,7 +72,7 @@ static enum status add_node(struct walk *walk, const struct trail *trail, struct
     if (name[0])
         TRY(hdf5_add_fields(source, node, name, flaw, walk->error));
     walk->forms.hdf5->files.next_field = source->field_count;
-    walk->repeated_fields += trail->is_repeat ? source->field_count - field_count : 0;
+    walk->repeated_fields += here->is_repeat ? source->field_count - field_count : 0;
     node->name = strcmp(name, draft.name) == 0
                      ? source->fields[field_count].name
                      : arena_copy(&source->arena, draft.name, strlen(draft.name));
@@ -82,11 +81,11 @@ static enum status add_node(struct walk *walk, const struct trail *trail, struct
     return node->name ? STATUS_OK : NO_MEMORY(walk->error);
 }
 
-static enum status visit_attribute(struct walk *walk, const struct trail *trail, hid_t object,
+static enum status visit_attribute(struct walk *walk, const struct walk_path *here, hid_t object,
                                    struct hdf5_listing *listing, const char *own_name)
 {
-    struct hdf5_node node = {own_name, trail->place, .kind = NODE_ATTRIBUTE};
-    const char *name = hdf5_join_name(&listing->arena, trail->name[0] ? trail->name : "/", '@',
+    struct hdf5_node node = {own_name, here->place, .kind = NODE_ATTRIBUTE};
+    const char *name = hdf5_join_name(&listing->arena, here->name[0] ? here->name : "/", '@',
                                       own_name, hdf5_listing_has_stem(listing, own_name));
 
     if (!name)
@@ -95,36 +94,35 @@ static enum status visit_attribute(struct walk *walk, const struct trail *trail,
     hid_t attribute = H5Aopen(object, own_name, H5P_DEFAULT);
     enum status status = hdf5_form_describe(&walk->forms, attribute, &node, walk->error);
     H5Aclose(attribute);
-    return add_node(walk, trail, node, name, status);
+    return add_node(walk, here, node, name, status);
 }
 
-static enum status visit_attributes(struct walk *walk, const struct trail *trail, hid_t object)
+static enum status visit_attributes(struct walk *walk, const struct walk_path *here, hid_t object)
 {
     struct hdf5_listing listing = {0};
-    enum status status = hdf5_list_attributes(object, &listing) ? STATUS_OK : damaged(walk, trail);
+    enum status status = hdf5_list_attributes(object, &listing) ? STATUS_OK : damaged(walk, here);
 
     for (size_t i = 0; status == STATUS_OK && i < listing.count; i++)
-        status = visit_attribute(walk, trail, object, &listing, listing.links[i].name);
+        status = visit_attribute(walk, here, object, &listing, listing.links[i].name);
     hdf5_listing_clear(&listing);
     return status;
 }
 
-static enum status visit_members(struct walk *walk, const struct trail *trail, hid_t group)
+static enum status visit_members(struct walk *walk, const struct walk_path *here, hid_t group)
 {
     struct hdf5_listing listing = {0};
-    enum status status = hdf5_list_links(group, &listing) ? STATUS_OK : damaged(walk, trail);
+    enum status status = hdf5_list_links(group, &listing) ? STATUS_OK : damaged(walk, here);
 
     for (size_t i = 0; status == STATUS_OK && i < listing.count; i++) {
         const struct hdf5_link *link = &listing.links[i];
-        struct trail member = *trail;
+        struct walk_path member = *here;
         struct arena scratch = {0};
 
-        member.parent = trail;
+        member.parent = here;
         member.depth++;
-        member.leap = NULL;
-        member.path =
-            arena_printf(&scratch, "%s/%s", trail->path[1] ? trail->path : "", link->name);
-        member.name = hdf5_join_name(&scratch, trail->name, '/', link->name,
+        member.followed_link = NULL;
+        member.path = arena_printf(&scratch, "%s/%s", here->path[1] ? here->path : "", link->name);
+        member.name = hdf5_join_name(&scratch, here->name, '/', link->name,
                                      hdf5_listing_has_stem(&listing, link->name));
         status = member.path && member.name ? visit_link(walk, member, link, &scratch)
                                             : NO_MEMORY(walk->error);
@@ -135,12 +133,12 @@ static enum status visit_members(struct walk *walk, const struct trail *trail, h
 }
 
 /* The path under which this group was met before in this `round`, or NULL the first time. */
-static enum status find_first_path(struct walk *walk, const struct trail *trail, const char *round,
-                                   const char **first_path)
+static enum status find_first_path(struct walk *walk, const struct walk_path *here,
+                                   const char *round, const char **first_path)
 {
     char *key;
-    int size = asprintf(&key, "%p %llx %s", (void *)trail->place.file,
-                        (unsigned long long)trail->place.address, round);
+    int size = asprintf(&key, "%p %llx %s", (void *)here->place.file,
+                        (unsigned long long)here->place.address, round);
 
     if (size < 0)
         return NO_MEMORY(walk->error);
@@ -151,38 +149,38 @@ static enum status find_first_path(struct walk *walk, const struct trail *trail,
         return NO_MEMORY(walk->error);
     *first_path = *slot;
     if (!*slot)
-        *slot = arena_copy(&walk->source->arena, trail->path, strlen(trail->path));
+        *slot = arena_copy(&walk->source->arena, here->path, strlen(here->path));
     return *slot ? STATUS_OK : NO_MEMORY(walk->error);
 }
 
 /* h5diff enters a group once for each text of a link to it, and once below each such link. */
-static enum status find_h5diff_repeat(struct walk *walk, struct trail *trail, const char **earlier)
+static enum status find_h5diff_repeat(struct walk *walk, struct walk_path *here,
+                                      const char **earlier)
 {
     char round[32] = "";
 
-    if (trail->leap) {
-        TRY(find_first_path(walk, trail, trail->leap, earlier));
+    if (here->followed_link) {
+        TRY(find_first_path(walk, here, here->followed_link, earlier));
         if (*earlier)
             return STATUS_OK;
-        trail->leap_count = ++walk->leap_count;
+        here->link_number = ++walk->link_number;
     }
-    append(round, sizeof round, "\n%llu", (unsigned long long)trail->leap_count);
-    return find_first_path(walk, trail, round, earlier);
+    append(round, sizeof round, "\n%llu", (unsigned long long)here->link_number);
+    return find_first_path(walk, here, round, earlier);
 }
 
 /* Gives the path that stands for the group's contents, or NULL if they are to be listed here. */
-static enum status find_repeat(struct walk *walk, struct trail *trail, const char **earlier)
+static enum status find_repeat(struct walk *walk, struct walk_path *here, const char **earlier)
 {
     if (walk->scope->like_h5diff)
-        return find_h5diff_repeat(walk, trail, earlier);
-    TRY(find_first_path(walk, trail, "", earlier));
+        return find_h5diff_repeat(walk, here, earlier);
+    TRY(find_first_path(walk, here, "", earlier));
     if (!*earlier || walk->repeated_fields >= MAX_REPEATED_FIELDS)
         return STATUS_OK;
-    trail->is_repeat = true;
+    here->is_repeat = true;
     *earlier = NULL;
-    for (const struct trail *above = trail->parent; above; above = above->parent) {
-        if (above->place.file == trail->place.file &&
-            above->place.address == trail->place.address) {
+    for (const struct walk_path *above = here->parent; above; above = above->parent) {
+        if (above->place.file == here->place.file && above->place.address == here->place.address) {
             *earlier = arena_copy(&walk->source->arena, above->path, strlen(above->path));
             return *earlier ? STATUS_OK : NO_MEMORY(walk->error);
         }
@@ -200,41 +198,41 @@ static enum status describe_named_type(struct walk *walk, hid_t id, struct hdf5_
     return node->text ? STATUS_OK : NO_MEMORY(walk->error);
 }
 
-static enum status visit_open_object(struct walk *walk, struct trail *trail, hid_t id)
+static enum status visit_open_object(struct walk *walk, struct walk_path *here, hid_t id)
 {
-    struct hdf5_node node = {trail->path, trail->place, .kind = NODE_DATASET};
+    struct hdf5_node node = {here->path, here->place, .kind = NODE_DATASET};
     H5I_type_t type = id < 0 ? H5I_BADID : H5Iget_type(id);
     enum status status = STATUS_OK;
 
     if (type == H5I_GROUP) {
         node.kind = NODE_GROUP;
-        TRY(find_repeat(walk, trail, &node.text));
+        TRY(find_repeat(walk, here, &node.text));
     } else if (type == H5I_DATATYPE) {
         status = describe_named_type(walk, id, &node);
-    } else if (id >= 0 || trail->name[0]) {
+    } else if (id >= 0 || here->name[0]) {
         status = hdf5_form_describe(&walk->forms, id, &node, walk->error);
     } else {
-        return damaged(walk, trail);
+        return damaged(walk, here);
     }
-    TRY(add_node(walk, trail, node, trail->name, status));
+    TRY(add_node(walk, here, node, here->name, status));
 
     bool is_listed = node.kind == NODE_GROUP && node.text;
     if (id >= 0 && (!is_listed || walk->scope->like_h5diff))
-        TRY(visit_attributes(walk, trail, id));
-    return node.kind == NODE_GROUP && !is_listed ? visit_members(walk, trail, id) : STATUS_OK;
+        TRY(visit_attributes(walk, here, id));
+    return node.kind == NODE_GROUP && !is_listed ? visit_members(walk, here, id) : STATUS_OK;
 }
 
-static enum status visit_object(struct walk *walk, struct trail *trail)
+static enum status visit_object(struct walk *walk, struct walk_path *here)
 {
-    if (trail->depth > MAX_GROUP_DEPTH)
+    if (here->depth > MAX_GROUP_DEPTH)
         return BAD_DATA(walk->error, "%s: groups are nested deeper than the limit of %d",
                         walk->source->path, MAX_GROUP_DEPTH);
-    TRY(hdf5_file_hold(trail->place.file, walk->error));
+    TRY(hdf5_file_hold(here->place.file, walk->error));
 
-    hid_t id = hdf5_open_object(trail->place, 0);
-    enum status status = visit_open_object(walk, trail, id);
+    hid_t id = hdf5_open_object(here->place, 0);
+    enum status status = visit_open_object(walk, here, id);
     H5Oclose(id);
-    hdf5_file_release(trail->place.file);
+    hdf5_file_release(here->place.file);
     return status;
 }
 
@@ -251,43 +249,43 @@ static enum status find_target(struct walk *walk, const struct hdf5_link *link,
     return STATUS_OK;
 }
 
-/* `trail` still has the place of the link's group. */
-static enum status visit_link(struct walk *walk, struct trail trail, const struct hdf5_link *link,
-                              struct arena *scratch)
+/* `here` still has the place of the link's group. */
+static enum status visit_link(struct walk *walk, struct walk_path here,
+                              const struct hdf5_link *link, struct arena *scratch)
 {
     const struct hdf5_scope *scope = walk->scope;
-    struct hdf5_node node = {trail.path};
+    struct hdf5_node node = {here.path};
 
     if (link->type == H5L_TYPE_HARD) {
-        trail.place.address = link->address;
-        return visit_object(walk, &trail);
+        here.place.address = link->address;
+        return visit_object(walk, &here);
     }
     node.kind = link->file                    ? NODE_EXTERNAL_LINK
                 : link->type == H5L_TYPE_SOFT ? NODE_SOFT_LINK
                                               : NODE_USER_LINK;
-    node.text = trail.leap =
+    node.text = here.followed_link =
         arena_printf(&walk->source->arena, "%s%s%s", link->file ? link->file : "",
                      link->file ? "//" : "", link->path);
 
     /* An external link's own name is left to its target. */
-    const char *name = link->file ? arena_printf(scratch, "%s@@link", trail.name) : trail.name;
+    const char *name = link->file ? arena_printf(scratch, "%s@@link", here.name) : here.name;
     if (!node.text || !name)
         return NO_MEMORY(walk->error);
     if (!scope->follows_links)
-        TRY(add_node(walk, &trail, node, name, STATUS_OK));
+        TRY(add_node(walk, &here, node, name, STATUS_OK));
     if (scope->like_h5diff ? !scope->follows_links : !link->file)
         return STATUS_OK;
 
-    enum status status = find_target(walk, link, &trail.place);
+    enum status status = find_target(walk, link, &here.place);
     if (status == STATUS_BAD_DATA)
         error_set(walk->error, CAUSE_MALFORMED, "cannot be followed: %s", walk->error->message);
     if (status != STATUS_OK)
-        return add_node(walk, &trail, (struct hdf5_node){trail.path, .kind = NODE_DATASET},
-                        trail.name, status);
-    if (trail.place.file)
-        return visit_object(walk, &trail);
+        return add_node(walk, &here, (struct hdf5_node){here.path, .kind = NODE_DATASET}, here.name,
+                        status);
+    if (here.place.file)
+        return visit_object(walk, &here);
     if (scope->follows_links)
-        return add_node(walk, &trail, node, name, STATUS_OK);
+        return add_node(walk, &here, node, name, STATUS_OK);
     /* The link is all that is left of its data, so a file of another format must answer for it. */
     walk->source->fields[walk->source->field_count - 1].is_container = false;
     return STATUS_OK;
@@ -311,13 +309,13 @@ enum status hdf5_walk(struct hdf5_source *hdf5, struct hdf5_file *file,
                         .end = &hdf5->nodes,
                         .error = error};
     const char *root = scope->root ? scope->root : "/";
-    struct trail trail = {root, root[1] ? root : "", {file}};
+    struct walk_path here = {root, root[1] ? root : "", {file}};
     struct arena scratch = {0};
     struct hdf5_link link;
-    enum status status = hdf5_find_link(&hdf5->files, root, &trail.place, &link, &scratch, error);
+    enum status status = hdf5_find_link(&hdf5->files, root, &here.place, &link, &scratch, error);
 
-    if (status == STATUS_OK && trail.place.file)
-        status = visit_link(&walk, trail, &link, &scratch);
+    if (status == STATUS_OK && here.place.file)
+        status = visit_link(&walk, here, &link, &scratch);
     arena_clear(&scratch);
     map_clear(&walk.first_paths);
     hdf5_forms_clear(&walk.forms);

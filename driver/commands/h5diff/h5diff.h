@@ -5,7 +5,7 @@
 #include "compare/scan/engine.h"
 #include "driver/commands/h5diff/options.h"
 #include "driver/commands/h5diff/subset.h"
-#include "readers/hdf5/catalog.h"
+#include "readers/hdf5/hdf5.h"
 
 struct h5diff {
     const struct h5diff_options *options;

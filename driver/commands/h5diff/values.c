@@ -12,7 +12,7 @@
 #include "compare/scan/pair.h"
 #include "driver/commands/h5diff/h5diff.h"
 #include "driver/system/permanent.h"
-#include "readers/hdf5/reference.h"
+#include "readers/hdf5/decode.h"
 
 enum {
     MAX_SORTED_ROWS = 1 << 16, /* Leaves are read one by one, and their rows sorted by element. */

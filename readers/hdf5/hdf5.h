@@ -1,10 +1,10 @@
 /* What an HDF5 source holds besides its fields: the objects and attributes that they came from. */
-#ifndef READERS_HDF5_CATALOG_H
-#define READERS_HDF5_CATALOG_H
+#ifndef READERS_HDF5_HDF5_H
+#define READERS_HDF5_HDF5_H
 
 #include "compare/model/source.h"
 #include "readers/hdf5/files.h"
-#include "readers/hdf5/leaf.h"
+#include "readers/hdf5/type.h"
 
 enum hdf5_kind {
     NODE_GROUP,
