@@ -73,16 +73,22 @@ static const struct field *either(const struct match *match)
     return match->golden ? match->golden : match->actual;
 }
 
-/* Groups and counts belong to a format. A count is still judged, as part of a shape. */
-static void drop_format_details(struct matches *matches)
+/*
+ * Groups and counts belong to a format; a count is still judged, as part of a shape. A derived
+ * field is judged only while all that it repeats is.
+ */
+static void drop_details(struct matches *matches, const struct policy *policy, bool are_alike)
 {
     size_t kept = 0;
 
     for (size_t i = 0; i < matches->count; i++) {
         const struct match *match = &matches->items[i];
+        const struct field *field = either(match);
+        bool is_paired = match->golden && match->actual;
 
-        if ((match->golden && match->actual) ||
-            !(either(match)->is_container || either(match)->is_dimension))
+        if (field->is_derived
+                ? is_paired && !policy->include.count && !policy->exclude.count
+                : is_paired || are_alike || !(field->is_container || field->is_dimension))
             matches->items[kept++] = *match;
     }
     matches->count = kept;
@@ -165,10 +171,10 @@ enum status match_fields(const struct source *golden, const struct source *actua
     if (!allocated)
         return NO_MEMORY(error);
 
+    drop_details(matches, policy, same_format(golden, actual));
     if (!same_format(golden, actual)) {
         keep_nameless(golden, policy, matches);
         keep_nameless(actual, policy, matches);
-        drop_format_details(matches);
         if (policy->renaming_count == 0)
             join_lone_fields(matches);
     }

@@ -1,6 +1,6 @@
 # Builds the program. CC, CPPFLAGS, CFLAGS and LDFLAGS are the user's; what must be set is below.
 
-PACKAGES := hdf5 yaml-0.1 jansson libxxhash libdeflate zlib libzstd liblzma
+PACKAGES := hdf5 yaml-0.1 jansson libxxhash libdeflate zlib libzstd liblzma liblzf
 
 # Asked once, and only when first needed, which is after `setup` has run.
 # conda-forge's pkg-config would search $PREFIX in place of the active environment.

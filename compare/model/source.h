@@ -44,6 +44,7 @@ struct field {
     bool exact;           /* A count or an index: no tolerance applies. */
     bool is_dimension;    /* Its value is part of another field's shape. */
     bool is_container;    /* A group or link: it is no result, and other formats may lack it. */
+    bool is_derived;      /* It repeats facts of other fields, which may be excluded. */
     bool is_complex;      /* The last axis is the real and the imaginary part. */
     bool flat;            /* The file states no shape, so the field may take the other side's. */
     bool boxed;           /* Read with `read_box`, not `read_range`. */
@@ -86,6 +87,9 @@ struct source_ops {
     /* Optional. Adds the other files behind the selected fields: see source_files. */
     enum status (*list_files)(struct source *source, const struct policy *policy,
                               struct strings *files, struct error *error);
+    /* Optional. The same without files that may be inputs of the run: see sources_check_apart. */
+    enum status (*list_result_files)(struct source *source, const struct policy *policy,
+                                     struct strings *files, struct error *error);
     /* Optional. Confirms that nothing changed since the source was opened. */
     enum status (*finish)(struct source *source, struct error *error);
     /* Optional. Releases what the reader holds outside the arena. */

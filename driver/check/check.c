@@ -36,6 +36,7 @@ enum status check_engine(int sharers, struct engine *engine, struct error *error
 struct opening {
     const struct request *request;
     struct side *sides;
+    bool plain_reads;
 };
 
 static void open_side(void *context, int number)
@@ -45,6 +46,7 @@ static void open_side(void *context, int number)
     struct read_options options = request_read_options(request, number == 0);
     struct side *side = &opening->sides[number];
 
+    options.plain_reads = opening->plain_reads;
     side->status = reader_open(number == 0 ? request->golden : request->output, &options,
                                &side->source, &side->error);
 }
@@ -52,7 +54,7 @@ static void open_side(void *context, int number)
 static void open_both(const struct request *request, const struct engine *engine,
                       struct side sides[2])
 {
-    struct opening opening = {request, sides};
+    struct opening opening = {request, sides, engine->simd == simd_find("scalar")};
     struct stat golden;
     bool is_large = stat(request->golden, &golden) == 0 && golden.st_size > PARALLEL_OPEN_BYTES;
 
@@ -133,6 +135,9 @@ json_t *check_run(const struct request *request, const struct engine *engine)
     json_t *result;
 
     open_both(request, engine, sides);
+    if (golden->source && output->source)
+        sides[0].status =
+            sources_check_apart(golden->source, output->source, &request->policy, &sides[0].error);
     if (golden->status != STATUS_OK) {
         struct error blamed;
 

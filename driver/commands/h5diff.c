@@ -1,4 +1,5 @@
 #include "driver/commands/h5diff/h5diff.h"
+#include "driver/check/check.h"
 #include "driver/commands/command.h"
 #include "driver/system/pool.h"
 #include "driver/system/text.h"
@@ -6,10 +7,14 @@
 static json_t *work(void *options, size_t job)
 {
     json_t *result = json_object();
-    int code = h5diff_run(options);
+    struct engine engine;
+    struct error error;
+    int code = check_engine(1, &engine, &error) == STATUS_OK ? h5diff_run(options, &engine) : -1;
 
     (void)job;
-    if (fflush(stdout) != 0 || ferror(stdout))
+    if (code < 0)
+        set_verdict(result, VERDICT_ERROR, error.message);
+    else if (fflush(stdout) != 0 || ferror(stdout))
         set_verdict(result, VERDICT_ERROR, "cannot write to standard output");
     else
         set_verdict(result, (enum verdict)code, NULL);

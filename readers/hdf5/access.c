@@ -1,9 +1,9 @@
-#include "readers/hdf5/read.h"
-
+/* Opens a dataset or attribute for one thread, and reads it through the HDF5 library. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "readers/hdf5/library.h"
+#include "readers/hdf5/read.h"
 
 #if H5_VERSION_GE(1, 12, 0)
 #define reclaim H5Treclaim
@@ -11,26 +11,35 @@
 #define reclaim H5Dvlen_reclaim
 #endif
 
-enum {
-    PLAIN_CACHE_BYTES = 1, /* Unfiltered chunks are best read in place. */
-    FILTERED_CACHE_BYTES = 4 << 20,
-    FILTER_NAME_SIZE = 80,
-};
+static bool needs_library(const struct hdf5_node *node)
+{
+    return node->kind == NODE_ATTRIBUTE || node->form->route != ROUTE_CONTIGUOUS;
+}
+
+static void close_in_library(struct hdf5_access *access)
+{
+    const hid_t ids[] = {access->transfer, access->space, access->type, access->dataset};
+
+    if (access->has_attribute && access->node->form->type->is_indirect)
+        reclaim(access->type, access->space, H5P_DEFAULT, access->records.bytes);
+    for (size_t i = 0; i < COUNT_OF(ids); i++)
+        if (ids[i] > 0)
+            H5Idec_ref(ids[i]);
+    if (--access->part_store->readers == 0)
+        hdf5_parts_close_sources(access->part_store);
+    hdf5_file_release(access->node->place.file);
+}
 
 static void release(void *state)
 {
     struct hdf5_access *access = state;
 
-    hdf5_lock();
-    if (access->has_attribute && access->node->form->type->is_indirect)
-        reclaim(access->type, access->space, H5P_DEFAULT, access->records.bytes);
-
-    const hid_t ids[] = {access->transfer, access->space, access->type, access->dataset};
-    for (size_t i = 0; i < COUNT_OF(ids); i++)
-        if (ids[i] > 0)
-            H5Idec_ref(ids[i]);
-    hdf5_file_release(access->node->place.file);
-    hdf5_unlock();
+    if (access->part_store) {
+        hdf5_lock();
+        close_in_library(access);
+        hdf5_unlock();
+    }
+    input_close(&access->input);
     hdf5_chunks_clear(&access->chunks);
     free(access->records.bytes);
     free(access);
@@ -53,7 +62,7 @@ static enum status load_attribute(struct hdf5_access *access, struct error *erro
         return NO_MEMORY(error);
     memset(access->records.bytes, 0, size);
 
-    hid_t object = hdf5_open_object(node->place, 0);
+    hid_t object = hdf5_open_object(node->place);
     hid_t attribute = H5Aopen(object, node->name, H5P_DEFAULT);
     access->type = H5Aget_type(attribute);
     access->space = H5Aget_space(attribute);
@@ -68,78 +77,59 @@ static enum status load_attribute(struct hdf5_access *access, struct error *erro
 
 static enum status open_dataset(struct hdf5_access *access, struct error *error)
 {
-    const struct hdf5_form *form = access->node->form;
-    size_t cache_bytes = form->is_virtual ? FILTERED_CACHE_BYTES : PLAIN_CACHE_BYTES;
+    const struct hdf5_node *node = access->node;
 
-    if (form->is_filtered)
-        cache_bytes = max_u64(FILTERED_CACHE_BYTES, 2 * hdf5_chunk_bytes(form));
-    access->dataset = hdf5_open_object(access->node->place, cache_bytes);
+    access->dataset = hdf5_open_dataset(node->place, node->form->cache_bytes, NULL);
     access->type = H5Dget_type(access->dataset);
-    access->space = H5Dget_space(access->dataset);
+    access->space = node->parts ? H5Scopy(node->parts->space) : H5Dget_space(access->dataset);
     access->transfer = H5Pcreate(H5P_DATASET_XFER);
-    return H5Tget_size(access->type) == form->type->size &&
-                   H5Sget_simple_extent_ndims(access->space) == form->shape.rank
+    if (node->parts) { /* hdf5_parts_read opens what it needs. */
+        H5Dclose(access->dataset);
+        access->dataset = H5I_INVALID_HID;
+    }
+    return H5Tget_size(access->type) == node->form->type->size &&
+                   H5Sget_simple_extent_ndims(access->space) == node->form->shape.rank
                ? STATUS_OK
                : damaged(error);
 }
 
-static enum status open_access(struct cursor *cursor, const struct hdf5_node *node,
-                               struct error *error)
+static enum status open_in_library(struct hdf5_source *hdf5, struct hdf5_access *access,
+                                   struct error *error)
 {
-    TRY(hdf5_file_hold(node->place.file, error));
-
-    struct hdf5_access *access = calloc(1, sizeof *access);
-    if (!access) {
-        hdf5_file_release(node->place.file);
-        return NO_MEMORY(error);
-    }
-    access->node = node;
-
-    enum status status = node->kind == NODE_ATTRIBUTE            ? load_attribute(access, error)
-                         : node->form->route == ROUTE_CONTIGUOUS ? STATUS_OK
-                                                                 : open_dataset(access, error);
-    if (status != STATUS_OK) {
-        release(access);
-        return status;
-    }
-    cursor->state = access;
-    cursor->release = release;
-    return STATUS_OK;
+    TRY(hdf5_file_hold(access->node->place.file, error));
+    access->part_store = &hdf5->part_store;
+    access->part_store->readers++;
+    return (access->node->kind == NODE_ATTRIBUTE ? load_attribute : open_dataset)(access, error);
 }
 
-enum status hdf5_access_get(struct cursor *cursor, const struct hdf5_node *node,
-                            struct hdf5_access **access, struct error *error)
+enum status hdf5_access_get(struct hdf5_source *hdf5, const struct hdf5_node *node,
+                            struct cursor *cursor, struct hdf5_access **access, struct error *error)
 {
+    const struct input *input = &node->place.file->input;
     enum status status = STATUS_OK;
 
-    if (!cursor->state) {
+    if ((*access = cursor->state))
+        return STATUS_OK;
+
+    struct hdf5_access *opened = calloc(1, sizeof *opened);
+    if (!opened)
+        return NO_MEMORY(error);
+    opened->node = node;
+    opened->input = input_slice(input, 0, input->size);
+    if (needs_library(node)) {
         hdf5_lock();
-        status = open_access(cursor, node, error);
+        status = open_in_library(hdf5, opened, error);
         hdf5_unlock();
+    } else if (input->descriptor < 0) {
+        status = input_open_stored(&opened->input, input->path, error);
     }
-    *access = cursor->state;
-    return status;
-}
-
-static enum status explain_failure(hid_t dataset, struct error *error)
-{
-    hid_t creation = H5Dget_create_plist(dataset);
-    enum status status = damaged(error);
-
-    for (int at = 0; at < H5Pget_nfilters(creation); at++) {
-        char name[FILTER_NAME_SIZE] = "";
-        unsigned flags;
-        H5Z_filter_t filter =
-            H5Pget_filter2(creation, (unsigned)at, &flags, NULL, NULL, sizeof name - 1, name, NULL);
-
-        if (H5Zfilter_avail(filter) <= 0)
-            error_set(error, CAUSE_MALFORMED,
-                      "needs the HDF5 filter %d%s%s%s, which is not installed; HDF5_PLUGIN_PATH "
-                      "says where filters are",
-                      filter, name[0] ? " (" : "", name, name[0] ? ")" : "");
+    if (status != STATUS_OK) {
+        release(opened);
+        return status;
     }
-    H5Pclose(creation);
-    return status;
+    cursor->state = *access = opened;
+    cursor->release = release;
+    return STATUS_OK;
 }
 
 static void *allocate(size_t size, void *decoding)
@@ -177,16 +167,19 @@ enum status hdf5_access_read(struct hdf5_access *access, const struct box *box,
     memset(access->records.bytes, 0, box_count(&form->shape, box) * form->type->size);
 
     hid_t memory = memory_space(rank, box);
-    bool is_read =
-        H5Pset_vlen_mem_manager(access->transfer, allocate, decoding, leave_to_arena, NULL) >= 0 &&
-        (rank == 0 ||
-         H5Sselect_hyperslab(access->space, H5S_SELECT_SET, start, NULL, count, NULL) >= 0) &&
-        H5Dread(access->dataset, access->type, memory, access->space, access->transfer,
-                access->records.bytes) >= 0;
+    const struct hdf5_transfer transfer = {access->type, access->transfer, access->records.bytes,
+                                           decoding->error};
+    enum status status;
+    if (H5Pset_vlen_mem_manager(access->transfer, allocate, decoding, leave_to_arena, NULL) < 0 ||
+        (rank && H5Sselect_hyperslab(access->space, H5S_SELECT_SET, start, NULL, count, NULL) < 0))
+        status = damaged(decoding->error);
+    else if (access->node->parts)
+        status = hdf5_parts_read(access->part_store, access->node->parts, memory, access->space,
+                                 &transfer);
+    else
+        status = hdf5_dataset_read(access->dataset, memory, access->space, &transfer);
     H5Sclose(memory);
-    if (decoding->is_over_budget)
-        return hdf5_refusal(decoding);
-    return is_read ? STATUS_OK : explain_failure(access->dataset, decoding->error);
+    return decoding->is_over_budget ? hdf5_refusal(decoding) : status;
 }
 
 void hdf5_access_discard(struct hdf5_access *access, const struct box *box)

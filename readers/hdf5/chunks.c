@@ -1,10 +1,11 @@
-#include "readers/hdf5/read.h"
-
+/* Reads stored chunks, and undoes their filters outside the HDF5 lock. */
 #include <libdeflate.h>
+#include <lzf.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "readers/hdf5/library.h"
+#include "readers/hdf5/read.h"
 
 enum {
     CACHE_BYTES = 4 << 20,
@@ -74,7 +75,7 @@ bool hdf5_buffer_reserve(struct hdf5_buffer *buffer, size_t size)
     return buffer->bytes;
 }
 
-size_t hdf5_chunk_bytes(const struct hdf5_form *form)
+static size_t chunk_bytes(const struct hdf5_form *form)
 {
     size_t size = form->type->size;
 
@@ -87,14 +88,14 @@ size_t hdf5_chunk_bytes(const struct hdf5_form *form)
 static size_t read_stored(hid_t dataset, const struct hdf5_form *form, const uint64_t *origin,
                           struct hdf5_buffer *buffer, uint32_t *skipped_filters)
 {
-    size_t decoded_size = hdf5_chunk_bytes(form);
+    size_t decoded_size = chunk_bytes(form);
     hsize_t offset[H5S_MAX_RANK], size = 0;
 
     for (int axis = 0; axis < form->shape.rank; axis++)
         offset[axis] = origin[axis];
     hdf5_lock();
 
-    /* Deflate never doubles the size of its input, beyond a small header. */
+    /* Neither compressor doubles the size of its input, beyond a small header. */
     bool is_read = H5Dget_chunk_storage_size(dataset, offset, &size) >= 0 && size > 0 &&
                    size <= 2 * decoded_size + 64 &&
                    hdf5_buffer_reserve(buffer, max_u64(size, decoded_size)) &&
@@ -114,7 +115,7 @@ static void swap(struct hdf5_buffer *first, struct hdf5_buffer *second)
 static bool decode(struct hdf5_chunks *chunks, const struct hdf5_form *form, size_t stored_size,
                    uint32_t skipped_filters, struct hdf5_buffer *buffer)
 {
-    size_t size = hdf5_chunk_bytes(form), record_size = form->type->size;
+    size_t size = chunk_bytes(form), record_size = form->type->size;
 
     if (form->is_filtered && !hdf5_buffer_reserve(&chunks->spare, size))
         return false;
@@ -123,6 +124,11 @@ static bool decode(struct hdf5_chunks *chunks, const struct hdf5_form *form, siz
             return false;
         if (libdeflate_zlib_decompress(chunks->inflater, buffer->bytes, stored_size,
                                        chunks->spare.bytes, size, NULL) != LIBDEFLATE_SUCCESS)
+            return false;
+        swap(buffer, &chunks->spare);
+    } else if (form->pipeline.lzf & ~skipped_filters) {
+        if (lzf_decompress(buffer->bytes, (unsigned)stored_size, chunks->spare.bytes,
+                           (unsigned)size) != size)
             return false;
         swap(buffer, &chunks->spare);
     } else if (stored_size != size) {
@@ -139,7 +145,7 @@ const char *hdf5_chunks_load(struct hdf5_chunks *chunks, hid_t dataset,
                              const struct hdf5_form *form, const uint64_t *origin,
                              bool is_needed_again)
 {
-    size_t slot_count = max_u64(1, min_u64(MAX_CHUNK_SLOTS, CACHE_BYTES / hdf5_chunk_bytes(form)));
+    size_t slot_count = max_u64(1, min_u64(MAX_CHUNK_SLOTS, CACHE_BYTES / chunk_bytes(form)));
     uint64_t number = 0;
     uint32_t skipped_filters = 0;
 

@@ -1,13 +1,16 @@
-#include "readers/hdf5/walk.h"
+/* Finds the type, shape and storage of a dataset or attribute. */
 
 #include <stdlib.h>
 #include <string.h>
+
+#include "readers/hdf5/walk.h"
 
 enum {
     MAX_RECORD_BYTES = 1 << 30,
     /* HDF5 reads only the wanted part of a larger plain chunk, and decodes one in less memory. */
     MAX_PLAIN_CHUNK_BYTES = 4 << 20,
     MAX_FILTERED_CHUNK_BYTES = 256 << 20,
+    MIN_VIRTUAL_BOX = 1024, /* Elements. Smaller reads cost more than opening their source again. */
 };
 
 /* A form with its arrays laid out in a row, so that its bytes can serve as a key. */
@@ -33,8 +36,9 @@ static enum status build_type(struct hdf5_forms *forms, hid_t id, const void **s
     if (typed.type->size > MAX_RECORD_BYTES)
         return BAD_DATA(error, "has elements larger than the limit of %d MiB",
                         MAX_RECORD_BYTES >> 20);
-    TRY(hdf5_leaves(typed.type, !forms->like_h5diff, arena, &leaves, error));
-    typed.leaves = leaves;
+    TRY(hdf5_leaves(typed.type, !forms->scope->like_h5diff, arena, &leaves, error));
+    for (typed.leaves = leaves; leaves; leaves = leaves->next)
+        typed.leaf_count++;
     *slot = arena_copy(arena, &typed, sizeof typed);
     return *slot ? STATUS_OK : NO_MEMORY(error);
 }
@@ -59,6 +63,7 @@ static enum status find_type(struct hdf5_forms *forms, hid_t id, struct hdf5_for
     const struct hdf5_form *typed = *slot;
     form->type = typed->type;
     form->leaves = typed->leaves;
+    form->leaf_count = typed->leaf_count;
     return STATUS_OK;
 }
 
@@ -85,28 +90,6 @@ static enum status find_shape(hid_t space, struct draft *draft, struct error *er
     return STATUS_OK;
 }
 
-static bool find_pipeline(hid_t creation, size_t record_size, struct hdf5_pipeline *pipeline)
-{
-    unsigned options = 0;
-
-    if (H5Pget_chunk_opts(creation, &options) < 0 || options != 0)
-        return false;
-    for (int at = 0; at < H5Pget_nfilters(creation); at++) {
-        unsigned flags, element_size = 0;
-        size_t count = 1;
-        H5Z_filter_t filter =
-            H5Pget_filter2(creation, (unsigned)at, &flags, &count, &element_size, 0, NULL, NULL);
-
-        if (filter == H5Z_FILTER_SHUFFLE && at == 0 && element_size == record_size)
-            pipeline->shuffle = 1;
-        else if (filter == H5Z_FILTER_DEFLATE && !pipeline->deflate)
-            pipeline->deflate = 1U << at;
-        else
-            return false;
-    }
-    return true;
-}
-
 static enum status find_chunks(hid_t creation, struct draft *draft, struct error *error)
 {
     struct hdf5_form *form = &draft->form;
@@ -128,7 +111,7 @@ static enum status find_chunks(hid_t creation, struct draft *draft, struct error
 
     size_t limit = form->is_filtered ? MAX_FILTERED_CHUNK_BYTES : MAX_PLAIN_CHUNK_BYTES;
     if (shape.count <= limit / form->type->size &&
-        find_pipeline(creation, form->type->size, &form->pipeline))
+        hdf5_pipeline_find(creation, form->type->size, &form->pipeline))
         form->route = ROUTE_CHUNKS;
     return STATUS_OK;
 }
@@ -136,14 +119,29 @@ static enum status find_chunks(hid_t creation, struct draft *draft, struct error
 /* Space that was never allocated can still have an offset, so its size is asked for too. */
 static bool lies_in_file(hid_t dataset, const struct hdf5_form *form, struct hdf5_node *node)
 {
-    uint64_t size = form->shape.count * form->type->size, end = node->place.file->file.size;
+    uint64_t size = form->shape.count * form->type->size, end = node->place.file->input.size;
 
     node->byte_offset = H5Dget_offset(dataset);
     return H5Dget_storage_size(dataset) == size && node->byte_offset <= end &&
            size <= end - node->byte_offset;
 }
 
-static enum status find_storage(const struct hdf5_forms *forms, hid_t dataset, hid_t creation,
+/* When not all sources can stay open, reads should follow them. They mostly have one shape. */
+static void follow_sources(const struct hdf5_parts *parts, struct draft *draft)
+{
+    int rank = draft->form.shape.rank;
+    uint64_t *box = draft->numbers + 2 * rank, count = 1;
+
+    if (parts->mapping_count <= MAX_OPEN_SOURCES)
+        return;
+    for (int axis = 0; axis < rank; axis++) {
+        box[axis] = parts->mappings->bounds[rank + axis] - parts->mappings->bounds[axis] + 1;
+        count *= box[axis];
+    }
+    draft->is_chunked = count >= MIN_VIRTUAL_BOX;
+}
+
+static enum status find_storage(const struct hdf5_scope *scope, hid_t dataset, hid_t creation,
                                 struct draft *draft, struct hdf5_node *node, struct error *error)
 {
     struct hdf5_form *form = &draft->form;
@@ -153,15 +151,37 @@ static enum status find_storage(const struct hdf5_forms *forms, hid_t dataset, h
         return damaged(error);
     if (layout == H5D_CHUNKED)
         TRY(find_chunks(creation, draft, error));
-    if (layout == H5D_CONTIGUOUS && H5Pget_external_count(creation) == 0 &&
-        lies_in_file(dataset, form, node))
+    if (node->parts)
+        follow_sources(node->parts, draft);
+    else if (layout == H5D_CONTIGUOUS && lies_in_file(dataset, form, node))
         form->route = ROUTE_CONTIGUOUS;
-    if (form->type->is_indirect || forms->avoids_fast_paths)
+    if (form->type->is_indirect || scope->plain_reads)
         form->route = ROUTE_LIBRARY;
-    form->is_virtual = layout == H5D_VIRTUAL;
+    form->cache_bytes = hdf5_prepare_filters(dataset, creation);
     form->is_unwritten =
-        forms->like_h5diff && !form->is_virtual && H5Dget_storage_size(dataset) == 0;
+        scope->like_h5diff && layout != H5D_VIRTUAL && H5Dget_storage_size(dataset) == 0;
     return STATUS_OK;
+}
+
+static enum status find_fill(struct hdf5_forms *forms, hid_t type, hid_t creation,
+                             struct hdf5_form *form, struct error *error)
+{
+    H5D_fill_value_t kind = H5D_FILL_VALUE_DEFAULT;
+    size_t size = form->type->size;
+
+    if (form->type->is_indirect || H5Pfill_value_defined(creation, &kind) < 0 ||
+        kind != H5D_FILL_VALUE_USER_DEFINED)
+        return STATUS_OK;
+
+    char *record = calloc(size, 1);
+    bool is_read = record && H5Pget_fill_value(creation, type, record) >= 0;
+    const void **slot = record ? map_slot(&forms->fills, record, size) : NULL;
+    if (slot && !*slot)
+        *slot = arena_copy(&forms->hdf5->source.arena, record, size);
+    free(record);
+    if (!slot || !(form->fill = *slot))
+        return NO_MEMORY(error);
+    return is_read ? STATUS_OK : damaged(error);
 }
 
 static enum status share(struct hdf5_forms *forms, const struct draft *draft,
@@ -186,22 +206,33 @@ static enum status share(struct hdf5_forms *forms, const struct draft *draft,
     return node->form ? STATUS_OK : NO_MEMORY(error);
 }
 
-static enum status describe_storage(struct hdf5_forms *forms, hid_t dataset, struct draft *draft,
-                                    struct hdf5_node *node, struct error *error)
+static enum status describe_space(hid_t space, struct draft *draft, struct error *error)
 {
-    hid_t creation = H5Dget_create_plist(dataset);
-    enum status status = find_storage(forms, dataset, creation, draft, node, error);
-    bool is_endless = false;
+    enum status status = find_shape(space, draft, error);
 
-    if (status == STATUS_OK)
-        status = share(forms, draft, node, error);
-    if (status == STATUS_OK && draft->form.route == ROUTE_LIBRARY)
-        status =
-            hdf5_check_parts(&forms->hdf5->files, node->place.file, dataset, &is_endless, error);
-    if (is_endless)
-        node->form = NULL;
-    H5Pclose(creation);
+    H5Sclose(space);
     return status;
+}
+
+static enum status describe_dataset(struct hdf5_forms *forms, hid_t dataset, hid_t type,
+                                    hid_t creation, struct draft *draft, struct hdf5_node *node,
+                                    struct error *error)
+{
+    struct hdf5_source *hdf5 = forms->hdf5;
+    enum status flaw = STATUS_OK;
+
+    if (H5Pget_layout(creation) == H5D_VIRTUAL || H5Pget_external_count(creation) > 0) {
+        flaw = hdf5_parts_find(&hdf5->part_store, &hdf5->files, node->place, dataset,
+                               draft->form.type->is_indirect, &node->parts, error);
+        if (!node->parts)
+            return flaw;
+    }
+    TRY(describe_space(node->parts ? H5Scopy(node->parts->space) : H5Dget_space(dataset), draft,
+                       error));
+    TRY(find_storage(forms->scope, dataset, creation, draft, node, error));
+    TRY(find_fill(forms, type, creation, &draft->form, error));
+    TRY(share(forms, draft, node, error));
+    return flaw;
 }
 
 enum status hdf5_form_describe(struct hdf5_forms *forms, hid_t id, struct hdf5_node *node,
@@ -209,24 +240,28 @@ enum status hdf5_form_describe(struct hdf5_forms *forms, hid_t id, struct hdf5_n
 {
     bool is_attribute = node->kind == NODE_ATTRIBUTE;
     hid_t type = is_attribute ? H5Aget_type(id) : H5Dget_type(id);
-    hid_t space = is_attribute ? H5Aget_space(id) : H5Dget_space(id);
     struct draft draft;
 
     memset(&draft, 0, sizeof draft);
 
     enum status status = find_type(forms, type, &draft.form, error);
-    if (status == STATUS_OK)
-        status = find_shape(space, &draft, error);
-    H5Sclose(space);
+    if (status == STATUS_OK && is_attribute) {
+        status = describe_space(H5Aget_space(id), &draft, error);
+        if (status == STATUS_OK)
+            status = share(forms, &draft, node, error);
+    } else if (status == STATUS_OK) {
+        hid_t creation = H5Dget_create_plist(id);
+
+        status = describe_dataset(forms, id, type, creation, &draft, node, error);
+        H5Pclose(creation);
+    }
     H5Tclose(type);
-    if (status != STATUS_OK)
-        return status;
-    return is_attribute ? share(forms, &draft, node, error)
-                        : describe_storage(forms, id, &draft, node, error);
+    return status;
 }
 
 void hdf5_forms_clear(struct hdf5_forms *forms)
 {
     map_clear(&forms->types);
+    map_clear(&forms->fills);
     map_clear(&forms->forms);
 }

@@ -1,11 +1,81 @@
-/* HDF5 files. Every leaf of a dataset or attribute is a field, and so is every other object. */
-#include <string.h>
+/* The reader: opening and closing a source, and the files behind it. */
+#include "readers/hdf5/hdf5.h"
 
-#include "readers/hdf5/borrowed.h"
 #include "readers/hdf5/library.h"
 #include "readers/hdf5/read.h"
 #include "readers/hdf5/walk.h"
 #include "readers/interface/interface.h"
+
+/* Lists share their tails, so each ends where one was seen before. */
+static enum status add_uses(struct source *source, const struct hdf5_use *use, struct map *seen,
+                            struct strings *files, struct error *error)
+{
+    for (; use; use = use->next) {
+        uintptr_t key = (uintptr_t)use;
+        const void **slot = map_slot(seen, &key, sizeof key);
+
+        if (!slot)
+            return NO_MEMORY(error);
+        if (*slot)
+            break;
+        *slot = use;
+        TRY(source_add_file(source, files, use->path, error));
+    }
+    return STATUS_OK;
+}
+
+static const struct hdf5_node *selected_node(const struct source *source,
+                                             const struct policy *policy, size_t position)
+{
+    const struct field *field = &source->fields[position];
+
+    /* A file's only field is compared with another format's whatever its name. */
+    return source->field_count == 1 || policy_selects(policy, field->name)
+               ? ((const struct hdf5_detail *)field->detail)->node
+               : NULL;
+}
+
+static bool is_linked_input(const struct hdf5_node *node)
+{
+    return !node->parts && !node->uses->has_absolute_name;
+}
+
+static enum status list_some_files(struct source *source, const struct policy *policy,
+                                   bool skips_inputs, struct strings *files, struct error *error)
+{
+    enum status status = STATUS_OK;
+    struct map seen = {0};
+
+    for (size_t i = 0; status == STATUS_OK && i < source->field_count; i++) {
+        const struct hdf5_node *node = selected_node(source, policy, i);
+
+        if (node && node->uses && !(skips_inputs && is_linked_input(node)))
+            status = add_uses(source, node->uses, &seen, files, error);
+    }
+    map_clear(&seen);
+    return status;
+}
+
+static enum status list_files(struct source *source, const struct policy *policy,
+                              struct strings *files, struct error *error)
+{
+    return list_some_files(source, policy, false, files, error);
+}
+
+/* A file with results of its own often links to its mesh or other input by a relative name. */
+static enum status list_result_files(struct source *source, const struct policy *policy,
+                                     struct strings *files, struct error *error)
+{
+    bool has_own_values = false;
+
+    for (size_t i = 0; !has_own_values && i < source->field_count; i++) {
+        const struct hdf5_node *node = selected_node(source, policy, i);
+
+        has_own_values =
+            node && node->kind == NODE_DATASET && !node->uses && source->fields[i].shape.count;
+    }
+    return list_some_files(source, policy, has_own_values, files, error);
+}
 
 static enum status finish(struct source *source, struct error *error)
 {
@@ -15,48 +85,53 @@ static enum status finish(struct source *source, struct error *error)
 static void close_source(struct source *source)
 {
     hdf5_lock();
+    hdf5_part_store_clear(&((struct hdf5_source *)source)->part_store);
     hdf5_files_close(&((struct hdf5_source *)source)->files);
     hdf5_unlock();
 }
 
-static enum status list(struct hdf5_source *hdf5, const struct hdf5_scope *scope,
-                        struct error *error)
+static enum status list(struct hdf5_source *hdf5, struct hdf5_file *file,
+                        const struct hdf5_scope *scope, struct error *error)
 {
-    struct hdf5_file *file;
-
-    TRY(hdf5_files_add(&hdf5->files, hdf5->source.path, &file, error));
-    if (!file)
-        return BAD_DATA(error, "%s: the file is missing", hdf5->source.path);
     /* Following links looks names up, which is slow unless their group stays in the cache. */
     file->has_small_cache = !scope->follows_links;
     TRY(hdf5_file_hold(file, error));
-    return hdf5_walk(hdf5, file, scope, error);
+    TRY(hdf5_walk(hdf5, file, scope, error));
+    /* A folder may hold more files than can be open at once. */
+    if (hdf5->is_in_folder)
+        hdf5_file_release(file);
+    return STATUS_OK;
 }
 
-enum status hdf5_open(const char *path, const struct hdf5_scope *scope, struct source **source,
+enum status hdf5_open(struct input *input, const struct hdf5_scope *scope, struct source **source,
                       struct error *error)
 {
     static const struct source_ops ops = {.read_box = hdf5_read_box,
-                                          .align = hdf5_flag_borrowed,
+                                          .read_records = hdf5_read_records,
+                                          .list_files = list_files,
+                                          .list_result_files = list_result_files,
                                           .finish = finish,
                                           .close = close_source};
-    struct hdf5_source *hdf5 = source_new(sizeof *hdf5, &ops, path);
+    struct hdf5_source *hdf5 = source_new(sizeof *hdf5, &ops, input->path);
+    struct hdf5_file *file;
 
     *source = (struct source *)hdf5;
     if (!hdf5)
         return NO_MEMORY(error);
+    hdf5->is_in_folder = input->shared_spool;
+    TRY(hdf5_files_begin(&hdf5->files, input, &file, error));
     hdf5_lock();
 
-    enum status status = list(hdf5, scope, error);
+    enum status status = list(hdf5, file, scope, error);
     hdf5_unlock();
-    return status == STATUS_OK ? hdf5_settle_wide_fields(*source, error) : status;
+    return status == STATUS_OK ? hdf5_add_fields(hdf5, error) : status;
 }
 
 static enum status copy_named_type(const struct hdf5_node *node, hid_t *copy, struct error *error)
 {
     TRY(hdf5_file_hold(node->place.file, error));
 
-    hid_t type = hdf5_open_object(node->place, 0);
+    hid_t type = hdf5_open_object(node->place);
     *copy = H5Tcopy(type);
     H5Oclose(type);
     hdf5_file_release(node->place.file);
@@ -83,8 +158,8 @@ enum status hdf5_named_types_equal(const struct hdf5_node *golden, const struct 
 static enum status open_whole(struct input *file, const struct read_options *options,
                               struct source **source, struct error *error)
 {
-    (void)options;
-    return hdf5_open(file->path, &(struct hdf5_scope){0}, source, error);
+    return hdf5_open(file, &(struct hdf5_scope){.plain_reads = options->plain_reads}, source,
+                     error);
 }
 
 const struct reader hdf5_reader = {

@@ -1,10 +1,25 @@
-/* What an HDF5 source holds besides its fields: the objects and attributes that they came from. */
+/*
+ * HDF5 files, and with them netCDF-4 files, as sources.
+ *
+ * Opening a file lists it. walk.c visits each object and attribute and makes it a node. form.c
+ * finds a node's type, shape and storage, and fields.c makes a field of each leaf of its type, such
+ * as one member of a compound. read.c later fetches records by the cheapest route and picks the
+ * leaves out of them. Most callers only need reader_open. The h5diff command also follows the
+ * nodes:
+ *
+ *     status = hdf5_open(&input, &(struct hdf5_scope){.like_h5diff = true}, &source, error);
+ *     for (node = ((struct hdf5_source *)source)->nodes; node; node = node->next)
+ *         puts(node->name);
+ *
+ * Every call into the HDF5 library holds one lock (library.h), so the fast routes avoid the
+ * library.
+ */
 #ifndef READERS_HDF5_HDF5_H
 #define READERS_HDF5_HDF5_H
 
 #include "compare/model/source.h"
-#include "readers/hdf5/files.h"
-#include "readers/hdf5/type.h"
+#include "readers/hdf5/netcdf.h"
+#include "readers/hdf5/parts.h"
 
 enum hdf5_kind {
     NODE_GROUP,
@@ -14,6 +29,8 @@ enum hdf5_kind {
     NODE_EXTERNAL_LINK,
     NODE_USER_LINK,
     NODE_ATTRIBUTE,
+    NODE_DIMENSION,      /* netCDF's, without a variable. */
+    NODE_MISSING_TARGET, /* What an external link should have led to. */
 };
 
 enum hdf5_route {
@@ -22,21 +39,19 @@ enum hdf5_route {
     ROUTE_CHUNKS,     /* Stored chunks, decoded outside the lock. */
 };
 
-/* Shuffle, deflate, both or neither. Each is its bit in a chunk's mask of skipped filters, or 0. */
-struct hdf5_pipeline {
-    uint32_t shuffle, deflate;
-};
-
 /* The type, shape and storage of a dataset or attribute. Those that are alike share one. */
 struct hdf5_form {
     const struct hdf5_type *type;
     const struct hdf5_leaf *leaves;
+    size_t leaf_count;
     struct shape shape;
     const uint64_t *max_dims;
-    const uint64_t *chunk; /* NULL unless it is chunked. */
+    const uint64_t *chunk; /* The box shape that is cheap to read, or NULL. */
+    const char *fill;      /* The record that unwritten data reads as, or NULL for zeros. */
+    size_t cache_bytes;    /* For hdf5_open_dataset. */
     enum hdf5_route route;
     struct hdf5_pipeline pipeline;
-    bool is_filtered, is_virtual;
+    bool is_filtered;
     bool is_unwritten; /* Known only in h5diff's scope. */
 };
 
@@ -44,12 +59,20 @@ struct hdf5_node {
     const char *name;             /* An object's path, or an attribute's own name. */
     struct hdf5_place place;      /* An attribute's is its object's. */
     const struct hdf5_form *form; /* NULL unless it is a dataset or attribute that can be read. */
-    /* A link's text, a named type's outline, or the first path of a group that is listed again. */
+    /* A link's text, a named type's outline, a dimension's length, or the first path of a group
+     * that is listed again. */
     const char *text;
-    uint64_t byte_offset;   /* For ROUTE_CONTIGUOUS. */
+    const char *field_name; /* What its fields' names begin with; "" for the root group. */
+    const char *flaw;       /* Why it cannot pass, or NULL. */
+    const struct hdf5_use *uses;
+    const struct hdf5_parts *parts;         /* NULL unless its values lie elsewhere. */
+    const struct netcdf_variable *variable; /* NULL unless netCDF's attributes matter to it. */
+    uint64_t byte_offset;                   /* For ROUTE_CONTIGUOUS. */
     struct hdf5_node *next; /* Depth first and by name; attributes come right after their object. */
     uint32_t first_field;   /* The form's leaves are the source's fields from here on. */
     enum hdf5_kind kind;
+    enum netcdf_role role; /* An attribute's. */
+    bool dangles;          /* For a soft link, known only if no dataset has values. */
 };
 
 /* The `detail` of a field. `leaf` is NULL for a node without a form. */
@@ -58,21 +81,25 @@ struct hdf5_detail {
     const struct hdf5_leaf *leaf;
 };
 
-/* Zeroed, it is the whole file, with each external link followed by its target. */
+/* Zeroed, it is the whole file as its users read it, each external link followed by its target. */
 struct hdf5_scope {
     const char *root; /* The absolute path of the one object to list, with all that is below it. */
-    bool like_h5diff; /* Links are only text, and a group's members appear under one name. */
+    /* Values are as stored, links are only text, and a group's members appear under one name. */
+    bool like_h5diff;
     bool follows_links; /* With `like_h5diff`: targets replace their links, unless these dangle. */
+    bool plain_reads;   /* Everything takes ROUTE_LIBRARY. */
 };
 
 struct hdf5_source {
     struct source source;
     struct hdf5_files files;
+    struct hdf5_part_store part_store;
+    bool is_in_folder;       /* So its files stay open only while they are read. */
     struct hdf5_node *nodes; /* NULL if the scope's root does not exist. */
 };
 
-/* Close `*source` with source_close, whether or not this succeeds. */
-enum status hdf5_open(const char *path, const struct hdf5_scope *scope, struct source **source,
+/* Close both `input` and `*source`, whether or not this succeeds. */
+enum status hdf5_open(struct input *input, const struct hdf5_scope *scope, struct source **source,
                       struct error *error);
 
 /* Whether two named types are the same in every detail. */

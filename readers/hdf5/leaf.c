@@ -4,7 +4,7 @@
 
 struct flattening {
     const struct hdf5_type *record;
-    bool joins_parts;
+    bool like_h5py;
     struct hdf5_step steps[MAX_TYPE_DEPTH];
     struct hdf5_leaf **end;
     struct arena *arena;
@@ -51,8 +51,9 @@ static enum status add_leaf(struct flattening *flattening, struct hdf5_leaf leaf
                             (size_t)leaf.step_count * sizeof *leaf.steps);
     if (!leaf.steps)
         return NO_MEMORY(flattening->error);
+    leaf.value_count = 1;
     while (leaf.axis_count < leaf.step_count && leaf.steps[leaf.axis_count].count)
-        leaf.axis_count++;
+        leaf.value_count *= leaf.steps[leaf.axis_count++].count;
     leaf.is_complex &= leaf.axis_count == leaf.step_count;
     leaf.is_dense = is_dense(&leaf, flattening->record->size);
     *flattening->end = arena_copy(flattening->arena, &leaf, sizeof leaf);
@@ -89,12 +90,21 @@ static const struct hdf5_member *real_part(const struct hdf5_type *type)
     return is_pair ? real : NULL;
 }
 
+/* How h5py stores a boolean. */
+static bool is_boolean(const struct hdf5_type *type)
+{
+    const struct hdf5_member *labels = type->members;
+
+    return type->class == HDF5_ENUM && type->member_count == 2 && labels[1].value == 1 &&
+           strcmp(labels[0].name, "FALSE") == 0 && strcmp(labels[1].name, "TRUE") == 0;
+}
+
 static enum status flatten(struct flattening *flattening, struct hdf5_leaf leaf);
 
 static enum status flatten_compound(struct flattening *flattening, struct hdf5_leaf leaf)
 {
     const struct hdf5_member *members = leaf.type->members;
-    const struct hdf5_member *real = flattening->joins_parts ? real_part(leaf.type) : NULL;
+    const struct hdf5_member *real = flattening->like_h5py ? real_part(leaf.type) : NULL;
 
     if (real) {
         size_t imaginary_offset = members[real == members].offset;
@@ -124,6 +134,9 @@ static enum status flatten(struct flattening *flattening, struct hdf5_leaf leaf)
 
     if (type->class == HDF5_COMPOUND)
         return flatten_compound(flattening, leaf);
+    leaf.is_boolean = flattening->like_h5py && is_boolean(type);
+    if (leaf.is_boolean)
+        leaf.type = type->base;
     if (type->class < HDF5_VLEN)
         return add_leaf(flattening, leaf);
     if (type->class == HDF5_ARRAY) {
@@ -141,11 +154,10 @@ static enum status flatten(struct flattening *flattening, struct hdf5_leaf leaf)
     return flatten(flattening, leaf);
 }
 
-enum status hdf5_leaves(const struct hdf5_type *type, bool joins_parts, struct arena *arena,
+enum status hdf5_leaves(const struct hdf5_type *type, bool like_h5py, struct arena *arena,
                         struct hdf5_leaf **first, struct error *error)
 {
-    struct flattening flattening = {type, joins_parts, .end = first, .arena = arena,
-                                    .error = error};
+    struct flattening flattening = {type, like_h5py, .end = first, .arena = arena, .error = error};
 
     return flatten(&flattening, (struct hdf5_leaf){.suffix = "", .type = type});
 }

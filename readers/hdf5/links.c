@@ -118,6 +118,12 @@ static int by_stem(const void *key, const void *link)
     return order ? order : -(name[stem->length] != '\0');
 }
 
+bool hdf5_listing_has(const struct hdf5_listing *listing, const char *name)
+{
+    return listing->count && bsearch(&(struct hdf5_link){name}, listing->links, listing->count,
+                                     sizeof *listing->links, by_name);
+}
+
 bool hdf5_listing_has_stem(const struct hdf5_listing *listing, const char *name)
 {
     for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
@@ -136,7 +142,7 @@ enum status hdf5_root(struct hdf5_file *file, struct hdf5_place *root, struct er
     bool found = H5Oget_info_by_name2(file->id, "/", &info, H5O_INFO_BASIC, H5P_DEFAULT) >= 0;
     hdf5_file_release(file);
     if (!found)
-        return BAD_DATA(error, "%s: the root group is damaged", file->file.path);
+        return BAD_DATA(error, "%s: the root group is damaged", file->input.path);
     *root = (struct hdf5_place){file, info.addr};
     return STATUS_OK;
 }
@@ -149,7 +155,7 @@ static enum status look_up(struct search *search, const char *name, struct hdf5_
 
     TRY(hdf5_file_hold(file, search->error));
 
-    hid_t group = hdf5_open_object(*place, 0);
+    hid_t group = hdf5_open_object(*place);
     htri_t exists = group < 0                         ? -1
                     : H5Iget_type(group) == H5I_GROUP ? H5Lexists(group, name, H5P_DEFAULT)
                                                       : 0;
@@ -160,7 +166,7 @@ static enum status look_up(struct search *search, const char *name, struct hdf5_
     hdf5_file_release(file);
     if (exists < 0)
         return BAD_DATA(search->error, "%s: the group that holds \"%s\" is damaged",
-                        file->file.path, name);
+                        file->input.path, name);
     if (!exists)
         place->file = NULL;
     return STATUS_OK;
@@ -193,10 +199,14 @@ static enum status find_file(struct search *search, const char *name, struct hdf
     const struct hdf5_file *owner = place->file;
     const char *slash = strrchr(name, '/');
 
-    TRY(hdf5_files_add_beside(search->files, owner, name, &place->file, search->error));
+    TRY(hdf5_files_find(search->files, owner, name, &place->file, search->error));
     /* Writers often name a neighbour by its path from their own working directory. */
     if (!place->file && slash)
-        TRY(hdf5_files_add_beside(search->files, owner, slash + 1, &place->file, search->error));
+        TRY(hdf5_files_find(search->files, owner, slash + 1, &place->file, search->error));
+    /* Its neighbours were probably compressed with it, and must not be taken for absent. */
+    if (!place->file && owner->input.is_spooled)
+        return BAD_DATA(search->error,
+                        "\"%s\" is missing; only the file that is named can be compressed", name);
     return place->file ? hdf5_root(place->file, place, search->error) : STATUS_OK;
 }
 

@@ -23,6 +23,8 @@ bool hdf5_list_links(hid_t group, struct hdf5_listing *listing);
 bool hdf5_list_attributes(hid_t object, struct hdf5_listing *listing);
 void hdf5_listing_clear(struct hdf5_listing *listing);
 
+bool hdf5_listing_has(const struct hdf5_listing *listing, const char *name);
+
 /* Whether the name's part before one of its dots is a name in the listing too. */
 bool hdf5_listing_has_stem(const struct hdf5_listing *listing, const char *name);
 

@@ -1,3 +1,4 @@
+/* Finds records by the cheapest route, and picks the wanted leaves out of them. */
 #include "readers/hdf5/read.h"
 
 #include <string.h>
@@ -8,28 +9,45 @@
 enum {
     PIECE_BYTES = 256 << 10,  /* Records pass through a buffer that stays in the L2 cache. */
     CONTENTS_BYTES = 4 << 20, /* The budget for the strings and sequences of one read. */
+    STEP_BYTES = 32 << 10,    /* Members are picked from this many at a time, in the L1 cache. */
+    MIN_STEP_RECORDS = 64,
 };
 
-/* The first axes of `box` choose records, and the rest values inside each. */
 struct reading {
     const struct hdf5_form *form;
-    const struct hdf5_leaf *leaf;
+    const struct field_buffer *members;
+    size_t member_count;
     struct hdf5_access *access;
     const struct box *box;
+    /* For a box whose further axes choose among the values inside each record: how many. Else 0. */
+    uint64_t chosen_values;
+    struct hdf5_decoding decoding; /* Set to one member at a time. */
     size_t value_size;
-    uint64_t values_per_record;
-    char *values;
-    struct hdf5_decoding decoding;
 };
+
+static const struct hdf5_detail *detail_of(const struct field *field)
+{
+    return field->detail;
+}
+
+/* The type in which a field's values are decoded, which is its own unless it is packed. */
+static enum dtype stored_type(const struct field *field)
+{
+    const struct netcdf_variable *variable = detail_of(field)->node->variable;
+
+    return variable && variable->is_packed ? variable->stored : field->type;
+}
 
 static enum status decode_axes(struct reading *reading, int axis, const char *from, char **values)
 {
-    const struct hdf5_step *step = &reading->leaf->steps[axis];
-    uint64_t start = reading->box->start[reading->form->shape.rank + axis];
-    uint64_t count = reading->box->count[reading->form->shape.rank + axis];
+    const struct hdf5_leaf *leaf = reading->decoding.leaf;
+    const struct hdf5_step *step = &leaf->steps[axis];
+    int box_axis = reading->form->shape.rank + axis;
+    uint64_t start = reading->chosen_values ? reading->box->start[box_axis] : 0;
+    uint64_t count = reading->chosen_values ? reading->box->count[box_axis] : step->count;
 
     from += (ptrdiff_t)step->offset + (ptrdiff_t)start * step->stride;
-    if (axis + 1 == reading->leaf->axis_count) {
+    if (axis + 1 == leaf->axis_count) {
         TRY(hdf5_decode(&reading->decoding, from, step->stride, count, *values));
         *values += count * reading->value_size;
         return STATUS_OK;
@@ -39,20 +57,40 @@ static enum status decode_axes(struct reading *reading, int axis, const char *fr
     return STATUS_OK;
 }
 
+static enum status decode_member(struct reading *reading, const struct field_buffer *member,
+                                 const char *records, uint64_t count, uint64_t position)
+{
+    const struct hdf5_leaf *leaf = detail_of(member->field)->leaf;
+    size_t record_size = reading->form->type->size;
+    size_t size = dtypes[stored_type(member->field)].size;
+    uint64_t per_record = reading->chosen_values ? reading->chosen_values : leaf->value_count;
+    char *values = (char *)member->values + position * per_record * size;
+
+    reading->decoding.leaf = leaf;
+    reading->decoding.type = field_leaf_type(member->field);
+    reading->value_size = size;
+    if (leaf->axis_count == 0)
+        return hdf5_decode(&reading->decoding, records, (ptrdiff_t)record_size, count, values);
+    if (leaf->is_dense && per_record == leaf->value_count)
+        return hdf5_decode(&reading->decoding, records, (ptrdiff_t)size, count * per_record,
+                           values);
+    for (uint64_t at = 0; at < count; at++)
+        TRY(decode_axes(reading, 0, records + at * record_size, &values));
+    return STATUS_OK;
+}
+
 /* Decodes `count` records in a row, which are those from number `position` on in the box. */
 static enum status decode_records(struct reading *reading, const char *records, uint64_t count,
                                   uint64_t position)
 {
-    size_t record_size = reading->form->type->size, size = reading->value_size;
-    char *values = reading->values + position * reading->values_per_record * size;
+    size_t record_size = reading->form->type->size;
+    uint64_t step =
+        reading->member_count > 1 ? max_u64(MIN_STEP_RECORDS, STEP_BYTES / record_size) : count;
 
-    if (reading->leaf->axis_count == 0)
-        return hdf5_decode(&reading->decoding, records, (ptrdiff_t)record_size, count, values);
-    if (reading->leaf->is_dense && reading->values_per_record * size == record_size)
-        return hdf5_decode(&reading->decoding, records, (ptrdiff_t)size,
-                           count * reading->values_per_record, values);
-    for (uint64_t at = 0; at < count; at++)
-        TRY(decode_axes(reading, 0, records + at * record_size, &values));
+    for (uint64_t done = 0; done < count; done += step)
+        for (size_t i = 0; i < reading->member_count; i++)
+            TRY(decode_member(reading, &reading->members[i], records + done * record_size,
+                              min_u64(step, count - done), position + done));
     return STATUS_OK;
 }
 
@@ -85,15 +123,15 @@ static enum status decode_part(struct reading *reading, const char *records, con
     return STATUS_OK;
 }
 
-static enum status read_runs(const struct hdf5_node *node, const struct shape *shape,
+static enum status read_runs(const struct hdf5_access *access, const struct shape *shape,
                              const struct box *box, size_t size, char *buffer, struct error *error)
 {
     uint64_t count = box_count(shape, box), run = box_run_length(shape, box);
 
     for (uint64_t done = 0; done < count; done += run)
-        TRY(input_read(&node->place.file->file,
-                       node->byte_offset + box_index(shape, box, done) * size, buffer + done * size,
-                       run * size, error));
+        TRY(input_read(&access->input,
+                       access->node->byte_offset + box_index(shape, box, done) * size,
+                       buffer + done * size, run * size, error));
     return STATUS_OK;
 }
 
@@ -111,10 +149,9 @@ static enum status read_piece(struct reading *reading, const struct box *piece)
     access->lone_record = 0;
     if (!hdf5_buffer_reserve(&access->records, count * form->type->size))
         return NO_MEMORY(reading->decoding.error);
-    TRY(form->route == ROUTE_CONTIGUOUS
-            ? read_runs(access->node, &form->shape, piece, form->type->size, access->records.bytes,
-                        reading->decoding.error)
-            : hdf5_access_read(access, piece, &reading->decoding));
+    TRY(form->route == ROUTE_CONTIGUOUS ? read_runs(access, &form->shape, piece, form->type->size,
+                                                    access->records.bytes, reading->decoding.error)
+                                        : hdf5_access_read(access, piece, &reading->decoding));
     access->lone_record = lone_record;
 
     enum status status = decode_part(reading, access->records.bytes, piece, piece);
@@ -198,58 +235,82 @@ static enum status read_attribute(struct reading *reading)
     return status;
 }
 
-static enum status read_leaf(const struct field *field, const struct box *box, void *values,
-                             struct cursor *cursor, struct error *error)
+static enum status read_members(struct source *source, struct reading *reading,
+                                struct cursor *cursor, struct error *error)
 {
-    const struct hdf5_detail *detail = field->detail;
-    const struct hdf5_node *node = detail->node;
-    const struct hdf5_form *form = node->form;
-    uint64_t count = box_count(&field->shape, box), records = box_count(&form->shape, box);
-    struct reading reading = {
-        .form = form,
-        .leaf = detail->leaf,
-        .box = box,
-        .value_size = dtypes[field->type].size,
-        .values_per_record = count / records,
-        .values = values,
-        .decoding = {detail->leaf, field_leaf_type(field), node->place.file, &cursor->contents,
-                     records == 1 ? MAX_VALUE_BYTES : CONTENTS_BYTES, .error = error},
-    };
+    const struct field *field = reading->members->field;
+    const struct hdf5_node *node = detail_of(field)->node;
+    const struct hdf5_leaf *leaf = detail_of(field)->leaf;
+    const struct hdf5_form *form = reading->form = node->form;
+    uint64_t records = box_count(&form->shape, reading->box);
     struct box chunk;
 
-    TRY(hdf5_access_get(cursor, node, &reading.access, error));
+    reading->decoding =
+        (struct hdf5_decoding){.file = node->place.file,
+                               .contents = &cursor->contents,
+                               .budget = records == 1 ? MAX_VALUE_BYTES : CONTENTS_BYTES,
+                               .error = error};
+    TRY(hdf5_access_get((struct hdf5_source *)source, node, cursor, &reading->access, error));
     if (node->kind == NODE_ATTRIBUTE)
-        return read_attribute(&reading);
+        return read_attribute(reading);
     if (form->chunk)
-        return read_chunks(&reading, 0, &chunk);
-    if (form->route != ROUTE_CONTIGUOUS || !reading.leaf->is_dense)
-        return read_in_pieces(&reading, box);
-    TRY(read_runs(node, &field->shape, box, reading.value_size, values, error));
-    if (reading.leaf->type->number.big_endian)
-        swap_bytes(values, count, reading.value_size);
+        return read_chunks(reading, 0, &chunk);
+    if (form->route != ROUTE_CONTIGUOUS || !leaf->is_dense || !reading->chosen_values)
+        return read_in_pieces(reading, reading->box);
+
+    size_t size = leaf->type->size;
+    TRY(read_runs(reading->access, &field->shape, reading->box, size, reading->members->values,
+                  error));
+    if (leaf->type->number.big_endian)
+        swap_bytes(reading->members->values, records * reading->chosen_values, size);
     return STATUS_OK;
 }
 
-enum status hdf5_read_box(struct source *source, const struct field *field, const struct box *box,
-                          void *values, struct cursor *cursor, struct error *error)
+/* Gives the message of a failed read its subject. */
+static enum status explain(const struct source *source, const struct field *field, const char *name,
+                           enum status status, struct error *error)
 {
-    const struct hdf5_detail *detail = field->detail;
-
-    if (!detail->leaf && !field->flaw) {
-        *(struct bytes *)values = (struct bytes){detail->node->text, strlen(detail->node->text)};
-        return STATUS_OK;
-    }
-
-    enum status status =
-        detail->leaf ? read_leaf(field, box, values, cursor, error) : STATUS_BAD_DATA;
     if (status == STATUS_BAD_DATA && field->flaw)
         return BAD_DATA(error, "%s", field->flaw);
     if (status == STATUS_OK || status == STATUS_TROUBLE)
         return status;
 
     /* Messages about the file as a whole begin with its path already. */
-    const char *path = detail->node->place.file->file.path;
+    const char *path = detail_of(field)->node->place.file->input.path;
     if (strncmp(error->message, path, strlen(path)) != 0 || error->message[strlen(path)] != ':')
-        error_set(error, error->cause, "%s: \"%s\" %s", source->path, field->name, error->message);
+        error_set(error, error->cause, "%s: \"%s\" %s", source->path, name, error->message);
     return status;
+}
+
+enum status hdf5_read_box(struct source *source, const struct field *field, const struct box *box,
+                          void *values, struct cursor *cursor, struct error *error)
+{
+    const struct hdf5_node *node = detail_of(field)->node;
+
+    if (!detail_of(field)->leaf) {
+        if (field->flaw)
+            return BAD_DATA(error, "%s", field->flaw);
+        *(struct bytes *)values = (struct bytes){node->text, strlen(node->text)};
+        return STATUS_OK;
+    }
+
+    uint64_t count = box_count(&field->shape, box);
+    struct reading reading = {.members = &(struct field_buffer){field, values},
+                              .member_count = 1,
+                              .box = box,
+                              .chosen_values = count / box_count(&node->form->shape, box)};
+    TRY(explain(source, field, field->name, read_members(source, &reading, cursor, error), error));
+    if (node->variable && node->variable->is_packed)
+        netcdf_unpack(node->variable, values, count);
+    return STATUS_OK;
+}
+
+enum status hdf5_read_records(struct source *source, const struct field_buffer *members,
+                              size_t member_count, const struct box *box, struct cursor *cursor,
+                              struct error *error)
+{
+    struct reading reading = {.members = members, .member_count = member_count, .box = box};
+
+    return explain(source, members->field, detail_of(members->field)->node->field_name,
+                   read_members(source, &reading, cursor, error), error);
 }

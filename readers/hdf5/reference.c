@@ -63,19 +63,25 @@ static haddr_t address_of(hid_t object)
 }
 
 #if H5_VERSION_GE(1, 12, 0)
+static bool is_same_file(const char *path, const char *other_path)
+{
+    struct stat one, other;
+
+    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
 static bool open_revised(const struct hdf5_file *file, const char *from, struct target *target)
 {
     char name[PATH_MAX], path[PATH_MAX] = "";
     H5R_ref_t reference;
-    struct stat found;
 
     memcpy(&reference, from, sizeof reference);
 
     H5R_type_t type = H5Rget_type(&reference);
     if (H5Rget_file_name(&reference, name, sizeof name) < 0)
         return false;
-    if (stat(name, &found) == 0 && found.st_dev == file->file.opened.st_dev &&
-        found.st_ino == file->file.opened.st_ino)
+    if (H5Fget_name(file->id, path, sizeof path) >= 0 && is_same_file(name, path))
         target->address = address_of(H5Ropen_object(&reference, H5P_DEFAULT, H5P_DEFAULT));
     else if (H5Rget_obj_name(&reference, H5P_DEFAULT, path, sizeof path) < 0 ||
              asprintf(&target->foreign_path, "%s/%s", name, path) < 0)

@@ -78,15 +78,16 @@ struct hdf5_leaf {
     const struct hdf5_type *type;
     const struct hdf5_step *steps;
     int step_count;
-    int axis_count; /* The steps before the first sequence. They are axes of the field. */
-    size_t offset;  /* From the last step's item. */
-    bool is_complex;
+    int axis_count;       /* The steps before the first sequence. They are axes of the field. */
+    size_t offset;        /* From the last step's item. */
+    uint64_t value_count; /* In each record: the product of the axes. */
+    bool is_complex, is_boolean;
     bool is_dense; /* Records are nothing but this leaf's plain numbers, in order. */
     struct hdf5_leaf *next;
 };
 
-/* Lists the leaves in the type's order. `joins_parts` makes a compound {r, i} one complex leaf. */
-enum status hdf5_leaves(const struct hdf5_type *type, bool joins_parts, struct arena *arena,
+/* Lists the leaves in the type's order. `like_h5py` knows h5py's complex numbers and booleans. */
+enum status hdf5_leaves(const struct hdf5_type *type, bool like_h5py, struct arena *arena,
                         struct hdf5_leaf **first, struct error *error);
 
 /*

@@ -1,9 +1,9 @@
+/* Visits every object and attribute, depth first and by name, and makes each a node. */
 #include "readers/hdf5/walk.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "readers/hdf5/links.h"
 
@@ -20,6 +20,7 @@ struct walk_path {
     const char *path;
     const char *name; /* The path as it begins the names of fields; "" for the root. */
     struct hdf5_place place;
+    const struct hdf5_use *uses;
     const struct walk_path *parent;
     int depth;
     bool is_repeat; /* It lies in a group that was listed before. */
@@ -35,7 +36,9 @@ struct walk {
     struct map first_paths;
     struct hdf5_node **end;
     struct hdf5_file *last_linked; /* Kept open, as the next link likely leads there too. */
-    size_t repeated_fields;
+    size_t field_count, repeated_fields;
+    bool is_netcdf;
+    bool has_values; /* A dataset that holds some was seen. */
     uint64_t link_number;
     struct error *error;
 };
@@ -49,39 +52,39 @@ static enum status damaged(struct walk *walk, const struct walk_path *here)
                     walk->source->path, here->path);
 }
 
-/* `status` is that of describing the node: BAD_DATA becomes the flaw of its fields. */
+/* `status` is that of describing the node: BAD_DATA becomes its flaw. */
 static enum status add_node(struct walk *walk, const struct walk_path *here, struct hdf5_node draft,
-                            const char *name, enum status status)
+                            const char *field_name, enum status status)
 {
     struct source *source = walk->source;
-    struct hdf5_node *node = arena_alloc(&source->arena, sizeof *node);
-    size_t field_count = source->field_count;
-    const char *flaw = NULL;
+    struct arena *arena = &source->arena;
+    struct hdf5_files *files = &walk->forms.hdf5->files;
 
     if (status == STATUS_TROUBLE)
         return status;
-    if (status != STATUS_OK)
-        flaw =
-            arena_printf(&source->arena, "%s: \"%s\" %s", source->path, name, walk->error->message);
-    if (!node || (status != STATUS_OK && !flaw))
+    if (status != STATUS_OK && !(draft.flaw = arena_printf(arena, "%s: \"%s\" %s", source->path,
+                                                           field_name, walk->error->message)))
         return NO_MEMORY(walk->error);
-    if (field_count >= MAX_FIELDS)
+    draft.field_name = arena_copy(arena, field_name, strlen(field_name));
+    draft.name = strcmp(field_name, draft.name) == 0
+                     ? draft.field_name
+                     : arena_copy(arena, draft.name, strlen(draft.name));
+    draft.uses = files->uses;
+    files->uses = here->uses;
+    if (!draft.field_name || !draft.name || !(*walk->end = arena_copy(arena, &draft, sizeof draft)))
+        return NO_MEMORY(walk->error);
+    walk->end = &(*walk->end)->next;
+    walk->has_values |= draft.kind == NODE_DATASET && draft.form && draft.form->shape.count;
+    walk->repeated_fields += here->is_repeat ? hdf5_count_fields(&draft) : 0;
+    walk->field_count += hdf5_count_fields(&draft);
+    if (walk->field_count > MAX_FIELDS)
         return BAD_DATA(walk->error, "%s: the file has more fields than the limit of %d",
                         source->path, MAX_FIELDS);
-    *node = draft;
-    if (name[0])
-        TRY(hdf5_add_fields(source, node, name, flaw, walk->error));
-    walk->forms.hdf5->files.next_field = source->field_count;
-    walk->repeated_fields += here->is_repeat ? source->field_count - field_count : 0;
-    node->name = strcmp(name, draft.name) == 0
-                     ? source->fields[field_count].name
-                     : arena_copy(&source->arena, draft.name, strlen(draft.name));
-    *walk->end = node;
-    walk->end = &node->next;
-    return node->name ? STATUS_OK : NO_MEMORY(walk->error);
+    return STATUS_OK;
 }
 
 static enum status visit_attribute(struct walk *walk, const struct walk_path *here, hid_t object,
+                                   const struct netcdf_variable *owner,
                                    struct hdf5_listing *listing, const char *own_name)
 {
     struct hdf5_node node = {own_name, here->place, .kind = NODE_ATTRIBUTE};
@@ -90,22 +93,17 @@ static enum status visit_attribute(struct walk *walk, const struct walk_path *he
 
     if (!name)
         return NO_MEMORY(walk->error);
+    if (!walk->scope->like_h5diff)
+        node.role = netcdf_attribute_role(owner, own_name);
+    walk->is_netcdf |= strcmp(own_name, "_NCProperties") == 0;
+    if (node.role == ATTRIBUTE_HIDDEN || (node.role == ATTRIBUTE_DERIVED && walk->is_netcdf) ||
+        (node.role == ATTRIBUTE_STRUCTURE && owner && owner->is_dimension))
+        return STATUS_OK;
 
     hid_t attribute = H5Aopen(object, own_name, H5P_DEFAULT);
     enum status status = hdf5_form_describe(&walk->forms, attribute, &node, walk->error);
     H5Aclose(attribute);
     return add_node(walk, here, node, name, status);
-}
-
-static enum status visit_attributes(struct walk *walk, const struct walk_path *here, hid_t object)
-{
-    struct hdf5_listing listing = {0};
-    enum status status = hdf5_list_attributes(object, &listing) ? STATUS_OK : damaged(walk, here);
-
-    for (size_t i = 0; status == STATUS_OK && i < listing.count; i++)
-        status = visit_attribute(walk, here, object, &listing, listing.links[i].name);
-    hdf5_listing_clear(&listing);
-    return status;
 }
 
 static enum status visit_members(struct walk *walk, const struct walk_path *here, hid_t group)
@@ -198,27 +196,52 @@ static enum status describe_named_type(struct walk *walk, hid_t id, struct hdf5_
     return node->text ? STATUS_OK : NO_MEMORY(walk->error);
 }
 
-static enum status visit_open_object(struct walk *walk, struct walk_path *here, hid_t id)
+static enum status apply_conventions(struct walk *walk, hid_t id,
+                                     const struct hdf5_listing *attributes, struct hdf5_node *node)
+{
+    const struct hdf5_form *form = node->form;
+    struct arena *arena = &walk->source->arena;
+    struct netcdf_variable variable;
+
+    if (!form || !attributes->count || walk->scope->like_h5diff ||
+        !netcdf_describe(id, attributes, form->type, &variable))
+        return STATUS_OK;
+    if (!(node->variable = arena_copy(arena, &variable, sizeof variable)))
+        return NO_MEMORY(walk->error);
+    if (!variable.is_dimension || form->shape.rank != 1)
+        return STATUS_OK;
+    /* An unlimited dimension is as long as its variables, whatever its own dataset says. */
+    node->kind = NODE_DIMENSION;
+    node->form = NULL;
+    node->text = form->max_dims[0] == H5S_UNLIMITED
+                     ? "unlimited"
+                     : arena_printf(arena, "%llu", (unsigned long long)form->shape.count);
+    return node->text ? STATUS_OK : NO_MEMORY(walk->error);
+}
+
+static enum status visit_open_object(struct walk *walk, struct walk_path *here, hid_t id,
+                                     struct hdf5_listing *attributes)
 {
     struct hdf5_node node = {here->path, here->place, .kind = NODE_DATASET};
     H5I_type_t type = id < 0 ? H5I_BADID : H5Iget_type(id);
     enum status status = STATUS_OK;
 
+    if (id < 0 ? !here->name[0] : !hdf5_list_attributes(id, attributes))
+        return damaged(walk, here);
     if (type == H5I_GROUP) {
         node.kind = NODE_GROUP;
         TRY(find_repeat(walk, here, &node.text));
     } else if (type == H5I_DATATYPE) {
         status = describe_named_type(walk, id, &node);
-    } else if (id >= 0 || here->name[0]) {
-        status = hdf5_form_describe(&walk->forms, id, &node, walk->error);
     } else {
-        return damaged(walk, here);
+        status = hdf5_form_describe(&walk->forms, id, &node, walk->error);
+        TRY(apply_conventions(walk, id, attributes, &node));
     }
     TRY(add_node(walk, here, node, here->name, status));
 
     bool is_listed = node.kind == NODE_GROUP && node.text;
-    if (id >= 0 && (!is_listed || walk->scope->like_h5diff))
-        TRY(visit_attributes(walk, here, id));
+    for (size_t i = 0; (!is_listed || walk->scope->like_h5diff) && i < attributes->count; i++)
+        TRY(visit_attribute(walk, here, id, node.variable, attributes, attributes->links[i].name));
     return node.kind == NODE_GROUP && !is_listed ? visit_members(walk, here, id) : STATUS_OK;
 }
 
@@ -229,8 +252,10 @@ static enum status visit_object(struct walk *walk, struct walk_path *here)
                         walk->source->path, MAX_GROUP_DEPTH);
     TRY(hdf5_file_hold(here->place.file, walk->error));
 
-    hid_t id = hdf5_open_object(here->place, 0);
-    enum status status = visit_open_object(walk, here, id);
+    struct hdf5_listing attributes = {0};
+    hid_t id = hdf5_open_object(here->place);
+    enum status status = visit_open_object(walk, here, id, &attributes);
+    hdf5_listing_clear(&attributes);
     H5Oclose(id);
     hdf5_file_release(here->place.file);
     return status;
@@ -254,8 +279,10 @@ static enum status visit_link(struct walk *walk, struct walk_path here,
                               const struct hdf5_link *link, struct arena *scratch)
 {
     const struct hdf5_scope *scope = walk->scope;
-    struct hdf5_node node = {here.path};
+    struct hdf5_files *files = &walk->forms.hdf5->files;
+    struct hdf5_node node = {here.path}, target = {here.path, .kind = NODE_MISSING_TARGET};
 
+    files->uses = here.uses;
     if (link->type == H5L_TYPE_HARD) {
         here.place.address = link->address;
         return visit_object(walk, &here);
@@ -263,7 +290,7 @@ static enum status visit_link(struct walk *walk, struct walk_path here,
     node.kind = link->file                    ? NODE_EXTERNAL_LINK
                 : link->type == H5L_TYPE_SOFT ? NODE_SOFT_LINK
                                               : NODE_USER_LINK;
-    node.text = here.followed_link =
+    node.text = target.text = here.followed_link =
         arena_printf(&walk->source->arena, "%s%s%s", link->file ? link->file : "",
                      link->file ? "//" : "", link->path);
 
@@ -271,51 +298,63 @@ static enum status visit_link(struct walk *walk, struct walk_path here,
     const char *name = link->file ? arena_printf(scratch, "%s@@link", here.name) : here.name;
     if (!node.text || !name)
         return NO_MEMORY(walk->error);
+    if (scope->like_h5diff ? !scope->follows_links : !link->file) {
+        /* Where it leads matters only in a file that has no values. */
+        node.dangles = !scope->like_h5diff && !walk->has_values &&
+                       (find_target(walk, link, &here.place) != STATUS_OK || !here.place.file);
+        files->uses = here.uses;
+        return add_node(walk, &here, node, name, STATUS_OK);
+    }
     if (!scope->follows_links)
         TRY(add_node(walk, &here, node, name, STATUS_OK));
-    if (scope->like_h5diff ? !scope->follows_links : !link->file)
-        return STATUS_OK;
 
     enum status status = find_target(walk, link, &here.place);
+    here.uses = files->uses;
+    if (status == STATUS_OK && here.place.file)
+        return visit_object(walk, &here);
+    if (status == STATUS_OK) {
+        target.dangles = true;
+        return scope->follows_links ? add_node(walk, &here, node, name, STATUS_OK)
+                                    : add_node(walk, &here, target, here.name, STATUS_OK);
+    }
     if (status == STATUS_BAD_DATA)
         error_set(walk->error, CAUSE_MALFORMED, "cannot be followed: %s", walk->error->message);
-    if (status != STATUS_OK)
-        return add_node(walk, &here, (struct hdf5_node){here.path, .kind = NODE_DATASET}, here.name,
-                        status);
-    if (here.place.file)
-        return visit_object(walk, &here);
-    if (scope->follows_links)
-        return add_node(walk, &here, node, name, STATUS_OK);
-    /* The link is all that is left of its data, so a file of another format must answer for it. */
-    walk->source->fields[walk->source->field_count - 1].is_container = false;
-    return STATUS_OK;
+    target.kind = NODE_DATASET;
+    return add_node(walk, &here, target, here.name, status);
 }
 
-/* With the scalar simd, everything is read by H5Dread too: the path that the others must match.
- */
-static bool avoids_fast_paths(void)
+/* Attributes and the text of links are no evidence if the data that they describe is gone. */
+static enum status refuse_dangling_links(struct walk *walk)
 {
-    const char *forced = getenv("SIMVERIFY_ISA");
+    struct source *source = walk->source;
 
-    return forced && strcasecmp(forced, "scalar") == 0;
+    for (struct hdf5_node *node = walk->forms.hdf5->nodes; node; node = node->next)
+        if (node->dangles &&
+            !(node->flaw = arena_printf(&source->arena,
+                                        "%s: \"%s\" links to %s, which is missing, and no dataset "
+                                        "holds a value to compare",
+                                        source->path, node->field_name, node->text)))
+            return NO_MEMORY(walk->error);
+    return STATUS_OK;
 }
 
 enum status hdf5_walk(struct hdf5_source *hdf5, struct hdf5_file *file,
                       const struct hdf5_scope *scope, struct error *error)
 {
-    struct walk walk = {&hdf5->source,
-                        scope,
-                        {hdf5, scope->like_h5diff, avoids_fast_paths()},
-                        .end = &hdf5->nodes,
-                        .error = error};
+    struct walk walk = {&hdf5->source, scope, {hdf5, scope}, .end = &hdf5->nodes, .error = error};
     const char *root = scope->root ? scope->root : "/";
     struct walk_path here = {root, root[1] ? root : "", {file}};
     struct arena scratch = {0};
     struct hdf5_link link;
     enum status status = hdf5_find_link(&hdf5->files, root, &here.place, &link, &scratch, error);
 
+    here.uses = hdf5->files.uses;
     if (status == STATUS_OK && here.place.file)
         status = visit_link(&walk, here, &link, &scratch);
+    if (status == STATUS_OK && !walk.has_values)
+        status = refuse_dangling_links(&walk);
+    if (walk.last_linked && hdf5->is_in_folder)
+        hdf5_file_release(walk.last_linked);
     arena_clear(&scratch);
     map_clear(&walk.first_paths);
     hdf5_forms_clear(&walk.forms);

@@ -67,61 +67,87 @@ static bool find_named(const struct source *source, struct stat *found)
     return !input_is_pipe(source->path) && stat(source->path, found) == 0;
 }
 
-enum status source_files(struct source *source, const struct policy *policy, struct strings *files,
-                         struct error *error)
+static enum status list_files(struct source *source, const struct policy *policy, bool with_inputs,
+                              struct strings *files, struct error *error)
 {
+    const struct source_ops *ops = source->ops;
     struct stat named;
 
     *files = (struct strings){0};
     if (find_named(source, &named) && S_ISREG(named.st_mode))
         TRY(source_add_file(source, files, source->path, error));
-    if (source->ops->list_files)
-        TRY(source->ops->list_files(source, policy, files, error));
+    if (!with_inputs && ops->list_result_files)
+        TRY(ops->list_result_files(source, policy, files, error));
+    else if (ops->list_files)
+        TRY(ops->list_files(source, policy, files, error));
     return drop_repeats(files, error);
 }
 
-static enum status find_shared(const struct strings sides[2], struct map *inodes,
-                               const struct source *golden, struct error *error)
+enum status source_files(struct source *source, const struct policy *policy, struct strings *files,
+                         struct error *error)
 {
-    for (int side = 0; side < 2; side++) {
-        for (size_t i = 0; i < sides[side].count; i++) {
-            const char *path = sides[side].items[i];
-            struct stat found;
+    return list_files(source, policy, true, files, error);
+}
 
-            if (stat(path, &found) != 0)
-                continue;
+/* Sets `*shared` to the newest file that is in both lists, if it is newer than the one it holds. */
+static enum status find_shared(struct strings golden, struct strings actual, const char **shared,
+                               time_t *written, struct error *error)
+{
+    struct map inodes = {0};
+    const void **slot = (const void **)shared;
 
-            const uint64_t inode[] = {found.st_dev, found.st_ino};
-            const void **slot = map_slot(inodes, inode, sizeof inode);
-            if (!slot)
-                return NO_MEMORY(error);
-            if (side == 0)
-                *slot = path;
-            else if (*slot)
-                return FAULT(error, CAUSE_BAD_GOLDEN,
-                             "%s takes values from the same file as the output, %s, so they could "
-                             "not differ; give the golden its own copy, or exclude those fields if "
-                             "they are an input",
-                             golden->path, path);
+    for (size_t i = 0; slot && i < golden.count + actual.count; i++) {
+        const char *path = i < golden.count ? golden.items[i] : actual.items[i - golden.count];
+        struct stat found;
+
+        if (stat(path, &found) != 0)
+            continue;
+
+        const uint64_t inode[] = {found.st_dev, found.st_ino};
+        slot = map_slot(&inodes, inode, sizeof inode);
+        if (slot && i < golden.count) {
+            *slot = path;
+        } else if (slot && *slot && (!*shared || found.st_mtime > *written)) {
+            *shared = path;
+            *written = found.st_mtime;
         }
     }
-    return STATUS_OK;
+    map_clear(&inodes);
+    return slot ? STATUS_OK : NO_MEMORY(error);
 }
 
 enum status sources_check_apart(struct source *golden, struct source *actual,
                                 const struct policy *policy, struct error *error)
 {
-    struct stat named[2];
-    struct strings sides[2];
-    struct map inodes = {0};
+    enum {
+        COPY_SECONDS = 60 /* A checkout or a copy writes a golden and its inputs in any order. */
+    };
+    struct stat named[2] = {0};
+    struct strings all[2], results[2];
+    const char *shared = NULL, *result = NULL;
+    time_t written = 0, ignored = 0;
 
     if (find_named(golden, &named[0]) && find_named(actual, &named[1]) &&
         named[0].st_dev == named[1].st_dev && named[0].st_ino == named[1].st_ino)
         return STATUS_OK;
-    TRY(source_files(golden, policy, &sides[0], error));
-    TRY(source_files(actual, policy, &sides[1], error));
-
-    enum status status = find_shared(sides, &inodes, golden, error);
-    map_clear(&inodes);
-    return status;
+    TRY(source_files(golden, policy, &all[0], error));
+    TRY(source_files(actual, policy, &all[1], error));
+    TRY(find_shared(all[0], all[1], &shared, &written, error));
+    if (!shared)
+        return STATUS_OK;
+    TRY(list_files(golden, policy, false, &results[0], error));
+    TRY(list_files(actual, policy, false, &results[1], error));
+    TRY(find_shared(results[0], all[1], &result, &ignored, error));
+    TRY(find_shared(all[0], results[1], &result, &ignored, error));
+    if (result || written > named[0].st_mtime + COPY_SECONDS)
+        return FAULT(error, CAUSE_BAD_GOLDEN,
+                     "%s takes values from the same file as the output, %s, so they could not "
+                     "differ; give the golden its own copy, or exclude those fields if they are an "
+                     "input",
+                     golden->path, result ? result : shared);
+    golden->note = arena_printf(&golden->arena,
+                                "both sides link to %s, which was taken for an input: its values "
+                                "could not differ%s%s",
+                                shared, golden->note ? "; " : "", golden->note ? golden->note : "");
+    return golden->note ? STATUS_OK : NO_MEMORY(error);
 }

@@ -33,6 +33,7 @@ struct read_options {
     bool is_golden;
     const char *type, *layout; /* Either implies the raw reader. */
     struct text_options text;
+    bool plain_reads; /* Skip a reader's fast paths, which must agree with the plain one. */
 };
 
 /* Set one of `describe`, `text` and `open`. */
@@ -83,7 +84,8 @@ enum status source_add_file(struct source *source, struct strings *files, const 
 
 /*
  * The golden is bad if selected fields of both sides take values from one file, for those could not
- * differ. Naming the very same file or folder twice is the caller's to allow or refuse.
+ * differ. A file that both readers take for an input, and that was not written after the golden,
+ * only gets a note. Naming the very same file or folder twice is the caller's to allow or refuse.
  */
 enum status sources_check_apart(struct source *golden, struct source *actual,
                                 const struct policy *policy, struct error *error);

@@ -5,7 +5,7 @@ import h5py
 import numpy as np
 import pytest
 from harness import PROGRAM, execute, run
-from test_hdf5 import save
+from hdf5_files import save
 
 
 def h5diff(first, second, *options, objects=()):

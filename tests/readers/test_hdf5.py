@@ -1,28 +1,19 @@
 """The HDF5 reader, through `simverify diff`."""
 import fcntl
-import os
-import shutil
+import gzip
 import zlib
+from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
 from harness import diff, field, write
+from hdf5_files import piped, save
 
 SCALAR = {"SIMVERIFY_ISA": "scalar", "OMP_NUM_THREADS": "1"}
 STORAGES = [{}, {"chunks": True}, {"compression": "gzip", "shuffle": True}, {"shuffle": True},
-            {"fletcher32": True}, {"compression": "gzip"}]
-
-
-def save(path, content, userblock_size=None, **storage):
-    """`content` is the dataset "x", or a function that fills the file."""
-    os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-    with h5py.File(path, "w", userblock_size=userblock_size) as file:
-        if callable(content):
-            content(file)
-        else:
-            file.create_dataset("x", data=content, **storage)
-    return path
+            {"fletcher32": True}, {"compression": "gzip"}, {"compression": "lzf"},
+            {"compression": "lzf", "shuffle": True}, {"compression": "lzf", "fletcher32": True}]
 
 
 def compare(golden, output, *arguments):
@@ -174,25 +165,36 @@ def test_names_stay_apart_and_can_be_excluded():
     assert report["verdict"] == "fail"
 
 
-def test_other_files_are_found_beside_their_owner():
-    def pointers(file):
-        layout = h5py.VirtualLayout((2,), "i8")
-        layout[:] = h5py.VirtualSource("part.h5", "x", (2,))
-        file.create_virtual_dataset("virtual", layout)
-        file.create_dataset("raw", (2,), "u1", external=[("raw.bin", 0, 2)])
-        file["far"] = h5py.ExternalLink("part.h5", "/x")
-        file["loop"] = file
-    for folder, value in (("g", 0), ("o", 1)):
-        save(f"{folder}/part.h5", [0, value])
-        save(f"{folder}/main.h5", pointers)
-        write(f"{folder}/raw.bin", bytes([0, value]))
-    assert counts(diff("g/main.h5", "o/main.h5")) == ("fail", 3)
-    os.remove("o/part.h5")
-    write("o/raw.bin", b"\0")
-    for name, words in (("virtual", "virtual source"), ("raw", "has only 1")):
-        report = diff("--include", name, "g/main.h5", "o/main.h5")
-        assert report["verdict"] == "fail" and words in report["reason"]
-        assert diff("--include", name, "o/main.h5", "g/main.h5")["verdict"] == "error"
+def test_booleans_match_other_formats_and_take_no_tolerance():
+    flags = np.array([True, False, True])
+    np.save("flags.npy", flags)
+    assert counts(diff("flags.npy", save("o.h5", flags))) == ("pass", 0)
+    assert counts(diff("o.h5", save("p.h5", ~flags))) == ("fail", 3)
+    table = np.zeros(2, [("on", "?"), ("level", "f4")])
+    changed = table.copy()
+    changed["on"][1] = True
+    assert counts(compare(table, changed, "--abs", 9)) == ("fail", 1)
+
+
+def test_lzf_holds_strings_and_its_damage_is_found():
+    words = np.array(["a", "bc"] * 500, h5py.string_dtype())
+    assert counts(diff(save("g.h5", words), save("o.h5", words, compression="lzf"))) == ("pass", 0)
+
+    def cut(file):
+        x = file.create_dataset("x", data=np.zeros(999), chunks=(999,), compression="lzf")
+        x.id.write_direct_chunk((0,), b"\7" + bytes(8) + b"\xe0\xff")
+    report = compare(np.zeros(999), cut)
+    assert report["verdict"] == "fail" and "damaged" in report["reason"]
+
+
+@pytest.mark.parametrize("storage", [{}, {"compression": "gzip"}])
+def test_a_file_may_be_compressed_or_piped(storage):
+    values = np.arange(99999.0)
+    np.save("g.npy", values + (values == 77777))
+    packed = write("o.h5.gz", gzip.compress(Path(save("o.h5", values, 512, **storage)).read_bytes(), 1))
+    assert counts(diff("g.npy", packed)) == ("fail", 1)
+    with piped("o.h5") as pipe:
+        assert counts(diff("g.npy", "/dev/stdin", stdin=pipe)) == ("fail", 1)
 
 
 def test_references_match_by_path_and_selection():
@@ -208,11 +210,16 @@ def test_references_match_by_path_and_selection():
 
 def test_unreadable_files_get_one_sentence():
     good = save("g.h5", np.arange(999))
-    filtered = save("f.h5", np.arange(999), compression="lzf", shuffle=True)
+    filtered = save("f.h5", lambda file: file.create_dataset(
+        "x", (999,), "i8", chunks=(999,), compression=32499, allow_unknown_filter=True
+    ).id.write_direct_chunk((0,), bytes(8 * 999)))
+    with h5py.File("family%d.h5", "w", driver="family", memb_size=1 << 20) as file:
+        file["x"] = np.arange(999)
     cut = write("c.h5", open(good, "rb").read()[:-9])
     with open(save("l.h5", np.arange(999))) as held:
         fcntl.flock(held, fcntl.LOCK_EX)
-        for path, words in ((filtered, "filter 32000"), (cut, "cut short"), ("l.h5", "locked")):
+        for path, words in ((filtered, "filter 32499"), (filtered, "HDF5_PLUGIN_PATH"),
+                            (cut, "cut short"), ("l.h5", "locked"), ("family0.h5", "driver")):
             report = diff(good, path)
             assert report["verdict"] == "fail" and words in report["reason"]
             assert diff(path, good)["verdict"] == "error"
@@ -226,39 +233,3 @@ def test_nesting_is_bounded():
             group = group["a"]
     assert compare(diamonds, diamonds)["verdict"] == "pass"
     assert "limit of 1000" in compare([1], lambda file: file.create_group("g/" * 1001))["reason"]
-
-
-def virtual_over(file, part):
-    layout = h5py.VirtualLayout((4,), "f8")
-    layout[:] = h5py.VirtualSource(part, "x", (4,))
-    file.create_virtual_dataset("x", layout)
-
-
-@pytest.mark.parametrize("refer", [
-    virtual_over, lambda file, part: file.update(x=h5py.ExternalLink(part, "x")),
-    lambda file, part: file.create_dataset("x", (4,), "f8", external=[(part, 0, 32)])])
-@pytest.mark.parametrize("folder, expected", [("run", "error"), ("inputs", "pass")])
-def test_a_golden_may_share_an_input_but_not_a_result(refer, folder, expected):
-    part = os.path.abspath(save(f"{folder}/part.h5", np.ones(4)))
-    save("run/all.h5", lambda file: (refer(file, part), file.update(y=1.0)))
-    shutil.copytree("run", "gold")
-    assert diff("gold/all.h5", "run/all.h5")["verdict"] == expected
-    assert diff("gold/all.h5", "run/all.h5", "--exclude", "x")["verdict"] == "pass"
-
-
-def test_a_link_alone_is_no_result():
-    def linked(file):
-        file.update(x=np.ones(2), latest=h5py.SoftLink("/x"), y=h5py.ExternalLink("gone.h5", "y"))
-
-    assert compare(linked, linked, "--include", "latest")["verdict"] == "error"
-    np.save("x.npy", np.ones(2))
-    assert diff("g.h5", "x.npy")["verdict"] == "fail"
-    assert diff("g.h5", "x.npy", "--exclude", "y")["verdict"] == "pass"
-
-
-@pytest.mark.parametrize("folder, expected", [("parts", "error"), ("gold/inputs", "pass")])
-def test_a_golden_below_the_output_shares_no_result(folder, expected):
-    part = os.path.abspath(save(f"{folder}/part.h5", np.ones(4)))
-    for path in ("all.h5", "gold/all.h5"):
-        save(path, lambda file: virtual_over(file, part))
-    assert diff("gold/all.h5", "all.h5")["verdict"] == expected

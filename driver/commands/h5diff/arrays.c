@@ -142,7 +142,7 @@ uint64_t h5diff_arrays(struct h5diff *run, const struct arrays *arrays)
     uint64_t count = 0;
 
     for (int side = 0; side < 2; side++) {
-        const char *flaw = arrays->sources[side]->fields[arrays->nodes[side]->first_field].flaw;
+        const char *flaw = arrays->nodes[side]->flaw;
 
         if (flaw)
             h5diff_raise(run, arrays->nodes[side]->form ? 1 : 2, flaw);

@@ -25,7 +25,7 @@ struct arrays {
 };
 
 /* objects.c. Compares the files and prints the report. Returns the exit code. */
-int h5diff_run(const struct h5diff_options *options);
+int h5diff_run(const struct h5diff_options *options, const struct engine *engine);
 
 /* arrays.c. Counts the differences, and prints them if the options ask for it. */
 uint64_t h5diff_arrays(struct h5diff *run, const struct arrays *arrays);

@@ -2,9 +2,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "driver/check/check.h"
+#include "compare/simd/simd.h"
 #include "driver/commands/h5diff/h5diff.h"
 #include "driver/system/permanent.h"
+#include "readers/interface/interface.h"
 
 /* Steps through two sorted lists. One of `nodes` is NULL for a name on one side only. */
 struct merge {
@@ -111,6 +112,9 @@ static void compare_attributes(struct h5diff *run, const struct arrays *owners)
 
         if (!merge.nodes[0] || !merge.nodes[1])
             continue;
+        /* A dimension scale lists the datasets that use it, the excluded ones too. */
+        if (run->options->excluded_paths.count && strcmp(merge.name, "REFERENCE_LIST") == 0)
+            continue;
         for (int side = 0; side < 2; side++)
             arrays.titles[side] =
                 must(arena_printf(&texts, "%s of <%s>", merge.name, owners->nodes[side]->name));
@@ -212,21 +216,62 @@ static bool list_objects(struct h5diff *run, struct merge merge, bool prints)
     return are_same;
 }
 
+static enum status open_side(const struct h5diff *run, int side, struct source **source,
+                             struct error *error)
+{
+    const struct hdf5_scope scope = {run->options->objects[side], .like_h5diff = true,
+                                     .follows_links = run->options->follows_links,
+                                     .plain_reads = run->engine.simd == simd_find("scalar")};
+    struct input input;
+
+    TRY(input_open(&input, run->options->files[side], error));
+
+    enum status status = hdf5_open(&input, &scope, source, error);
+    input_close(&input);
+    return status;
+}
+
+static bool points_to(const struct source *source, const struct source *other)
+{
+    struct stat named;
+
+    if (stat(other->path, &named) != 0)
+        return false;
+    for (const struct hdf5_file *file = ((const struct hdf5_source *)source)->files.first; file;
+         file = file->next)
+        if (file->input.opened.st_dev == named.st_dev && file->input.opened.st_ino == named.st_ino)
+            return true;
+    return false;
+}
+
+/* Objects with different names, or files that link to each other, are meant to share values. */
+static enum status check_apart(struct h5diff *run, struct source *sources[2], struct error *error)
+{
+    const struct h5diff_options *options = run->options;
+
+    if (strcmp(options->objects[0], options->objects[1]) != 0 ||
+        (options->follows_links &&
+         (points_to(sources[0], sources[1]) || points_to(sources[1], sources[0]))))
+        return STATUS_OK;
+    TRY(sources_check_apart(sources[0], sources[1],
+                            &(struct policy){.exclude = options->excluded_paths}, error));
+    if (sources[0]->note)
+        h5diff_raise(run, 0, sources[0]->note);
+    return STATUS_OK;
+}
+
 static enum status compare_files(struct h5diff *run, struct source *sources[2], struct error *error)
 {
     const struct h5diff_options *options = run->options;
     struct subset subsets[2];
     struct merge merge = {0};
 
-    TRY(check_engine(1, &run->engine, error));
     for (int side = 0; side < 2; side++) {
         const char *root = options->objects[side];
 
         if (options->level > 2)
             h5diff_print(run, "file%d: %s\n", side + 1, options->files[side]);
-        TRY(hdf5_open(options->files[side],
-                      &(struct hdf5_scope){root, true, options->follows_links}, &sources[side],
-                      error));
+        TRY(open_side(run, side, &sources[side], error));
 
         const struct hdf5_node *node = merge.next[side] =
             ((struct hdf5_source *)sources[side])->nodes;
@@ -239,6 +284,8 @@ static enum status compare_files(struct h5diff *run, struct source *sources[2], 
                              node->form ? &node->form->shape : &(struct shape){0}, &subsets[side],
                              error));
     }
+
+    TRY(check_apart(run, sources, error));
 
     bool are_groups = merge.next[0]->kind == NODE_GROUP && merge.next[1]->kind == NODE_GROUP;
     bool are_same = list_objects(run, merge, are_groups && options->is_verbose) || !are_groups;
@@ -260,9 +307,9 @@ static enum status compare_files(struct h5diff *run, struct source *sources[2], 
     return sources[1]->ops->finish(sources[1], error);
 }
 
-int h5diff_run(const struct h5diff_options *options)
+int h5diff_run(const struct h5diff_options *options, const struct engine *engine)
 {
-    struct h5diff run = {options};
+    struct h5diff run = {options, *engine};
     struct source *sources[2] = {NULL, NULL};
     struct error error;
 

@@ -135,10 +135,11 @@ static bool count_targets(struct counting *counting, const char *const paths[2])
     static const uint64_t not_datasets = 0;
     struct h5diff *run = counting->run;
     struct arrays targets = {.titles = {counting->arrays->titles[0], counting->arrays->titles[1]}};
-    const char *files[] = {counting->arrays->nodes[0]->place.file->file.path,
-                           counting->arrays->nodes[1]->place.file->file.path};
+    const struct input *files[] = {&counting->arrays->nodes[0]->place.file->input,
+                                   &counting->arrays->nodes[1]->place.file->input};
     char *key;
-    int size = asprintf(&key, "%s%c%s%c%s%c%s", files[0], 0, paths[0], 0, files[1], 0, paths[1]);
+    int size = asprintf(&key, "%s%c%s%c%s%c%s", files[0]->path, 0, paths[0], 0, files[1]->path, 0,
+                        paths[1]);
     const void **known = must(size < 0 ? NULL : map_slot(&run->targets, key, (size_t)size));
     struct error error;
 
@@ -148,8 +149,10 @@ static bool count_targets(struct counting *counting, const char *const paths[2])
 
         *known = count;
         for (int side = 0; side < 2; side++) {
-            if (hdf5_open(files[side], &(struct hdf5_scope){paths[side], true},
-                          &targets.sources[side], &error) == STATUS_OK)
+            struct input file = input_slice(files[side], 0, files[side]->size);
+
+            if (hdf5_open(&file, &(struct hdf5_scope){paths[side], true}, &targets.sources[side],
+                          &error) == STATUS_OK)
                 targets.nodes[side] = ((struct hdf5_source *)targets.sources[side])->nodes;
             else
                 h5diff_raise(run, 2, error.message);
