@@ -9,13 +9,16 @@ BENCH_PROGRAMS := $(patsubst tests/bench/%.c,$(BUILD)/bench/%,$(wildcard tests/b
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 RUN_PYTHON = SIMVERIFY_BUILD=$(abspath $(BUILD)) PYTHONDONTWRITEBYTECODE=1 $(PYTHON)
 
-.PHONY: test test-programs test-sanitized bench lint format
+.PHONY: test test-quick test-programs test-sanitized bench lint format
 .SECONDARY:
 
 test-programs: all $(TEST_PROGRAMS) samples
 
 test: test-programs
 	$(RUN_PYTHON) -m pytest tests $(TEST_FLAGS)
+
+test-quick: test-programs
+	$(RUN_PYTHON) -m pytest tests -m 'not builds and not slow' $(TEST_FLAGS)
 
 test-sanitized:
 	$(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' \
