@@ -19,3 +19,4 @@ dependencies:
   - zstd
   - xz
   - bzip2
+  - liblzf

@@ -178,7 +178,8 @@ static enum status record(struct job *job, const struct match *match, struct fie
     /* The output's flaw explains its field better than any wrong value or shape that comes of it.
      */
     if (flaw)
-        fail_field(field, CAUSE_MISSING, flaw);
+        fail_field(field, match->actual->flaw_cause ? match->actual->flaw_cause : CAUSE_MISSING,
+                   flaw);
     result->compared += field->tally.compared;
     result->mismatches += field->tally.mismatches - field->outliers;
     result->outliers += field->outliers;

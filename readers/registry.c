@@ -2,7 +2,8 @@
 
 #include "readers/reader.h"
 
-extern const struct reader raw_reader, text_reader, npy_reader, safetensors_reader, hdf5_reader;
+extern const struct reader raw_reader, text_reader, npy_reader, npz_reader, torch_reader,
+    pnm_reader, safetensors_reader, hdf5_reader;
 extern const struct reader_table parboil_readers, rodinia_readers, pannotia_readers, ispass_readers;
 
 #define FORMAT(reader) (&(const struct reader_table){&(reader), 1})
@@ -12,7 +13,10 @@ static const struct reader_table *const tables[] = {
     FORMAT(raw_reader),
     FORMAT(text_reader),
     FORMAT(npy_reader),
+    FORMAT(npz_reader),
+    FORMAT(torch_reader),
     FORMAT(safetensors_reader),
+    FORMAT(pnm_reader),
     FORMAT(hdf5_reader),
     /* The suites. */
     &parboil_readers,

@@ -38,6 +38,7 @@ need libdeflate-dev has_library libdeflate
 need zlib1g-dev has_library zlib
 need libzstd-dev has_library libzstd
 need liblzma-dev has_library liblzma
+need liblzf-dev has_library liblzf
 need libbz2-dev compiles bzlib.h
 
 for job in "$@"; do
@@ -45,6 +46,7 @@ for job in "$@"; do
     test | bench)
         need "python3-pytest python3-pytest-xdist python3-numpy python3-h5py python3-hypothesis" \
             "$(dirname "$0")/find-python.sh"
+        need zstd command -v zstd
         ;;&
     bench)
         need hdf5-tools command -v h5diff

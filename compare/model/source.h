@@ -25,6 +25,7 @@ struct field {
     const char *const *axes; /* A name for each axis, or NULL. */
     const struct rule *rule; /* The reader's defaults, or NULL. */
     const char *flaw;        /* Why it cannot pass even if its values match, or NULL. */
+    const char *stem;        /* Another name to pair by with another format, or NULL. */
     const void *detail;      /* The reader's own. */
     /*
      * Neighbouring fields with the same pointer here are stored together, as records of this
@@ -37,7 +38,8 @@ struct field {
     /* Values that stand for "no data". They add nothing to the peak or to whole-field sums. */
     const long double *fills;
     uint32_t fill_count;
-    uint32_t stream_run; /* If not 0, only ranges are cheap, and at least this long. */
+    enum cause flaw_cause; /* If it is not that something is missing. */
+    uint32_t stream_run;   /* If not 0, only ranges are cheap, and at least this long. */
     enum dtype type, item_type;
     uint8_t peak_group;   /* Fields with the same number, unless 0, share their peak. */
     bool rule_is_general; /* `rule` is the whole file's, and yields to one made for the field. */

@@ -98,10 +98,7 @@ enum status layout_open(struct input *file, void (*describe)(struct layout *), c
 {
     struct layout layout = {.context = context, .error = error};
 
-    layout.opened = input_source_new(sizeof *layout.opened, &stored_ops, file);
-    if (!layout.opened)
-        return NO_MEMORY(error);
-    *source = &layout.opened->source;
+    TRY(stored_open(file, &layout.opened, source, error));
     describe(&layout);
 
     uint64_t left = bytes_left(&layout);

@@ -1,337 +1,177 @@
-/* NumPy's .npy: a signature, a header that is a Python dict literal, then the array. */
-#include <ctype.h>
+/* NumPy's .npy, which is a header and then one array, and .npz, which is a zip archive of them. */
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "readers/binary/layout.h"
-#include "readers/binary/raw.h"
+#include "readers/binary/npy_header.h"
+#include "readers/input/zip.h"
 
-#define SIGNATURE "\x93NUMPY"
+#define EXTENSION ".npy"
 
 enum {
-    MAX_HEADER_BYTES = 256 << 10,
-    MAX_NESTING = 16,
-    MAX_MEMBERS = 4096,
-    NAME_SIZE = 256
+    MAX_GROUPED_RECORD_BYTES = 64 << 10 /* Members of larger records are cheap to read alone. */
 };
 
-/* The array's element, or one member of its records. */
-struct member {
-    char name[NAME_SIZE];
-    struct raw_type type;
-    bool is_bool;
-    uint64_t offset;
-    struct dimensions dimensions;
+/* One array, and where its .npy bytes lie. */
+struct array {
+    const char *name; /* NULL in a .npy file. */
+    const struct input *bytes;
+    struct stored start;
+    struct npy_header header;
+    const struct shape *records;
 };
 
-struct header {
-    const char *path, *at;
-    const char *named_type;
-    bool *used_type;
-    struct error *error;
-    struct member *members;
-    size_t member_count;
-    uint64_t item_bytes;
-    struct dimensions dimensions;
-    bool fortran_order, has_records;
-};
-
-static enum status expected(const struct header *header, const char *what)
+static const char *field_name(const struct array *array, const struct npy_member *member,
+                              struct arena *arena)
 {
-    return BAD_DATA(header->error, "%s: bad .npy header: expected %s, found \"%.20s\"",
-                    header->path, what, header->at);
+    if (array->name && member->name[0])
+        return arena_printf(arena, "%s.%s", array->name, member->name);
+    return array->name ? array->name : member->name[0] ? member->name : "values";
 }
 
-static bool take(struct header *header, const char *token)
+static enum status add_field(struct source *source, const struct array *array,
+                             const struct npy_member *member, struct error *error)
 {
-    header->at += strspn(header->at, " \t\r\n");
-    if (strncmp(header->at, token, strlen(token)) != 0)
-        return false;
-    header->at += strlen(token);
-    return true;
-}
-
-/* After an item: whether another follows before `close`, which is left in place. */
-static bool more_items(struct header *header, char close)
-{
-    return take(header, ",") && take(header, "") && *header->at != close;
-}
-
-static enum status parse_string(struct header *header, char text[NAME_SIZE])
-{
-    if (!take(header, "'") && !take(header, "\""))
-        return expected(header, "a quoted string");
-
-    const char *end = strchr(header->at, header->at[-1]);
-    if (!end || end - header->at >= NAME_SIZE)
-        return expected(header, "a string of under 256 bytes");
-    snprintf(text, NAME_SIZE, "%.*s", (int)(end - header->at), header->at);
-    header->at = end + 1;
-    return STATUS_OK;
-}
-
-static enum status parse_shape(struct header *header, struct dimensions *dimensions)
-{
-    if (!take(header, "("))
-        return expected(header, "a shape");
-    for (bool more = take(header, "") && *header->at != ')'; more; more = more_items(header, ')')) {
-        char *end;
-
-        if (!isdigit((unsigned char)*header->at) || dimensions->rank == MAX_RANK - 1)
-            return expected(header, "one of at most 39 dimensions");
-        dimensions->dims[dimensions->rank++] = strtoull(header->at, &end, 10);
-        header->at = end + (*end == 'L'); /* Python 2 marks its long integers. */
-    }
-    return take(header, ")") ? STATUS_OK : expected(header, "\")\"");
-}
-
-/* bfloat16 and the 8-bit floats are saved as "V2", "V1" or "f1", which says only their size. */
-static enum status name_anonymous(const struct header *header, const char *code, uint64_t size,
-                                  struct raw_type *type)
-{
-    if (!header->named_type)
-        return BAD_DATA(header->error,
-                        "%s: the .npy type \"%s\" is anonymous; name it with --type, "
-                        "for example bf16, e4m3fn or e5m2",
-                        header->path, code);
-    *header->used_type = true;
-    TRY(raw_type_parse(header->named_type, type, header->error));
-    if (dtypes[type->type].size << type->is_complex != size)
-        return BAD_DATA(header->error, "%s: the .npy type \"%s\" has another size than %s",
-                        header->path, code, header->named_type);
-    return STATUS_OK;
-}
-
-static enum status parse_type(const struct header *header, const char *code, struct member *member,
-                              uint64_t *size)
-{
-    const char *kind = code + (code[0] && strchr("<>|=", code[0]));
-    char name[32], *end = NULL;
-
-    *size = kind[0] && isdigit((unsigned char)kind[1]) ? strtoull(kind + 1, &end, 10) : 0;
-    member->type.big_endian = code[0] == '>';
-    member->is_bool = kind[0] == 'b';
-    if (end && !*end && *size <= UINT32_MAX) {
-        if (kind[0] == 'V' && !member->name[0]) /* Padding between members. */
-            return STATUS_OK;
-        if (kind[0] == 'V' || strcmp(kind, "f1") == 0)
-            return name_anonymous(header, code, *size, &member->type);
-        snprintf(name, sizeof name, "%c%" PRIu64, member->is_bool ? 'u' : kind[0], 8 * *size);
-        if (islower((unsigned char)kind[0]) &&
-            dtype_find(name, &member->type.type, &member->type.is_complex))
-            return STATUS_OK;
-    }
-    return BAD_DATA(header->error, "%s: the .npy type \"%s\" is %s", header->path, code,
-                    kind[0] == 'O' ? "pickled objects, which are never loaded"
-                                   : "not a number of up to 64 bits a part");
-}
-
-static enum status add_member(struct header *header, struct member *member, uint64_t size)
-{
-    struct shape shape;
-
-    if (!shape_init(&shape, member->dimensions.rank, member->dimensions.dims) ||
-        shape.count > UINT32_MAX || header->member_count == MAX_MEMBERS)
-        return expected(header, "at most 4096 members, each of under 2^32 values");
-    member->offset = header->item_bytes;
-    header->item_bytes += size * shape.count;
-    if (header->item_bytes > UINT64_MAX / 2 || (size * shape.count) >> 63)
-        return expected(header, "a smaller record");
-    if (!member->name[0])
-        return STATUS_OK;
-    for (size_t i = 0; i < header->member_count; i++)
-        if (strcmp(header->members[i].name, member->name) == 0)
-            return expected(header, "members with different names");
-
-    struct member *members =
-        reallocarray(header->members, header->member_count + 1, sizeof *members);
-    if (!members)
-        return NO_MEMORY(header->error);
-    header->members = members;
-    members[header->member_count++] = *member;
-    return STATUS_OK;
-}
-
-static enum status parse_members(struct header *header, const char *parent, int depth);
-
-/* Parses a type code, or a list of members, for the element or member called `name`. */
-static enum status parse_descr(struct header *header, const char *name, int depth)
-{
-    struct member member = {0};
-    char code[NAME_SIZE];
-    uint64_t size;
-
-    if (take(header, "["))
-        return parse_members(header, depth ? name : "", depth + 1);
-    snprintf(member.name, sizeof member.name, "%s", name);
-    TRY(parse_string(header, code));
-    TRY(parse_type(header, code, &member, &size));
-    if (!name[0] && code[1] != 'V')
-        return expected(header, "a name for each member");
-    if (depth && more_items(header, ')'))
-        TRY(parse_shape(header, &member.dimensions));
-    return add_member(header, &member, size);
-}
-
-static enum status parse_members(struct header *header, const char *parent, int depth)
-{
-    header->has_records = true;
-    if (depth > MAX_NESTING)
-        return expected(header, "records nested at most 16 deep");
-    do {
-        char own[NAME_SIZE], name[NAME_SIZE] = "";
-
-        if (!take(header, "("))
-            return expected(header, "a member");
-        TRY(parse_string(header, own));
-        if (own[0])
-            append(name, sizeof name, "%s%s%s", parent, parent[0] ? "." : "", own);
-        if (!take(header, ","))
-            return expected(header, "\",\"");
-        TRY(parse_descr(header, name, depth));
-        if (!take(header, ")"))
-            return expected(header, "\")\" (arrays of nested records are not supported)");
-    } while (more_items(header, ']'));
-    return take(header, "]") ? STATUS_OK : expected(header, "\"]\"");
-}
-
-static enum status parse_dict(struct header *header)
-{
-    bool has_descr = false, has_order = false, has_shape = false;
-
-    if (!take(header, "{"))
-        return expected(header, "\"{\"");
-    do {
-        char key[NAME_SIZE];
-
-        TRY(parse_string(header, key));
-        if (!take(header, ":"))
-            return expected(header, "\":\"");
-        if (strcmp(key, "descr") == 0 && !has_descr) {
-            has_descr = true;
-            TRY(parse_descr(header, "values", 0));
-        } else if (strcmp(key, "shape") == 0 && !has_shape) {
-            has_shape = true;
-            TRY(parse_shape(header, &header->dimensions));
-        } else if (strcmp(key, "fortran_order") == 0 && !has_order) {
-            header->fortran_order = take(header, "True");
-            has_order = header->fortran_order || take(header, "False");
-        } else {
-            return expected(header, "the keys descr, fortran_order and shape, once each");
-        }
-    } while (more_items(header, '}'));
-    if (!has_descr || !has_order || !has_shape || !take(header, "}") || !take(header, "") ||
-        *header->at)
-        return expected(header, "descr, fortran_order and shape, then the end");
-    return STATUS_OK;
-}
-
-static enum status add_field(const struct header *header, const struct member *member,
-                             uint64_t data_offset, struct source *source)
-{
+    const struct npy_header *header = &array->header;
     struct dimensions all = header->dimensions;
-    struct field field = {.name = member->name,
+    uint64_t strides[MAX_RANK], stride = header->item_bytes;
+    bool is_string = member->type.type == DTYPE_BYTES;
+    struct field field = {.name = field_name(array, member, &source->arena),
+                          .kind = is_string ? "string" : NULL,
                           .type = member->type.type,
                           .exact = member->is_bool,
                           .is_complex = member->type.is_complex};
-    struct stored stored = {.offset = data_offset + member->offset,
-                            .run = 1 + field.is_complex,
-                            .record_bytes = header->has_records ? header->item_bytes : 0,
-                            .big_endian = member->type.big_endian,
-                            .column_major = header->fortran_order && all.rank > 1};
+    const struct stored stored = {.offset =
+                                      array->start.offset + header->data_offset + member->offset,
+                                  .is_in_spool = array->start.is_in_spool,
+                                  .big_endian = member->type.big_endian,
+                                  .strides = strides,
+                                  .string_bytes = is_string ? (uint32_t)member->size : 0,
+                                  .is_ucs4 = member->is_ucs4};
 
-    if (all.rank + member->dimensions.rank >= MAX_RANK ||
-        (stored.column_major && member->dimensions.rank))
-        return BAD_DATA(header->error,
-                        "%s: the array member \"%s\" needs C order and at most 39 dimensions",
-                        header->path, member->name);
-    for (int axis = 0; axis < member->dimensions.rank; axis++) {
-        all.dims[all.rank++] = member->dimensions.dims[axis];
-        stored.run *= member->dimensions.dims[axis];
+    if (!field.name)
+        return NO_MEMORY(error);
+    if (all.rank + member->dimensions.rank >= MAX_RANK)
+        return BAD_DATA(error, "%s: \"%s\" is over the limit of 39 dimensions", header->label,
+                        field.name);
+    for (int step = 0; step < all.rank; step++) {
+        int axis = header->fortran_order ? step : all.rank - 1 - step;
+
+        strides[axis] = stride;
+        stride *= all.dims[axis];
     }
-    if (field.is_complex)
+    for (int axis = 0; axis < member->dimensions.rank; axis++) {
+        strides[all.rank] = member->strides[axis];
+        all.dims[all.rank++] = member->dimensions.dims[axis];
+    }
+    if (field.is_complex) {
+        strides[all.rank] = member->size / 2;
         all.dims[all.rank++] = 2;
-    shape_init(&field.shape, all.rank, all.dims);
-    return stored_add(source, field, &stored, header->error);
+    }
+    if (!shape_init(&field.shape, all.rank, all.dims))
+        return BAD_DATA(error, "%s: the .npy shape is larger than any file", header->label);
+    if (!is_string && !member->is_scattered && field.shape.count)
+        field.records = array->records;
+    return stored_add(source, field, &stored, error);
 }
 
-static enum status add_fields(const struct header *header, uint64_t data_offset,
-                              struct input_source *opened)
+static enum status add_fields(struct source *source, struct array *array, struct error *error)
 {
-    uint64_t bytes, held = opened->file.size - data_offset;
+    const struct npy_header *header = &array->header;
+    uint64_t bytes, held = array->bytes->size - header->data_offset;
     struct shape shape;
 
     if (!shape_init(&shape, header->dimensions.rank, header->dimensions.dims) ||
         __builtin_mul_overflow(shape.count, header->item_bytes, &bytes))
-        return BAD_DATA(header->error, "%s: the .npy shape is larger than any file", header->path);
+        return BAD_DATA(error, "%s: the .npy shape is larger than any file", header->label);
     if (bytes != held)
-        return BAD_DATA(header->error,
+        return BAD_DATA(error,
                         "%s: the file is too %s: its header promises %" PRIu64
                         " bytes at offset %" PRIu64 ", but it holds %" PRIu64,
-                        header->path, held < bytes ? "short" : "long", bytes, data_offset, held);
+                        header->label, held < bytes ? "short" : "long", bytes, header->data_offset,
+                        held);
+    if (header->member_count > 1 && shape.count > 1 &&
+        header->item_bytes <= MAX_GROUPED_RECORD_BYTES) {
+        shape.dims =
+            arena_copy(&source->arena, shape.dims, (size_t)shape.rank * sizeof *shape.dims);
+        array->records = arena_copy(&source->arena, &shape, sizeof shape);
+        if (!shape.dims || !array->records)
+            return NO_MEMORY(error);
+    }
     for (size_t i = 0; i < header->member_count; i++)
-        TRY(add_field(header, &header->members[i], data_offset, &opened->source));
+        TRY(add_field(source, array, &header->members[i], error));
     return STATUS_OK;
 }
 
-static bool has_signature(const struct input *file)
+static enum status add_array(struct source *source, struct array *array, struct error *error)
 {
-    char start[sizeof SIGNATURE - 1];
-    struct error ignored;
+    enum status status = npy_header_read(array->bytes, &array->header, error);
 
-    return input_read(file, 0, start, sizeof start, &ignored) == STATUS_OK &&
-           memcmp(start, SIGNATURE, sizeof start) == 0;
+    if (status == STATUS_OK)
+        status = add_fields(source, array, error);
+    source->used_type |= array->header.used_type;
+    free(array->header.members);
+    return status;
 }
 
-static enum status read_header(struct input_source *opened, char **text, uint64_t *data_offset,
-                               struct error *error)
-{
-    const struct input *file = &opened->file;
-    uint32_t length = 0;
-    uint8_t version;
-
-    if (!has_signature(file))
-        return BAD_DATA(error, "%s: the file does not begin with the .npy signature", file->path);
-    TRY(input_read(file, 6, &version, 1, error));
-    if (version < 1 || version > 3)
-        return BAD_DATA(error, "%s: expected .npy version 1 to 3, found %d", file->path, version);
-
-    size_t length_bytes = version == 1 ? 2 : 4;
-    TRY(input_read(file, 8, &length, length_bytes, error));
-    *data_offset = 8 + length_bytes + length;
-    if (length > MAX_HEADER_BYTES || *data_offset > file->size)
-        return BAD_DATA(error, "%s: the .npy header claims %" PRIu32 " bytes, more than %s",
-                        file->path, length,
-                        length > MAX_HEADER_BYTES ? "the limit of 256 KiB" : "the file holds");
-    *text = arena_alloc(&opened->source.arena, length + 1);
-    return *text ? input_read(file, 8 + length_bytes, *text, length, error) : NO_MEMORY(error);
-}
-
-static enum status open_npy(struct input *file, const struct read_options *options,
+static enum status open_npy(struct input *input, const struct read_options *options,
                             struct source **source, struct error *error)
 {
-    struct input_source *opened = input_source_new(sizeof *opened, &stored_ops, file);
-    uint64_t data_offset;
-    char *text;
+    struct input_source *opened;
 
-    if (!opened)
+    TRY(stored_open(input, &opened, source, error));
+
+    struct array array = {.bytes = &opened->file, .header = {opened->file.path, options->type}};
+    TRY(add_array(*source, &array, error));
+    return source_check_names(*source, error);
+}
+
+/* An array that cannot be read, such as one of objects, can still be excluded. */
+static enum status add_member(struct source *source, const struct zip_member *member,
+                              const char *named_type, struct arena *scratch, struct error *error)
+{
+    size_t length = strlen(member->name), stem = length - min_u64(length, strlen(EXTENSION));
+    struct array array = {
+        .name = arena_copy(scratch, member->name,
+                           strcmp(member->name + stem, EXTENSION) == 0 ? stem : length),
+        .bytes = &member->contents,
+        .start = {member->offset, member->is_deflated},
+        .header = {arena_printf(scratch, "%s: %s", source->path, member->name), named_type}};
+
+    if (!array.name || !array.header.label)
         return NO_MEMORY(error);
-    *source = &opened->source;
-    TRY(read_header(opened, &text, &data_offset, error));
 
-    struct header header = {opened->file.path, text, options->type, &opened->source.used_type,
-                            .error = error};
-    enum status status = parse_dict(&header);
-    if (status == STATUS_OK)
-        status = add_fields(&header, data_offset, opened);
-    free(header.members);
-    return status;
+    enum status status = add_array(source, &array, error);
+    return status == STATUS_BAD_DATA ? stored_add_unreadable(source, array.name, error) : status;
+}
+
+static enum status open_npz(struct input *input, const struct read_options *options,
+                            struct source **source, struct error *error)
+{
+    struct input_source *opened;
+    struct arena scratch = {0};
+
+    TRY(stored_open(input, &opened, source, error));
+
+    struct zip zip = {&opened->file, &opened->spool};
+    enum status status = zip_list(&zip, &scratch, error);
+    for (size_t i = 0; status == STATUS_OK && i < zip.count; i++) {
+        status = zip_unpack(&zip, &zip.members[i], error);
+        if (status == STATUS_OK)
+            status = add_member(*source, &zip.members[i], options->type, &scratch, error);
+    }
+    arena_clear(&scratch);
+    return status == STATUS_OK ? source_check_names(*source, error) : status;
 }
 
 const struct reader npy_reader = {
     .name = "npy",
     .summary = "a NumPy array; known by its signature",
     .open = open_npy,
+};
+
+const struct reader npz_reader = {
+    .name = "npz",
+    .summary = "NumPy arrays in a zip archive; known by its signature",
+    .open = open_npz,
 };

@@ -31,16 +31,29 @@ static enum status bad_tensor(const struct tensors *tensors, const char *name, c
                     problem);
 }
 
-static bool find_type(const char *name, struct field *field)
+/* Returns the bits of a value, or of one part if it is complex, and 0 for an unknown type. */
+static unsigned find_type(const char *name, struct field *field)
 {
-    static const char *const aliases[][2] = {
-        {"BOOL", "u8"}, {"F8_E4M3", "e4m3fn"}, {"F8_E5M2", "e5m2"}};
+    static const struct {
+        const char *name, *ours;
+        unsigned packed_bits;
+    } aliases[] = {
+        {"BOOL", "u8"},       {"F8_E4M3", "e4m3fn"},       {"F8_E5M2", "e5m2"},
+        {"F8_E8M0", "e8m0"},  {"F8_E4M3FNUZ", "e4m3fnuz"}, {"F8_E5M2FNUZ", "e5m2fnuz"},
+        {"F6_E2M3", NULL, 6}, {"F6_E3M2", NULL, 6},        {"F4", NULL, 4},
+    };
 
     field->exact = strcmp(name, "BOOL") == 0;
-    for (size_t i = 0; i < COUNT_OF(aliases); i++)
-        if (strcmp(name, aliases[i][0]) == 0)
-            name = aliases[i][1];
-    return dtype_find(name, &field->type, &field->is_complex);
+    for (size_t i = 0; i < COUNT_OF(aliases); i++) {
+        if (strcmp(name, aliases[i].name) != 0)
+            continue;
+        if (aliases[i].packed_bits)
+            return aliases[i].packed_bits;
+        name = aliases[i].ours;
+    }
+    return dtype_find(name, &field->type, &field->is_complex)
+               ? 8 * (unsigned)dtypes[field->type].size
+               : 0;
 }
 
 static bool read_shape(const json_t *sizes, uint64_t dims[MAX_RANK], struct field *field)
@@ -62,8 +75,9 @@ static bool read_shape(const json_t *sizes, uint64_t dims[MAX_RANK], struct fiel
 
 static enum status add_tensor(struct tensors *tensors, const char *name, json_t *tensor)
 {
+    struct source *source = &tensors->opened->source;
     struct field field = {.name = name};
-    uint64_t dims[MAX_RANK], bytes;
+    uint64_t dims[MAX_RANK], bits;
     json_int_t begin, end;
     const char *type;
     json_t *sizes;
@@ -72,18 +86,28 @@ static enum status add_tensor(struct tensors *tensors, const char *name, json_t 
                     &begin, &end) != 0 ||
         begin < 0 || end < begin)
         return bad_tensor(tensors, name, "needs a dtype, a shape and two rising data_offsets");
-    if (!find_type(type, &field))
-        return BAD_DATA(tensors->error, "%s: the tensor \"%s\" has the unsupported dtype \"%s\"",
-                        tensors->opened->file.path, name, type);
-    if (!read_shape(sizes, dims, &field) ||
-        __builtin_mul_overflow(field.shape.count, dtypes[field.type].size, &bytes) ||
-        bytes != (uint64_t)(end - begin))
-        return bad_tensor(tensors, name, "has a shape that does not fill its data_offsets");
     tensors->extents[tensors->count++] =
         (struct tensor_extent){(uint64_t)begin, (uint64_t)end, name};
-    return stored_add(&tensors->opened->source, field,
-                      &(struct stored){.offset = tensors->data_offset + (uint64_t)begin},
-                      tensors->error);
+
+    const struct stored stored = {.offset = tensors->data_offset + (uint64_t)begin};
+    unsigned value_bits = find_type(type, &field);
+    uint64_t bytes = (uint64_t)(end - begin);
+
+    if (!value_bits) { /* A type that is newer than this reader can still be excluded. */
+        error_set(tensors->error, CAUSE_MALFORMED,
+                  "%s: the tensor \"%s\" has the unsupported dtype \"%s\"", source->path, name,
+                  type);
+        return stored_add_unreadable(source, name, tensors->error);
+    }
+    if (!read_shape(sizes, dims, &field) ||
+        __builtin_mul_overflow(field.shape.count, value_bits, &bits) || bits % 8 ||
+        bits / 8 != bytes)
+        return bad_tensor(tensors, name, "has a shape that does not fill its data_offsets");
+    if (value_bits % 8)
+        return stored_add_packed(source,
+                                 (struct field){name, .shape = {1, &bytes, bytes}, .flat = true},
+                                 &stored, type, &field.shape, tensors->error);
+    return stored_add(source, field, &stored, tensors->error);
 }
 
 static int by_position(const void *left, const void *right)
@@ -125,7 +149,8 @@ static enum status add_tensors(struct tensors *tensors, json_t *header)
     json_object_foreach (header, name, tensor)
         if (strcmp(name, "__metadata__") != 0)
             TRY(add_tensor(tensors, name, tensor));
-    return check_coverage(tensors);
+    TRY(check_coverage(tensors));
+    return source_check_names(&tensors->opened->source, tensors->error);
 }
 
 static enum status parse_header(const struct input *file, uint64_t length, json_t **header,
@@ -136,8 +161,9 @@ static enum status parse_header(const struct input *file, uint64_t length, json_
     enum status status =
         text ? input_read(file, LENGTH_BYTES, text, length, error) : NO_MEMORY(error);
 
-    *header =
-        status == STATUS_OK ? json_loadb(text, length, JSON_REJECT_DUPLICATES, &problem) : NULL;
+    *header = status == STATUS_OK
+                  ? json_loadb(text, length, JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL, &problem)
+                  : NULL;
     free(text);
     if (status == STATUS_OK && !json_is_object(*header))
         return BAD_DATA(error, "%s: bad safetensors header at byte %d: %s", file->path,
@@ -159,11 +185,8 @@ static enum status open_safetensors(struct input *file, const struct read_option
                         file->path, length,
                         length > MAX_HEADER_BYTES ? "the limit of 16 MiB" : "the file holds");
 
-    struct tensors tensors = {input_source_new(sizeof *tensors.opened, &stored_ops, file),
-                              LENGTH_BYTES + length, .error = error};
-    if (!tensors.opened)
-        return NO_MEMORY(error);
-    *source = &tensors.opened->source;
+    struct tensors tensors = {.data_offset = LENGTH_BYTES + length, .error = error};
+    TRY(stored_open(file, &tensors.opened, source, error));
 
     enum status status = parse_header(&tensors.opened->file, length, &header, error);
     if (status == STATUS_OK) {

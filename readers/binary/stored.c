@@ -1,192 +1,318 @@
 #include "readers/binary/stored.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "compare/simd/simd.h"
+#include "readers/binary/strided.h"
 
 enum {
-    GATHER_BYTES = 32 << 10,
     TRANSPOSE_EDGE = 512, /* Both orders then read runs of this many values. */
+    MAX_STRINGS_BYTES = 4 << 20,
 };
 
-static uint64_t byte_of(const struct field *field, uint64_t position)
+static const struct input *input_of(const struct source *source, const struct stored *stored)
 {
-    const struct stored *stored = field->detail;
-    size_t size = dtypes[field->type].size;
+    const struct input_source *opened = (const struct input_source *)source;
 
-    if (!stored->record_bytes)
-        return stored->offset + position * size;
-    return stored->offset + position / stored->run * stored->record_bytes +
-           position % stored->run * size;
+    return stored->is_in_spool ? &opened->spool : &opened->file;
 }
 
-static enum status gather(const struct input *file, const struct field *field, uint64_t first,
-                          size_t count, char *values, struct error *error)
+static size_t stored_size(const struct field *field, const struct stored *stored)
+{
+    return stored->string_bytes ? stored->string_bytes : dtypes[field->type].size;
+}
+
+/* `first` is the index of the first value, whose parity tells a complex number's parts apart. */
+static void negate(const struct field *field, uint64_t first, bool alternates, uint8_t *values,
+                   size_t count)
 {
     const struct stored *stored = field->detail;
     size_t size = dtypes[field->type].size;
-    uint64_t end = byte_of(field, first + count - 1) + size, window_start = 0, window_end = 0;
-    char window[GATHER_BYTES];
 
-    for (size_t done = 0; done < count;) {
-        uint64_t at = byte_of(field, first + done);
-        size_t length = min_u64(count - done, stored->run - (first + done) % stored->run);
+    for (size_t i = 0; i < count; i++, values += size) {
+        uint64_t bits = 0;
 
-        length = min_u64(length, sizeof window / size);
-        if (at + length * size > window_end) {
-            window_start = at;
-            window_end = min_u64(at + sizeof window, end);
-            TRY(input_read(file, at, window, window_end - at, error));
-        }
-        memcpy(values + done * size, window + (at - window_start), length * size);
-        done += length;
+        if (!stored->negates[field->is_complex && (first + (alternates ? i : 0)) % 2])
+            continue;
+        memcpy(&bits, values, size);
+        bits = dtype_is_integer(field->type) ? -bits : bits ^ UINT64_C(1) << (8 * size - 1);
+        memcpy(values, &bits, size);
     }
+}
+
+/* UTF-8 is never longer than UCS-4, so `room` is as large as `raw`. */
+static enum status convert_strings(const struct source *source, const struct field *field,
+                                   char *raw, char *room, struct bytes *strings, size_t count,
+                                   struct error *error)
+{
+    const struct stored *stored = field->detail;
+    iconv_t converter = iconv_open("UTF-8", stored->big_endian ? "UCS-4BE" : "UCS-4LE");
+    bool is_valid = true;
+
+    if ((intptr_t)converter == -1)
+        return TROUBLE(error, "cannot convert from UCS-4: %s", strerror(errno));
+    for (size_t i = 0; is_valid && i < count; i++) {
+        char *from = raw + i * stored->string_bytes, *start = room;
+        size_t left = (strings[i].size + 3) / 4 * 4, room_left = left;
+
+        is_valid = iconv(converter, &from, &left, &room, &room_left) != (size_t)-1;
+        strings[i] = (struct bytes){start, (size_t)(room - start)};
+    }
+    iconv_close(converter);
+    return is_valid ? STATUS_OK
+                    : BAD_DATA(error, "%s: \"%s\" holds a string that is not Unicode", source->path,
+                               field->name);
+}
+
+/* Reads the values in `box` if there is one, and otherwise those from `first` on. */
+static enum status read_raw(struct source *source, const struct field *field, const struct box *box,
+                            uint64_t first, size_t count, void *raw, struct error *error)
+{
+    const struct stored *stored = field->detail;
+    const struct input *input = input_of(source, stored);
+    size_t size = stored_size(field, stored);
+
+    if (stored->decode)
+        return stored->decode(input, field, first, count, raw, error);
+    if (!box)
+        return input_read(input, stored->offset + first * size, raw, count * size, error);
+    return strided_read(&(struct strided_array){input, field->shape.rank, stored->strides}, box,
+                        &(struct strided_part){stored->offset, size, raw}, 1, error);
+}
+
+static enum status read_strings(struct source *source, const struct field *field,
+                                const struct box *box, uint64_t first, size_t count,
+                                struct bytes *strings, struct cursor *cursor, struct error *error)
+{
+    const struct stored *stored = field->detail;
+    size_t width = stored->string_bytes;
+
+    if (count * width > MAX_STRINGS_BYTES) {
+        error_set(error, CAUSE_MALFORMED, "%s: a string of \"%s\" is over the limit of 4 MiB",
+                  source->path, field->name);
+        return STATUS_TOO_BIG;
+    }
+
+    char *raw = arena_alloc(&cursor->contents, count * width << stored->is_ucs4);
+    if (!raw)
+        return NO_MEMORY(error);
+    TRY(read_raw(source, field, box, first, count, raw, error));
+    for (size_t i = 0; i < count; i++) {
+        strings[i] = (struct bytes){raw + i * width, width};
+        while (strings[i].size && raw[i * width + strings[i].size - 1] == '\0')
+            strings[i].size--;
+    }
+    return stored->is_ucs4
+               ? convert_strings(source, field, raw, raw + count * width, strings, count, error)
+               : STATUS_OK;
+}
+
+static enum status read_values(struct source *source, const struct field *field,
+                               const struct box *box, uint64_t first, size_t count, void *values,
+                               struct cursor *cursor, struct error *error)
+{
+    const struct stored *stored = field->detail;
+
+    if (field->flaw)
+        return BAD_DATA(error, "%s", field->flaw);
+    if (stored->string_bytes)
+        return read_strings(source, field, box, first, count, values, cursor, error);
+    TRY(read_raw(source, field, box, first, count, values, error));
+    if (stored->big_endian)
+        swap_bytes(values, count, dtypes[field->type].size);
+    if (stored->negates[0] || stored->negates[1])
+        negate(field, first, !box || box->count[field->shape.rank - 1] > 1, values, count);
     return STATUS_OK;
 }
 
-/* `first` counts values in the order that the file has them. */
 static enum status read_range(struct source *source, const struct field *field, uint64_t first,
                               size_t count, void *values, struct cursor *cursor,
                               struct error *error)
 {
-    const struct input *file = &((struct input_source *)source)->file;
-    const struct stored *stored = field->detail;
-    size_t size = dtypes[field->type].size;
+    return read_values(source, field, NULL, first, count, values, cursor, error);
+}
 
-    (void)cursor;
-    if (stored->decode)
-        TRY(stored->decode(file, field, first, count, values, error));
-    else if (stored->record_bytes)
-        TRY(gather(file, field, first, count, values, error));
-    else
-        TRY(input_read(file, byte_of(field, first), values, count * size, error));
-    if (stored->big_endian)
-        swap_bytes(values, count, size);
+static enum status read_box(struct source *source, const struct field *field, const struct box *box,
+                            void *values, struct cursor *cursor, struct error *error)
+{
+    return read_values(source, field, box, box_index(&field->shape, box, 0),
+                       box_count(&field->shape, box), values, cursor, error);
+}
+
+static enum status read_records(struct source *source, const struct field_buffer *members,
+                                size_t member_count, const struct box *box, struct cursor *cursor,
+                                struct error *error)
+{
+    const struct shape *records = members[0].field->records;
+    const struct stored *any = members[0].field->detail;
+    struct strided_part *parts = arena_alloc(&cursor->contents, member_count * sizeof *parts);
+
+    if (!parts)
+        return NO_MEMORY(error);
+    for (size_t i = 0; i < member_count; i++) {
+        const struct field *field = members[i].field;
+
+        parts[i] = (struct strided_part){
+            ((const struct stored *)field->detail)->offset,
+            field->shape.count / records->count * dtypes[field->type].size, members[i].values};
+    }
+    TRY(strided_read(&(struct strided_array){input_of(source, any), records->rank, any->strides},
+                     box, parts, member_count, error));
+    for (size_t i = 0; i < member_count; i++) {
+        size_t size = dtypes[members[i].field->type].size;
+
+        if (((const struct stored *)members[i].field->detail)->big_endian)
+            swap_bytes(parts[i].values, box_count(records, box) * parts[i].size / size, size);
+    }
     return STATUS_OK;
-}
-
-/* The axis of a column-major file that is the field's `axis`. */
-static int file_axis(const struct field *field, int axis)
-{
-    int reversed = field->shape.rank - field->is_complex;
-
-    return axis < reversed ? reversed - 1 - axis : axis;
-}
-
-static void copy_strided(char *to, const char *from, size_t count, size_t stride, size_t size)
-{
-    for (size_t at = 0; at < count; at++) {
-        if (size == 4) /* A constant size compiles to one move. */
-            memcpy(to + at * 4, from + at * stride * 4, 4);
-        else if (size == 8)
-            memcpy(to + at * 8, from + at * stride * 8, 8);
-        else
-            memcpy(to + at * size, from + at * stride * size, size);
-    }
-}
-
-static void transpose(const struct field *field, const struct box *box, const char *columns,
-                      char *rows)
-{
-    const struct shape counts = {field->shape.rank, box->count, box_count(&field->shape, box)};
-    size_t size = dtypes[field->type].size;
-    int last = counts.rank - 1;
-    uint64_t strides[MAX_RANK] = {0}, coordinates[MAX_RANK], stride = 1;
-
-    for (int axis = last; axis >= 0; axis--) {
-        strides[file_axis(field, axis)] = stride;
-        stride *= box->count[file_axis(field, axis)];
-    }
-    for (uint64_t done = 0; done < counts.count; done += box->count[last]) {
-        uint64_t from = 0;
-
-        shape_coordinates(&counts, done, coordinates);
-        for (int axis = 0; axis < last; axis++)
-            from += coordinates[axis] * strides[axis];
-        copy_strided(rows + done * size, columns + from * size, box->count[last], strides[last],
-                     size);
-    }
-}
-
-static enum status read_column_major(struct source *source, const struct field *field,
-                                     const struct box *box, void *values, struct cursor *cursor,
-                                     struct error *error)
-{
-    uint64_t dims[MAX_RANK];
-    const struct shape shape = {field->shape.rank, dims, field->shape.count};
-    struct box in_file;
-
-    for (int axis = 0; axis < shape.rank; axis++) {
-        dims[file_axis(field, axis)] = field->shape.dims[axis];
-        in_file.start[file_axis(field, axis)] = box->start[axis];
-        in_file.count[file_axis(field, axis)] = box->count[axis];
-    }
-
-    uint64_t count = box_count(&shape, &in_file), run = box_run_length(&shape, &in_file);
-    size_t size = dtypes[field->type].size;
-    char *columns = malloc(count * size);
-    enum status status = columns ? STATUS_OK : NO_MEMORY(error);
-
-    for (uint64_t done = 0; status == STATUS_OK && done < count; done += run)
-        status = read_range(source, field, box_index(&shape, &in_file, done), run,
-                            columns + done * size, cursor, error);
-    if (status == STATUS_OK)
-        transpose(field, box, columns, values);
-    free(columns);
-    return status;
 }
 
 static void locate(struct source *source, const struct field *field, uint64_t index,
                    char place[PLACE_SIZE])
 {
     const struct stored *stored = field->detail;
-    uint64_t position = index, coordinates[MAX_RANK];
+    uint64_t coordinates[MAX_RANK];
 
     (void)source;
+    if (field->flaw)
+        return;
     if (stored->name_place)
         stored->name_place(field, index, place);
-    if (stored->decode)
+    if (stored->decode || stored->is_in_spool)
         return;
-    if (field->boxed) {
-        shape_coordinates(&field->shape, index, coordinates);
-        position = 0;
-        for (int axis = 0; axis < field->shape.rank; axis++)
-            position = position * field->shape.dims[file_axis(field, axis)] +
-                       coordinates[file_axis(field, axis)];
-    }
-    append(place, PLACE_SIZE, place[0] ? " (byte %" PRIu64 ")" : "byte %" PRIu64,
-           byte_of(field, position));
+
+    uint64_t byte = stored->offset + (stored->strides ? 0 : index * stored_size(field, stored));
+    shape_coordinates(&field->shape, index, coordinates);
+    for (int axis = 0; stored->strides && axis < field->shape.rank; axis++)
+        byte += coordinates[axis] * stored->strides[axis];
+    append(place, PLACE_SIZE, place[0] ? " (byte %" PRIu64 ")" : "byte %" PRIu64, byte);
 }
 
-const struct source_ops stored_ops = {
-    .read_range = read_range,
-    .read_box = read_column_major,
-    .locate = locate,
-    .finish = input_source_finish,
-    .close = input_source_close,
-};
+enum status stored_open(struct input *input, struct input_source **opened, struct source **source,
+                        struct error *error)
+{
+    static const struct source_ops ops = {
+        .read_range = read_range,
+        .read_box = read_box,
+        .read_records = read_records,
+        .locate = locate,
+        .finish = input_source_finish,
+        .close = input_source_close,
+    };
+
+    *opened = input_source_new(sizeof **opened, &ops, input);
+    *source = (struct source *)*opened;
+    return *opened ? STATUS_OK : NO_MEMORY(error);
+}
+
+static bool is_packed(const struct shape *shape, const uint64_t *strides, uint64_t size)
+{
+    for (int axis = shape->rank - 1; axis >= 0; size *= shape->dims[axis--])
+        if (shape->dims[axis] > 1 && strides[axis] != size)
+            return false;
+    return true;
+}
+
+/* Fills in the box that is cheap to read. Returns false if that is a range, as in any array. */
+static bool find_chunk(const struct shape *shape, const uint64_t *strides, uint64_t *chunk)
+{
+    bool is_reordered = false;
+    uint64_t run = 1;
+
+    for (int taken = 0, last = shape->rank; taken < shape->rank; taken++) {
+        int next = -1;
+
+        for (int axis = shape->rank - 1; axis >= 0; axis--)
+            if (!chunk[axis] && (next < 0 || strides[axis] < strides[next]))
+                next = axis;
+        chunk[next] = max_u64(1, min_u64(shape->dims[next], TRANSPOSE_EDGE / run));
+        run *= chunk[next];
+        if (shape->dims[next] > 1) {
+            is_reordered |= next > last;
+            last = next;
+        }
+    }
+    return is_reordered;
+}
 
 enum status stored_add(struct source *source, struct field field, const struct stored *stored,
                        struct error *error)
 {
-    field.detail = arena_copy(&source->arena, stored, sizeof *stored);
-    if (!field.detail)
-        return NO_MEMORY(error);
-    field.boxed = stored->column_major && field.shape.rank - field.is_complex > 1;
-    if (field.boxed) {
-        uint64_t *chunk = arena_alloc(&source->arena, MAX_RANK * sizeof *chunk), run = 1;
+    struct stored *copy = arena_copy(&source->arena, stored, sizeof *stored);
+    size_t size = stored_size(&field, stored), axes_bytes = (size_t)field.shape.rank * sizeof size;
+    uint64_t chunk[MAX_RANK] = {0};
+    const uint64_t *strides = stored->strides;
 
-        if (!chunk)
-            return NO_MEMORY(error);
-        for (int axis = 0; axis < field.shape.rank; axis++) {
-            chunk[axis] = max_u64(1, min_u64(field.shape.dims[axis], TRANSPOSE_EDGE / run));
-            run *= chunk[axis];
-        }
-        if (field.is_complex)
-            chunk[field.shape.rank - 1] = 2;
-        field.chunk = chunk;
-    }
+    if (!(field.detail = copy))
+        return NO_MEMORY(error);
+    copy->strides = NULL;
+    field.boxed = strides && (field.records || !is_packed(&field.shape, strides, size));
+    if (field.boxed && !(copy->strides = arena_copy(&source->arena, strides, axes_bytes)))
+        return NO_MEMORY(error);
+    if (field.boxed && find_chunk(&field.shape, strides, chunk) &&
+        !(field.chunk = arena_copy(&source->arena, chunk, axes_bytes)))
+        return NO_MEMORY(error);
     return source_add_field(source, &field, error);
+}
+
+static enum status copy_from_memory(const struct input *file, const struct field *field,
+                                    uint64_t first, size_t count, void *values, struct error *error)
+{
+    const struct stored *stored = field->detail;
+
+    (void)file;
+    (void)error;
+    memcpy(values, dtype_at(field->type, stored->decoder, first), count * dtypes[field->type].size);
+    return STATUS_OK;
+}
+
+enum status stored_add_numbers(struct source *source, struct field field, const void *values,
+                               struct error *error)
+{
+    const struct stored stored = {
+        .decode = copy_from_memory,
+        .decoder = arena_copy(&source->arena, values, field.shape.count * dtypes[field.type].size)};
+
+    return stored.decoder ? stored_add(source, field, &stored, error) : NO_MEMORY(error);
+}
+
+enum status stored_add_string(struct source *source, struct field field, struct bytes text,
+                              struct error *error)
+{
+    field.type = DTYPE_BYTES;
+    field.shape = (struct shape){.count = 1};
+    text.data = arena_copy(&source->arena, text.data, text.size);
+    return text.data ? stored_add_numbers(source, field, &text, error) : NO_MEMORY(error);
+}
+
+enum status stored_add_unreadable(struct source *source, const char *name, struct error *error)
+{
+    struct field field = unreadable_field(name);
+
+    field.flaw_cause = error->cause;
+    field.flaw = arena_printf(&source->arena, "%s", error->message);
+    return field.flaw ? stored_add(source, field, &(struct stored){0}, error) : NO_MEMORY(error);
+}
+
+enum status stored_add_packed(struct source *source, struct field bytes,
+                              const struct stored *stored, const char *packing,
+                              const struct shape *shape, struct error *error)
+{
+    const char *name = arena_printf(&source->arena, "%s@packing", bytes.name);
+    char text[32 + 21 * MAX_RANK] = "";
+
+    if (!name)
+        return NO_MEMORY(error);
+    append(text, sizeof text, "%s", packing);
+    for (int axis = 0; axis < shape->rank; axis++)
+        append(text, sizeof text, "%c%" PRIu64, axis ? 'x' : ' ', shape->dims[axis]);
+    bytes.type = DTYPE_U8;
+    bytes.exact = true;
+    TRY(stored_add(source, bytes, stored, error));
+    return stored_add_string(source, (struct field){name, "string", .is_dimension = true},
+                             (struct bytes){text, strlen(text)}, error);
 }

@@ -130,6 +130,58 @@ static bool is_safetensors(const struct head *head)
            text[1 + strspn(text + 1, " \t\r\n")] == '"' && strlen(text) >= 7;
 }
 
+/* NumPy and PyTorch each begin their archives with a member of their own kind. */
+static bool first_member_ends_with(const struct head *head, const char *ending)
+{
+    enum {
+        LENGTH_OFFSET = 26,
+        NAME_OFFSET = 30
+    };
+    size_t length = head->bytes[LENGTH_OFFSET] + 256U * head->bytes[LENGTH_OFFSET + 1];
+
+    return length >= strlen(ending) && NAME_OFFSET + length <= head->size &&
+           memcmp(head->bytes + NAME_OFFSET + length - strlen(ending), ending, strlen(ending)) == 0;
+}
+
+static bool is_npz(const struct head *head)
+{
+    return first_member_ends_with(head, ".npy");
+}
+
+static bool is_torch(const struct head *head)
+{
+    return first_member_ends_with(head, "/data.pkl");
+}
+
+/* After "P", one of these digits, and then three numbers with spaces and comments before each. */
+static bool has_netpbm_header(const struct head *head, const char *digits)
+{
+    const char *at = (const char *)head->bytes + 2;
+
+    for (int number = 0; number < 3; number++) {
+        const char *start = at;
+
+        while (isspace((unsigned char)*at) || *at == '#')
+            at += *at == '#' ? strcspn(at, "\r\n") : 1;
+        if (at == start || (!isdigit((unsigned char)*at) && at < (char *)head->bytes + HEAD_BYTES))
+            return false;
+        at += strspn(at, "0123456789");
+        if (at == (char *)head->bytes + HEAD_BYTES) /* The comments are longer than the head. */
+            break;
+    }
+    return head->bytes[1] && strchr(digits, head->bytes[1]);
+}
+
+static bool is_pgm(const struct head *head)
+{
+    return has_netpbm_header(head, "25");
+}
+
+static bool is_ppm(const struct head *head)
+{
+    return has_netpbm_header(head, "36");
+}
+
 static bool is_classic_netcdf(const struct head *head)
 {
     return head->bytes[3] == 1 || head->bytes[3] == 2 || head->bytes[3] == 5;
@@ -165,7 +217,9 @@ static const struct {
     {MARK("BZh"), is_bzip2, {"bzip2 data", NULL, TWICE, &bzip2_codec}},
 
     {MARK(""), is_tar, {"a tar archive", NULL, UNPACK}},
-    {MARK("PK\3\4"), NULL, {"a zip archive", NULL, UNPACK}},
+    {MARK("PK\3\4"), is_npz, {"a NumPy .npz archive", "npz"}},
+    {MARK("PK\3\4"), is_torch, {"a PyTorch file", "torch"}},
+    {MARK("PK\3\4"), NULL, {"a zip archive of neither NumPy's nor PyTorch's", NULL, UNPACK}},
     {MARK("PK\5\6"), NULL, {"an empty zip archive", NULL, "it holds nothing to compare"}},
     {MARK("7z\xbc\xaf\x27\x1c"), NULL, {"a 7z archive", NULL, UNPACK}},
     {MARK("\x04\x22\x4d\x18"), NULL, {"LZ4 data", NULL, "decompress it, as <(lz4cat FILE) does"}},
@@ -186,6 +240,8 @@ static const struct {
     {MARK("\x89PNG\r\n\x1a\n"), NULL, {"a PNG image", NULL, TO_PPM}},
     {MARK("\xff\xd8\xff\xe0\0\x10JFIF"), NULL, {"a JPEG image", NULL, TO_PPM}},
 
+    {MARK("P"), is_pgm, {"a PGM image", "pnm"}},
+    {MARK("P"), is_ppm, {"a PPM image", "pnm"}},
     {MARK(""), is_safetensors, {"a safetensors file", "safetensors"}},
     {MARK(""), has_user_block, {"an HDF5 file", "hdf5", .is_indirect = true}},
 };

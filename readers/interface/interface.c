@@ -11,6 +11,7 @@ void *input_source_new(size_t size, const struct source_ops *ops, struct input *
     if (opened) {
         opened->file = *file;
         opened->file.path = opened->source.path;
+        opened->spool.descriptor = -1;
         file->descriptor = -1;
     }
     return opened;
@@ -24,6 +25,28 @@ enum status input_source_finish(struct source *source, struct error *error)
 void input_source_close(struct source *source)
 {
     input_close(&((struct input_source *)source)->file);
+    input_close(&((struct input_source *)source)->spool);
+}
+
+enum status source_check_names(const struct source *source, struct error *error)
+{
+    struct map names = {0};
+    enum status status = STATUS_OK;
+
+    for (size_t i = 0; status == STATUS_OK && i < source->field_count; i++) {
+        const char *name = name_plain(source->fields[i].name);
+        const void **slot = map_slot(&names, name, strlen(name));
+
+        if (!slot)
+            status = NO_MEMORY(error);
+        else if (*slot)
+            status = BAD_DATA(error, "%s: two fields would be named \"%s\", which is not supported",
+                              source->path, name);
+        else
+            *slot = name;
+    }
+    map_clear(&names);
+    return status;
 }
 
 enum status source_add_file(struct source *source, struct strings *files, const char *path,

@@ -34,6 +34,7 @@ struct read_options {
     const char *type, *layout; /* Either implies the raw reader. */
     struct text_options text;
     bool plain_reads; /* Skip a reader's fast paths, which must agree with the plain one. */
+    const struct policy *policy; /* Optional. A folder does not open the files that it excludes. */
 };
 
 /* Set one of `describe`, `text` and `open`. */
@@ -62,6 +63,7 @@ struct reader_table {
 struct input_source {
     struct source source;
     struct input file;
+    struct input spool; /* For values that the reader must unpack. Closed until it begins one. */
 };
 
 /* Like source_new. On success the source owns the file, and `file` is left closed. */
@@ -70,6 +72,15 @@ void *input_source_new(size_t size, const struct source_ops *ops, struct input *
 /* The `finish` and `close` operations for it. */
 enum status input_source_finish(struct source *source, struct error *error);
 void input_source_close(struct source *source);
+
+/* BAD_DATA if two fields have one name, as the keys "a.b" and "a", "b" would give them. */
+enum status source_check_names(const struct source *source, struct error *error);
+
+/* Stands for something that cannot be read. The caller gives it the flaw that says why. */
+static inline struct field unreadable_field(const char *name)
+{
+    return (struct field){name, "unreadable", .shape.count = 1, .type = DTYPE_BYTES};
+}
 
 /*
  * The regular files behind the fields that `policy` selects, each once, and the named one first. A

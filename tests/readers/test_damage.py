@@ -5,10 +5,11 @@ import struct
 
 import numpy as np
 import pytest
-from formats import hdf5, npy, safetensors
+from formats import CODECS, hdf5, npy, npz, pnm, safetensors
 from harness import diff_contents, run
 from parboil_files import PROGRAMS
 from suite_results import FILES, GOLDEN, PRINTED, fill
+from torch_files import torch
 
 VALUES = np.linspace(1, 2, 24, dtype="f4")
 # A number that is not part of a word or a time.
@@ -21,13 +22,20 @@ BINARY = [
     ("raw", ["--layout", "u32 n; f32 x[n][2]"], struct.pack("<I", 12) + VALUES.tobytes(), 100),
     ("npy", [], npy(np.asfortranarray(VALUES.reshape(4, 6))), 96),
     ("safetensors", [], safetensors(a=VALUES[:5], b=VALUES[5:]), 96),
+    ("pnm", [], pnm(np.arange(24).reshape(2, 4, 3), 999), 48),
     ("hdf5", [], hdf5(x=VALUES), 96),
     ("rodinia/dwt2d", [], bytes(range(64)), 64),
     ("ispass/AES", [], bytes(range(64)), 64),
     ("ispass/NN", [], np.linspace(1, 2, 10).tobytes(), 80),
     ("ispass/WP", [], struct.pack("<I", 96) + VALUES.tobytes() + struct.pack("<I", 96), 104),
 ]
-TEXT = [("text", b"y[0] = 1.5, 2\ny[1] = 3e4, 65.\n"), ("ispass/RAY", b"checksum=12345\n"),
+# The reader, and what makes a file of an array. Their checksums would hide a patched value.
+PACKED = [("npz", lambda array: npz(x=array)),
+          ("npz", lambda array: npz(np.savez_compressed, x=array)),
+          ("torch", lambda array: torch({"x": array})),
+          *(("npy", lambda array, pack=pack: pack(npy(array))) for pack in CODECS.values())]
+TEXT = [("pnm", b"P2 2 2 255\n1 2\n3 4\n"),
+        ("text", b"y[0] = 1.5, 2\ny[1] = 3e4, 65.\n"), ("ispass/RAY", b"checksum=12345\n"),
         *((name, fill(template, GOLDEN).encode()) for name, template, *_ in FILES + PRINTED
           if name != "ispass/RAY")]
 for name, (make, value, *_) in PROGRAMS.items():
@@ -46,7 +54,7 @@ def assert_only_the_good_file_passes(options, good, damaged):
 
 def test_every_reader_is_covered():
     listed = {line.split()[0] for line in run("readers").stdout.splitlines()[1:]}
-    assert listed == {case[0] for case in BINARY + TEXT}
+    assert listed == {case[0] for case in BINARY + PACKED + TEXT}
 
 
 @pytest.mark.parametrize("reader, options, good, value_bytes", BINARY,
@@ -64,6 +72,15 @@ def test_binary(reader, options, good, value_bytes):
     else:
         damaged += [good + good[-size:] for size in (1, 4, 12)]
     assert_only_the_good_file_passes(["--reader", reader, *options], good, damaged)
+
+
+@pytest.mark.parametrize("reader, make", PACKED, ids=[case[0] for case in PACKED])
+def test_packed(reader, make):
+    good = make(VALUES)
+    damaged = [make(np.append(VALUES[:-1], np.float32(9))), make(VALUES[:-1]),
+               make(np.append(VALUES, VALUES[0])), good[:len(good) // 2], good[:-1],
+               good + b"\1", good + good]
+    assert_only_the_good_file_passes(["--reader", reader], good, damaged)
 
 
 @pytest.mark.parametrize("reader, good", TEXT, ids=[case[0] for case in TEXT])

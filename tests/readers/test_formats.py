@@ -5,8 +5,9 @@ import struct
 
 import numpy as np
 import pytest
-from formats import hdf5, npy, safetensors, safetensors_of, text
+from formats import hdf5, npy, npz, safetensors, safetensors_of, text
 from harness import diff_contents, field, run, verify, write
+from torch_files import torch
 
 GRID = np.arange(12, dtype="f4").reshape(3, 4) / 8
 FORMATS = {
@@ -16,6 +17,8 @@ FORMATS = {
     "text": (text, ["reader", "text"]),
     "npy": (lambda array: npy(np.asfortranarray(array, ">f8")), None),
     "safetensors": (lambda array: safetensors(weights=array), None),
+    "npz": (lambda array: npz(x=array), None),
+    "torch": (torch, None),
     "hdf5": (lambda array: hdf5(**{"run/result": array}), None),
 }
 
@@ -114,7 +117,7 @@ def test_safetensors_small_floats_scalars_and_empty_tensors():
     ({"a": tensor(0, 4)}, 3, "too short"), ({"a": tensor(0, 4)}, 5, "too long"),
     ({"a": tensor(4, 8)}, 8, "gap"), ({"a": tensor(0, 4), "b": tensor(2, 6)}, 6, "overlaps"),
     ({"a": tensor(0, 8)}, 8, "shape"), ({"a": tensor(0, 0, shape=[2**62, 4])}, 0, "shape"),
-    ({"a": tensor(4, 0)}, 4, "rising"), ({"a": tensor(0, 4, "F4")}, 4, "F4"),
+    ({"a": tensor(4, 0)}, 4, "rising"), ({"a": tensor(0, 4, "F3")}, 4, "F3"),
     ('{"a": 1, "a": 2}', 0, "duplicate"), ('{"a": ' + "[" * 9999, 0, "depth")],
     ids=lambda value: value if isinstance(value, str) and len(value) < 12 else "")
 def test_a_malformed_safetensors_file(header, size, words):
@@ -122,6 +125,13 @@ def test_a_malformed_safetensors_file(header, size, words):
     report = diff_contents(good, bad)
     assert report["verdict"] == "fail" and words in report["reason"]
     assert diff_contents(bad, good)["verdict"] == "error"
+
+
+def test_a_safetensors_header_may_be_any_json():
+    header = {"__metadata__": {"device": "H100\0"}, "a": tensor(0, 4)}
+    indented = json.dumps(header, indent="\t")
+    for spelt in indented, indented.replace("\n", "\r\n"):
+        assert diff_contents(npy([0.0]), safetensors_of(spelt, bytes(4)))["verdict"] == "pass"
 
 
 def test_inspect_counts_and_ranges():

@@ -59,7 +59,7 @@ def test_array_members_add_axes():
     (npy(np.zeros((2, 3)))[:-1], "too short"), (npy(np.zeros((2, 3))) + b"\0", "too long"),
     (npy(np.zeros((2, 3)))[:20], "header"), (b"\x93NUMPY\4\0\0\0", "version"),
     (b"\x93NUMPY\2\0\xff\xff\xff\xff", "limit"), (b"not an array", "signature"),
-    (npy(np.array([{}], object)), "pickled"), (npy(np.array(["text"])), "not a number"),
+    (npy(np.array([{}], object)), "pickled"), (npy(np.zeros(1, "M8[s]")), "not supported"),
     (with_header("{'descr': '<f8', 'fortran_order': False, 'shape': (%d, 4)}" % 2**62), "larger"),
     (with_header("{'descr': '<f8', 'shape': (2, 3)}", bytes(48)), "fortran_order"),
     (with_header("{'descr': " + "[('a', " * 99), "nested")],
@@ -79,3 +79,24 @@ def test_the_user_names_an_anonymous_type():
     assert diff_contents(golden, output, "--type", "f32")["verdict"] == "error"
     assert diff_contents(golden, output, "--type", "bf16", "--ulp", "1")["verdict"] == "pass"
     assert "output 1.0078125" in diff_contents(golden, output, "--type", "bf16")["reason"]
+
+
+def test_titles_nested_arrays_and_odd_names():
+    kind = np.dtype([(("Mass", "m"), "f4"), ("a", ("i2", (2,)), (3,)), ("it's \"é\"", "u1"),
+                     ("p", [("x", "f4"), ("y", "u1", (2,))], (5,))])
+    golden = np.zeros((4, 2), kind)
+    output = golden.copy(order="F")
+    output["a"][3, 1, 2, 0] = output["p"]["y"][1, 0, 4, 1] = output["it's \"é\""][0, 1] = 1
+    report = diff_contents(npy(golden), npy(output))
+    assert (report["compared"], report["mismatches"]) == (8 * 23, 3)
+    for name, place in (("a", "[3, 1, 2, 0]"), ("p.y", "[1, 0, 4, 1]"), ("it's \"é\"", "[0, 1]")):
+        assert field(report, name)["worst"]["position"].startswith(place)
+
+
+def test_strings_match_by_their_text():
+    golden = npy(np.array([["größe", ""], ["a\0b", "Ā"]]))
+    same = np.array([["größe", ""], ["a\0b", "Ā"]], ">U9", order="F")
+    assert diff_contents(golden, npy(same))["verdict"] == "pass"
+    assert diff_contents(golden, npy(np.char.encode(same, "utf8")))["verdict"] == "pass"
+    same[1, 0] = "a\0c"
+    assert diff_contents(golden, npy(same))["mismatches"] == 1
