@@ -123,15 +123,23 @@ static void match_by_name(const struct source *golden, const struct source *actu
 {
     struct lookup lookup = {candidates, actual->field_count,
                             same_format(golden, actual) ? by_name : by_unescaped_name};
+    bool tries_stems = !same_format(golden, actual);
 
-    for (size_t i = 0; i < actual->field_count; i++)
-        candidates[i] = (struct candidate){name_plain(actual->fields[i].name), &actual->fields[i]};
-    qsort(candidates, actual->field_count, sizeof *candidates, lookup.order);
+    for (size_t i = 0; i < actual->field_count; i++) {
+        const struct field *field = &actual->fields[i];
+
+        candidates[i] = (struct candidate){name_plain(field->name), field};
+        if (tries_stems && field->stem && strcmp(field->stem, field->name) != 0)
+            candidates[lookup.count++] = (struct candidate){field->stem, field};
+    }
+    qsort(candidates, lookup.count, sizeof *candidates, lookup.order);
 
     for (size_t i = 0; i < golden->field_count; i++) {
         const struct field *field = &golden->fields[i];
         const struct field *found = find_counterpart(&lookup, policy, field->name);
 
+        if (!found && tries_stems && field->stem)
+            found = look_up(&lookup, field->stem);
         if (found)
             taken[found - actual->fields] = true;
         matches->items[matches->count++] =
@@ -157,7 +165,7 @@ static void keep_nameless(const struct source *source, const struct policy *poli
 enum status match_fields(const struct source *golden, const struct source *actual,
                          const struct policy *policy, struct matches *matches, struct error *error)
 {
-    struct candidate *candidates = calloc(actual->field_count + 1, sizeof *candidates);
+    struct candidate *candidates = calloc(2 * actual->field_count + 1, sizeof *candidates);
     bool *taken = calloc(actual->field_count + 1, sizeof *taken);
 
     matches->count = 0;

@@ -4,6 +4,7 @@
 
 #include "readers/binary/layout.h"
 #include "readers/binary/raw.h"
+#include "readers/folder/folder.h"
 #include "readers/input/signature.h"
 #include "readers/text/format.h"
 
@@ -45,13 +46,17 @@ static bool describes_every_byte(const struct read_options *options)
     return options->layout || (named && named != reader_find(named->name));
 }
 
-static bool signature_decides(const struct signature *signature, const struct read_options *options)
+static bool reads_text(const struct reader *reader)
 {
-    const struct reader *named = options->reader;
+    return reader && (reader->text || reader == reader_find("text"));
+}
 
+static bool signature_decides(const struct input *input, const struct signature *signature,
+                              const struct read_options *options)
+{
     if (!signature || options->overrules_signature)
         return false;
-    if (signature->is_text && named && (named->text || named == reader_find("text")))
+    if (reads_text(options->reader) && input_is_text(input)) /* A plain PGM image is text too. */
         return false;
     return (signature->reader && !signature->is_indirect) || !describes_every_byte(options);
 }
@@ -62,7 +67,7 @@ static enum status choose(const struct input *input, const struct read_options *
     const struct signature *signature = input_signature(input);
 
     *reader = options->reader;
-    if (signature_decides(signature, options)) {
+    if (signature_decides(input, signature, options)) {
         if (!signature->reader)
             return BAD_DATA(error, "%s: the file is %s, which is not read; %s", input->path,
                             signature->name, signature->advice);
@@ -104,6 +109,15 @@ static enum status open_source(struct input *input, const struct read_options *o
     return STATUS_OK;
 }
 
+static enum status close_unless_opened(enum status status, struct source **source)
+{
+    if (status != STATUS_OK) {
+        source_close(*source);
+        *source = NULL;
+    }
+    return status;
+}
+
 /* The source takes the input over, or else it is closed. */
 static enum status open_or_close(struct input *input, const struct read_options *options,
                                  struct source **source, struct error *error)
@@ -112,11 +126,7 @@ static enum status open_or_close(struct input *input, const struct read_options 
 
     enum status status = open_source(input, options, source, error);
     input_close(input);
-    if (status != STATUS_OK) {
-        source_close(*source);
-        *source = NULL;
-    }
-    return status;
+    return close_unless_opened(status, source);
 }
 
 enum status reader_open_input(const struct input *input, const struct read_options *options,
@@ -127,15 +137,53 @@ enum status reader_open_input(const struct input *input, const struct read_optio
     return open_or_close(&borrowed, options, source, error);
 }
 
+static bool ends_a_line(const struct input *input)
+{
+    struct error ignored;
+    char last;
+
+    return input_read(input, input->size - 1, &last, 1, &ignored) == STATUS_OK && last == '\n';
+}
+
+/*
+ * What the user named applies to the files of a folder that it suits. Any other file without a
+ * signature is compared as text if it is text, and otherwise as exact bytes.
+ */
+static enum status open_in_folder(const struct input *input, const struct read_options *options,
+                                  struct source **source, struct error *error)
+{
+    const struct reader *named = options->reader;
+    bool names_binary = options->type || options->layout || (named && named->describe);
+    /* A few numbers can look like text, but they seldom end as it does. */
+    bool is_text = input_is_text(input) && (!names_binary || ends_a_line(input));
+    struct read_options own = *options;
+
+    if ((is_text ? reads_text(named) : names_binary) || input_signature(input))
+        return reader_open_input(input, options, source, error);
+    own.reader = is_text ? reader_find("text") : NULL;
+    own.type = is_text ? NULL : "u8";
+    own.layout = NULL;
+    TRY(reader_open_input(input, &own, source, error));
+    if (!is_text)
+        (*source)->fields[0].exact = true;
+    (*source)->overruled = true;
+    return STATUS_OK;
+}
+
 enum status reader_open(const char *path, const struct read_options *options,
                         struct source **source, struct error *error)
 {
     const char *hint =
         options->reader && !options->is_golden ? options->reader->missing_hint : NULL;
     struct input input;
-    enum status status = input_open(&input, path, error);
+    struct stat found;
 
     *source = NULL;
+    if (!input_is_pipe(path) && stat(path, &found) == 0 && S_ISDIR(found.st_mode))
+        return close_unless_opened(folder_open(path, options, open_in_folder, source, error),
+                                   source);
+
+    enum status status = input_open(&input, path, error);
     if (status == STATUS_OK)
         return open_or_close(&input, options, source, error);
     if (hint && access(path, F_OK) != 0)

@@ -10,7 +10,6 @@ struct signature {
     const char *reader;        /* The name of its reader, or NULL. */
     const char *advice;        /* If it has no reader: how to get a file that can be read. */
     const struct codec *codec; /* What decompresses it, or NULL. */
-    bool is_text;              /* A reader of text that the user names may read it instead. */
     bool is_indirect;          /* The mark lies inside the file, so something may enclose it. */
 };
 
