@@ -20,6 +20,9 @@ const struct dtype_info dtypes[DTYPE_COUNT] = {
     [DTYPE_BF16] = {"bf16", 2, 7, -126},
     [DTYPE_F32] = {"f32", 4, 23, -126},
     [DTYPE_F64] = {"f64", 8, 52, -1022},
+    [DTYPE_E4M3FNUZ] = {"e4m3fnuz", 1, 3, -7},
+    [DTYPE_E5M2FNUZ] = {"e5m2fnuz", 1, 2, -15},
+    [DTYPE_E8M0] = {"e8m0", 1, 0, -127},
     [DTYPE_LONG_DOUBLE] = {"long double", sizeof(long double), LDBL_MANT_DIG - 1, LDBL_MIN_EXP - 1},
     [DTYPE_DECIMAL] = {"text", sizeof(struct decimal), 52, -1022},
     [DTYPE_BYTES] = {"bytes", sizeof(struct bytes), 0, 0},
@@ -35,7 +38,7 @@ bool dtype_find(const char *name, enum dtype *type, bool *is_complex)
         *type = is_c64 ? DTYPE_F32 : DTYPE_F64;
         return true;
     }
-    for (*type = 0; *type < DTYPE_BINARY_COUNT; ++*type)
+    for (*type = 0; *type < DTYPE_LONG_DOUBLE; ++*type)
         if (strcasecmp(name, dtypes[*type].name) == 0)
             return true;
     return false;

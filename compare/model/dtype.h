@@ -20,6 +20,9 @@ enum dtype {
     DTYPE_BF16,
     DTYPE_F32,
     DTYPE_F64,
+    DTYPE_E4M3FNUZ, /* These two have no infinity, and their only NaN is in the place of -0. */
+    DTYPE_E5M2FNUZ,
+    DTYPE_E8M0, /* A power of two, or NaN: the scale in the microscaling formats. */
     DTYPE_LONG_DOUBLE,
     DTYPE_DECIMAL,  /* struct decimal: a number as it was printed. */
     DTYPE_BYTES,    /* struct bytes: anything that must match exactly. */
@@ -27,8 +30,8 @@ enum dtype {
     DTYPE_COUNT,
 };
 
-/* The types before this one can be stored in raw files and have vector kernels. */
-#define DTYPE_BINARY_COUNT DTYPE_LONG_DOUBLE
+/* The common binary types come first. They have vector loops, and names in the C interface. */
+#define DTYPE_BINARY_COUNT DTYPE_E4M3FNUZ
 
 struct bytes {
     const void *data;

@@ -25,11 +25,15 @@ static uint64_t small_float_bits(enum dtype type, long double number)
     uint64_t sign = UINT64_C(1) << (8 * dtypes[type].size - 1), nan = sign - 1;
     uint64_t beyond =
         type == DTYPE_E4M3FN ? nan : sign - (UINT64_C(1) << dtypes[type].fraction_bits);
+    uint64_t steps = isfinite(number) ? value_ulps(type, 0, number) : UINT64_MAX;
 
+    if (type == DTYPE_E8M0) /* It has no zero and no sign. */
+        return min_u64(max_u64(steps, 1) - 1, UINT8_MAX);
+    if (type == DTYPE_E4M3FNUZ || type == DTYPE_E5M2FNUZ)
+        return steps >= sign ? sign : steps | (number < 0 && steps ? sign : 0);
     if (isnan(number))
         return nan;
-    return (signbit(number) ? sign : 0) |
-           (isinf(number) ? beyond : min_u64(value_ulps(type, 0, number), beyond));
+    return (signbit(number) ? sign : 0) | min_u64(steps, beyond);
 }
 
 void store_number(enum dtype type, long double number, void *value)

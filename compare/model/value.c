@@ -37,7 +37,9 @@ static double load_small_float(enum dtype type, const void *value)
     double number =
         exponent ? ldexp(hidden_bit + fraction, lowest + exponent - 1) : ldexp(fraction, lowest);
 
-    if (type == DTYPE_E4M3FN ? magnitude == sign_bit - 1 : magnitude >= sign_bit - hidden_bit)
+    if (type == DTYPE_E4M3FNUZ || type == DTYPE_E5M2FNUZ)
+        number = bits == sign_bit ? NAN : number;
+    else if (type == DTYPE_E4M3FN ? magnitude == sign_bit - 1 : magnitude >= sign_bit - hidden_bit)
         number = fraction ? NAN : INFINITY;
     return bits & sign_bit ? -number : number;
 }
@@ -65,6 +67,8 @@ long double value_load(enum dtype type, const void *value)
         return LOAD(float, value);
     case DTYPE_F64:
         return LOAD(double, value);
+    case DTYPE_E8M0:
+        return LOAD(uint8_t, value) == UINT8_MAX ? NAN : ldexp(1, LOAD(uint8_t, value) - 127);
     case DTYPE_LONG_DOUBLE:
         return LOAD(long double, value);
     case DTYPE_DECIMAL:
