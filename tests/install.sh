@@ -61,7 +61,8 @@ c++ -Wall -Wextra -Werror -x c++ "$examples/check_in_place.c" "${shared[@]}" -o 
 programs=(./static ./shared)
 if command -v nvcc >/dev/null; then
     nvcc -x cu "$examples/check_in_place.c" "${shared[@]}" -o cuda
-    programs+=(./cuda)
+    nvcc -x cu "$examples/check_in_place.c" "${static[@]}" -o cuda-static
+    programs+=(./cuda ./cuda-static)
 fi
 for program in "${programs[@]}"; do
     exits 0 "$program"

@@ -48,7 +48,7 @@ static long double load(enum dtype type, const void *value, double *unit)
     return load_number(type, value);
 }
 
-/* `actual` may be NULL. */
+/* `actual` may be NULL. If not, a complex number's other part lies beside each of the values. */
 static struct sample sample_of(const struct clues *clues, uint64_t index, const void *golden,
                                const void *actual)
 {
@@ -56,22 +56,26 @@ static struct sample sample_of(const struct clues *clues, uint64_t index, const 
     enum dtype actual_type = pair->actual.field->type;
     struct sample sample = {.index = index};
     struct judge judge;
-    struct value_result result;
+    struct modulus modulus;
+    struct value_result result = {0};
     size_t item;
 
     grid_locate(&clues->grid, index / clues->grid.parts, sample.at);
     pair_judge_at(pair, index, &judge);
-    if (actual) {
+    if (actual && pair_by_modulus(pair, &judge, &modulus))
+        modulus_judge(&modulus, (const char *)golden - index % 2 * dtypes[judge.golden_type].size,
+                      (const char *)actual - index % 2 * dtypes[actual_type].size, index % 2,
+                      &result);
+    else if (actual)
         pair_judge_value(pair, &judge, golden, actual, &result, &item);
-        sample.wrong = result.wrong;
-    }
+    sample.wrong = result.wrong;
     if (!dtype_is_number(actual_type))
         return sample;
     sample.golden = load(pair->golden.field->type, golden, &sample.golden_unit);
     sample.limit = isfinite(sample.golden) ? (double)judge_limit(&judge, golden) : 0;
     if (actual)
         sample.actual = load(actual_type, actual, &sample.actual_unit);
-    if (actual && actual_type < DTYPE_BINARY_COUNT)
+    if (actual && actual_type < DTYPE_LONG_DOUBLE)
         memcpy(&sample.bits, actual, dtypes[actual_type].size);
     return sample;
 }
@@ -277,11 +281,15 @@ static bool read_side(struct clues *clues, bool golden, uint64_t first, size_t c
 
 bool clues_read(struct clues *clues, uint64_t index, struct sample *sample)
 {
-    union number golden, actual;
+    const struct pair *pair = clues->pair;
+    size_t parts = pair_parts(pair), part = index % parts;
+    union number golden[2], actual[2];
 
-    if (!read_side(clues, true, index, 1, &golden) || !read_side(clues, false, index, 1, &actual))
+    if (!read_side(clues, true, index - part, parts, golden) ||
+        !read_side(clues, false, index - part, parts, actual))
         return false;
-    *sample = sample_of(clues, index, &golden, &actual);
+    *sample = sample_of(clues, index, dtype_at(pair->golden.field->type, golden, part),
+                        dtype_at(pair->actual.field->type, actual, part));
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/status.h"
+#include "compare/model/shape.h"
 #include "compare/model/value.h"
 
 /* The true gap is `size`, or a hair more if `rounded_down`. */
@@ -63,12 +64,12 @@ void judge_init(struct judge *judge, enum dtype golden_type, enum dtype actual_t
     if (floor >= DBL_MIN && floor <= DBL_MAX)
         floor = (double)floor;
 
-    *judge = (struct judge){golden_type, actual_type, *tolerance, scale->printed, .floor = floor};
+    *judge = (struct judge){golden_type, actual_type, *tolerance, *scale, .floor = floor};
     judge->can_screen = screens_know(*tolerance);
     judge->has_simd = judge->can_screen && golden_type < DTYPE_BINARY_COUNT &&
                       actual_type < DTYPE_BINARY_COUNT && bounds_suit(tolerance, floor, 1e305);
     judge->single = golden_type == actual_type && dtypes[golden_type].size <= sizeof(float) &&
-                    bounds_suit(tolerance, floor, 1e30);
+                    bounds_suit(tolerance, floor, SINGLE_RANGE);
     judge->limits = (struct limits){
         .per_floor = 1 / (double)floor,
         .per_rel = 1 / tolerance->rel,
@@ -89,6 +90,13 @@ uint64_t judge_key(double error)
 
     memcpy(&key, &error, sizeof key);
     return key;
+}
+
+uint64_t judge_share_key(double share, bool wrong)
+{
+    uint64_t key = judge_key(isnan(share) ? INFINITY : share), whole = judge_key(1);
+
+    return wrong ? max_u64(key, whole + 1) : min_u64(key, whole);
 }
 
 bool bytes_equal(const struct bytes *golden, const struct bytes *actual)
@@ -129,7 +137,7 @@ static long double limit_at(const struct judge *judge, const void *golden, long 
 
     limit = larger(limit, scaled_bound(tolerance->atol, tolerance->rtol, magnitude));
     if (tolerance->digits > 0)
-        limit = larger(limit, precision_units(&judge->printed, (uint64_t)tolerance->digits,
+        limit = larger(limit, precision_units(&judge->scale.printed, (uint64_t)tolerance->digits,
                                               (double)magnitude,
                                               judge->golden_type == DTYPE_DECIMAL ? golden : NULL));
     return limit;
@@ -185,7 +193,6 @@ static void rank(const struct judge *judge, long double golden, long double actu
     double share = has_simd ? kernel_share(judge, gap, magnitude, ulps)
                             : (double)result->errors[MEASURE_SHARE];
     double relative = magnitude > 0 ? rounded(judge, gap / magnitude) : 0;
-    uint64_t share_key = judge_key(isnan(share) ? INFINITY : share), whole = judge_key(1);
 
     /* The kernels leave alone what overflows their precision. */
     if (isinf(gap) || isinf(relative))
@@ -196,11 +203,7 @@ static void rank(const struct judge *judge, long double golden, long double actu
     result->keys[MEASURE_REL] =
         judge_key(has_simd ? relative : (double)result->errors[MEASURE_REL]);
     result->keys[MEASURE_ULP] = ulps;
-    /* Rounding must not rank a value that passes above one that fails. */
-    if (result->wrong)
-        result->keys[MEASURE_SHARE] = share_key > whole ? share_key : whole + 1;
-    else
-        result->keys[MEASURE_SHARE] = share_key < whole ? share_key : whole;
+    result->keys[MEASURE_SHARE] = judge_share_key(share, result->wrong);
 }
 
 static bool non_finite_match(const struct judge *judge, const void *golden, const void *actual)

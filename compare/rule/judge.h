@@ -15,6 +15,9 @@ enum measure {
     MEASURE_COUNT,
 };
 
+/* Bounds from its reciprocal up to this leave float32 arithmetic room to multiply. */
+#define SINGLE_RANGE 1e30
+
 /* What a tolerance needs to know about its whole field. */
 struct field_scale {
     long double peak;
@@ -35,7 +38,7 @@ struct limits {
 struct judge {
     enum dtype golden_type, actual_type;
     struct tolerance tolerance;
-    struct precision printed;
+    struct field_scale scale;
     long double floor; /* The largest bound that does not depend on the value. */
     bool can_screen;   /* The code under simd/ knows each of the bounds in use. */
     bool has_simd;     /* The types and the bounds are ones that kernels handle. */
@@ -67,6 +70,9 @@ long double judge_limit(const struct judge *judge, const void *golden);
 
 /* The key of an error that is not negative. */
 uint64_t judge_key(double error);
+
+/* The key of a share. Rounding must not rank a value that passes above one that fails. */
+uint64_t judge_share_key(double share, bool wrong);
 
 bool bytes_equal(const struct bytes *golden, const struct bytes *actual);
 

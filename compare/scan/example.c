@@ -19,22 +19,41 @@ static size_t common_prefix(const struct bytes *golden, const struct bytes *actu
     return at;
 }
 
-static void spell(const struct pair *pair, const union any_value *golden,
-                  const union any_value *actual, struct example *example)
+/* Both sides hold the whole number of which value `example->index` may be one part. */
+static void spell(const struct pair *pair, const void *golden_parts, const void *actual_parts,
+                  struct example *example)
 {
     const struct field *expected = pair->golden.field, *found = pair->actual.field;
+    size_t part = example->index % pair_parts(pair), from;
+    const void *golden = dtype_at(expected->type, golden_parts, part);
+    const void *actual = dtype_at(found->type, actual_parts, part);
+    struct modulus modulus;
     struct judge judge;
-    size_t from;
 
     pair_judge_at(pair, example->index, &judge);
+
+    bool by_modulus = pair_by_modulus(pair, &judge, &modulus);
+    if (by_modulus)
+        judge = modulus.parts;
     pair_judge_value(pair, &judge, golden, actual, &example->result, &from);
     if (expected->type == DTYPE_BYTES)
-        from = common_prefix(&golden->bytes, &actual->bytes);
+        from = common_prefix(golden, actual);
     value_format(expected->type, expected->item_type, golden, from, example->golden);
     value_format(found->type, found->item_type, actual, from, example->actual);
     example->limit = example->result.measured && dtype_is_number(expected->type)
                          ? judge_limit(&judge, golden)
                          : NAN;
+    if (by_modulus && example->result.measured) {
+        struct modulus_error error = modulus_measure(&modulus, golden_parts, actual_parts);
+
+        example->by_modulus =
+            error.gap <= error.limit * example->result.errors[MEASURE_SHARE] || example->limit == 0;
+        modulus_judge(&modulus, golden_parts, actual_parts, part, &example->result);
+        if (example->by_modulus) {
+            example->result.errors[MEASURE_ABS] = error.gap;
+            example->limit = error.limit;
+        }
+    }
     view_locate(pair->actual, pair->shape, example->index, example->place);
 }
 
@@ -42,14 +61,17 @@ enum status example_read(const struct pair *pair, uint64_t index, struct example
                          struct error *error)
 {
     struct cursor cursors[2] = {{0}, {0}};
-    union any_value golden, actual;
-    enum status status = view_read_range(pair->golden, index, 1, &golden, &cursors[0], error);
+    union any_value golden[2], actual[2];
+    size_t parts = pair_parts(pair);
+    uint64_t first = index - index % parts;
+    enum status status = view_read_range(pair->golden, first, parts, golden, &cursors[0], error);
 
     example->index = index;
+    example->by_modulus = false;
     if (status == STATUS_OK)
-        status = view_read_range(pair->actual, index, 1, &actual, &cursors[1], error);
+        status = view_read_range(pair->actual, first, parts, actual, &cursors[1], error);
     if (status == STATUS_OK)
-        spell(pair, &golden, &actual, example);
+        spell(pair, golden, actual, example);
     cursor_release(&cursors[0]);
     cursor_release(&cursors[1]);
     return status;
@@ -60,6 +82,6 @@ void example_append(const struct example *example, char *text, size_t size)
     append(text, size, "%s%sgolden %s, output %s", example->place, example->place[0] ? ": " : "",
            example->golden, example->actual);
     if (!isnan(example->limit))
-        append(text, size, ", error %.6Lg, limit %.6Lg", example->result.errors[MEASURE_ABS],
-               example->limit);
+        append(text, size, ", error %.6Lg, limit %.6Lg%s", example->result.errors[MEASURE_ABS],
+               example->limit, example->by_modulus ? " (by modulus)" : "");
 }

@@ -11,6 +11,7 @@ struct example {
     char golden[VALUE_TEXT_SIZE], actual[VALUE_TEXT_SIZE];
     struct value_result result;
     long double limit; /* NaN unless the value is one measured number. */
+    bool by_modulus;   /* The limit and the absolute error are those of its complex number. */
 };
 
 enum status example_read(const struct pair *pair, uint64_t index, struct example *example,

@@ -12,6 +12,8 @@ struct stretch {
     const struct pair *pair;
     const struct batch *batch;
     struct judge judge;
+    bool by_modulus;
+    struct modulus modulus;
     size_t offset, end;
 };
 
@@ -145,6 +147,13 @@ static bool next_stretch(struct stretch *stretch, size_t stop)
         return false;
 
     uint64_t length = pair_judge_at(stretch->pair, batch_index(batch, offset), &stretch->judge);
+    stretch->by_modulus = pair_by_modulus(stretch->pair, &stretch->judge, &stretch->modulus);
+    if (stretch->by_modulus && tolerance_is_exact(&stretch->modulus.parts.tolerance)) {
+        /* The vector loops then only measure: this is the widest bound that they all take. */
+        judge_init(&stretch->judge, stretch->judge.golden_type, stretch->judge.actual_type,
+                   &(struct tolerance){.abs = SINGLE_RANGE}, stretch->pair->rule.strict,
+                   &stretch->pair->scale);
+    }
     if (stretch->pair->rule.zone_count) { /* Indices jump between a box's runs. */
         uint64_t run = box_run_length(batch->shape, batch->box);
 
@@ -167,10 +176,14 @@ static const void *actual_at(const struct stretch *stretch, size_t offset)
 
 static void judge_offset(const struct stretch *stretch, size_t offset, struct value_result *result)
 {
-    size_t item;
+    size_t part = offset % 2, item;
 
-    pair_judge_value(stretch->pair, &stretch->judge, golden_at(stretch, offset),
-                     actual_at(stretch, offset), result, &item);
+    if (stretch->by_modulus)
+        modulus_judge(&stretch->modulus, golden_at(stretch, offset - part),
+                      actual_at(stretch, offset - part), part, result);
+    else
+        pair_judge_value(stretch->pair, &stretch->judge, golden_at(stretch, offset),
+                         actual_at(stretch, offset), result, &item);
 }
 
 static struct screener stretch_screener(const struct stretch *stretch, const struct engine *engine)
@@ -180,6 +193,26 @@ static struct screener stretch_screener(const struct stretch *stretch, const str
     if (stretch->pair->golden.field->type == DTYPE_SEQUENCE)
         screener.kernel = NULL;
     return screener;
+}
+
+/* span_screen for the stretch's values from `offset` on. */
+static bool screen(const struct stretch *stretch, struct screener *screener, size_t offset,
+                   size_t count, struct span_result *span, uint8_t *wrong)
+{
+    const void *golden = golden_at(stretch, offset), *actual = actual_at(stretch, offset);
+    double share = 0;
+
+    if (!stretch->by_modulus)
+        return span_screen(screener, golden, actual, count, span, wrong);
+    if (offset % 2 || count % 2 || !stretch->judge.has_simd ||
+        !tolerance_is_exact(&stretch->modulus.parts.tolerance) ||
+        !span_screen(screener, golden, actual, count, span, wrong) || span->wrong)
+        return false;
+    if (span->keys[MEASURE_ABS] &&
+        !modulus_all_pass(&stretch->modulus, golden, actual, count / 2, &share))
+        return false;
+    span->keys[MEASURE_SHARE] = judge_share_key(share, false);
+    return true;
 }
 
 static void tally_exactly(const struct stretch *stretch, size_t offset, size_t count,
@@ -234,8 +267,7 @@ static void tally_stretch(const struct stretch *stretch, const struct engine *en
         size_t count = min_u64(SPAN, stretch->end - offset);
         struct span_result span;
 
-        if (!span_screen(&screener, golden_at(stretch, offset), actual_at(stretch, offset), count,
-                         &span, NULL) ||
+        if (!screen(stretch, &screener, offset, count, &span, NULL) ||
             (span.wrong && needs_positions(tally, &span, batch_index(stretch->batch, offset)))) {
             tally_exactly(stretch, offset, count, tally);
             continue;
@@ -314,8 +346,7 @@ void pair_mark(const struct pair *pair, const struct engine *engine, const struc
             uint8_t *marks = wrong + (at - offset);
             struct span_result span;
 
-            if (span_screen(&screener, golden_at(&stretch, at), actual_at(&stretch, at), length,
-                            &span, marks))
+            if (screen(&stretch, &screener, at, length, &span, marks))
                 continue;
             for (size_t i = 0; i < length; i++) {
                 struct value_result result;

@@ -2,6 +2,7 @@
 #ifndef COMPARE_SCAN_PAIR_H
 #define COMPARE_SCAN_PAIR_H
 
+#include "compare/rule/modulus.h"
 #include "compare/scan/scan.h"
 #include "compare/scan/tally.h"
 
@@ -44,6 +45,24 @@ void pair_mark(const struct pair *pair, const struct engine *engine, const struc
 
 /* The judge of value `index`. Returns how many values from there on it also serves. */
 uint64_t pair_judge_at(const struct pair *pair, uint64_t index, struct judge *judge);
+
+/* 2 if the values are the parts of complex numbers, and else 1. A batch never splits a number. */
+static inline size_t pair_parts(const struct pair *pair)
+{
+    bool is_complex = pair->golden.field->is_complex || pair->actual.field->is_complex;
+
+    return is_complex && pair->golden.field->type != DTYPE_SEQUENCE && pair->shape->rank &&
+                   pair->shape->dims[pair->shape->rank - 1] == 2
+               ? 2
+               : 1;
+}
+
+/* Whether the values that `judge` serves go by modulus_judge, in place of pair_judge_value. */
+static inline bool pair_by_modulus(const struct pair *pair, const struct judge *judge,
+                                   struct modulus *modulus)
+{
+    return pair_parts(pair) == 2 && modulus_init(modulus, judge);
+}
 
 /* judge_value for any type. A sequence is as wrong as its worst item; `item` is the first wrong. */
 void pair_judge_value(const struct pair *pair, const struct judge *judge, const void *golden,

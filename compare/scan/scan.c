@@ -95,6 +95,9 @@ static void plan_tiles(struct schedule *schedule)
         for (int side = 0; side < 2; side++)
             if (chunks[side] && !schedule->by_ranges)
                 length = max_u64(length, chunks[side][axis]);
+        if (axis == shape->rank - 1 && schedule->member_count == 1 &&
+            (golden->is_complex || actual->is_complex))
+            length = max_u64(length, 2);
         if (axis == shape->rank - 1 && !chunks[0] != !chunks[1])
             length *= divide_up(MIN_ROW, length);
         schedule->tile[axis] = min_u64(length, shape->dims[axis]);

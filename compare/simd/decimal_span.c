@@ -58,7 +58,7 @@ static bool clears(struct screen *screen, const struct decimal *golden,
         return gap == 0;
     if (tolerance->digits > 0 && screen->first_place != golden->exponent + golden->significant) {
         screen->first_place = golden->exponent + golden->significant;
-        screen->units = (double)precision_units(&judge->printed, (uint64_t)tolerance->digits,
+        screen->units = (double)precision_units(&judge->scale.printed, (uint64_t)tolerance->digits,
                                                 magnitude, golden);
     }
 

@@ -23,6 +23,7 @@ struct trial {
     uint64_t dims[2], chunk[2];
     struct zone zone;
     struct rule rule;
+    bool is_complex;
 };
 
 struct result {
@@ -147,6 +148,16 @@ static void invent(struct trial *trial, uint64_t seed)
     trial->zone = (struct zone){below(2000), 2000 + below(2000), random_tolerance(trial)};
     trial->rule = (struct rule){random_tolerance(trial), &trial->zone, !below(5),
                                 .strict = {!below(8), !below(8), !below(8)}};
+    trial->is_complex = dtype_is_float(trial->types[0]) && !below(4);
+    if (trial->is_complex) {
+        trial->dims[0] = (trial->dims[0] * trial->dims[1] + 1) / 2;
+        trial->dims[1] = 2;
+        trial->zone.first &= ~UINT64_C(1);
+        trial->zone.last |= 1;
+        if (below(4))
+            trial->rule.tolerance = (struct tolerance){.atol = random_bound(trial, false) * 4,
+                                                       .rtol = ldexp(1, 2 - (int)below(30))};
+    }
 }
 
 static bool hash_mismatch(void *context, uint64_t index, const void *golden, const void *actual)
@@ -169,6 +180,7 @@ static struct result run(const struct trial *trial, const struct engine *engine,
         fields[side] = (struct field){.name = "x",
                                       .type = trial->types[side],
                                       .detail = trial->values[side],
+                                      .is_complex = trial->is_complex,
                                       .chunk = chunked ? trial->chunk : NULL};
         shape_init(&fields[side].shape, 2, trial->dims);
     }
