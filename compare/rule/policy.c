@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* As in torch.testing.assert_close. Other types compare exactly. */
@@ -40,8 +42,16 @@ static bool any_matches(const struct strings *patterns, const char *name)
 
 bool policy_selects(const struct policy *policy, const char *name)
 {
-    return (policy->include.count == 0 || any_matches(&policy->include, name)) &&
-           !any_matches(&policy->exclude, name);
+    char *joined = NULL;
+
+    if (policy->owner && asprintf(&joined, "%s/%s", policy->owner, name_plain(name)) < 0)
+        return true;
+    name = joined ? joined : name;
+
+    bool selects = (policy->include.count == 0 || any_matches(&policy->include, name)) &&
+                   !any_matches(&policy->exclude, name);
+    free(joined);
+    return selects;
 }
 
 static bool matches_in(const char *pattern, const struct source *source)

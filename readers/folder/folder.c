@@ -226,20 +226,14 @@ static enum status align(struct source *golden, struct source *actual, struct er
     return status;
 }
 
-/* A policy speaks of the golden's names, and an output's field may be paired under another. */
-static bool is_selected(const struct folder *folder, const struct file *file,
-                        const struct policy *policy)
+/* Patterns speak of the golden's names, and an output's field may be paired under another. */
+static bool may_be_renamed(const struct folder *folder, const struct policy *policy,
+                           const char *name)
 {
-    const struct field *fields = folder->source.fields + file->first_field;
-
-    for (size_t i = 0; i < file->field_count; i++) {
-        if (folder->file_count == 1 || policy_selects(policy, fields[i].name))
+    for (size_t i = 0; i < policy->renaming_count; i++)
+        if (name_within(policy->renamings[i].actual, name))
             return true;
-        for (size_t pair = 0; pair < policy->renaming_count; pair++)
-            if (name_within(policy->renamings[pair].actual, fields[i].name))
-                return true;
-    }
-    return false;
+    return folder->source.field_count == 1;
 }
 
 static enum status list_files(struct source *source, const struct policy *policy,
@@ -249,12 +243,18 @@ static enum status list_files(struct source *source, const struct policy *policy
 
     for (const struct file *file = folder->files; file < folder->files + folder->file_count;
          file++) {
+        const struct policy within = {
+            .include = policy->include, .exclude = policy->exclude, .owner = file->name};
+        bool is_selected = false, is_renamed = false;
         struct strings own = {0};
 
-        if (!is_selected(folder, file, policy))
-            continue;
-        if (file->source)
-            TRY(source_files(file->source, &(struct policy){0}, &own, error));
+        for (size_t i = file->first_field; i < file->first_field + file->field_count; i++) {
+            is_selected |= policy_selects(policy, source->fields[i].name);
+            is_renamed |= may_be_renamed(folder, policy, source->fields[i].name);
+        }
+        if (file->source && (is_selected || is_renamed))
+            TRY(source_files(file->source, is_renamed ? &(struct policy){0} : &within, &own,
+                             error));
         for (size_t i = 0; i < own.count; i++)
             TRY(source_add_file(source, files, own.items[i], error));
     }

@@ -97,9 +97,9 @@ def test_files_do_not_share_a_peak():
 def test_compressed_files_pair_with_plain_ones():
     packed = {f"{name}.gz": gzip.compress(write("plain", content).read_bytes())
               for name, content in FILES.items()}
-    assert diff(folder("gold", packed), folder("out", FILES), "--exclude", "*.h5")["verdict"] == "pass"
+    assert diff(folder("gold", packed), folder("out", FILES))["verdict"] == "pass"
     write("gold/layer2.npy", npy(GRID))
-    assert '"layer2.npy.gz" is in the golden' in diff("gold", "out", "--exclude", "*.h5")["reason"]
+    assert '"layer2.npy.gz" is in the golden' in diff("gold", "out")["reason"]
 
 
 def test_a_folder_of_arrays_against_an_archive():
@@ -126,8 +126,8 @@ def test_links_are_followed_and_pipes_are_not():
 
 
 @pytest.mark.parametrize("content", [
-    npy(GRID), gzip.compress(npy(GRID)), npz(np.savez_compressed, x=GRID),
-    "0 1 2 3 4 5 6 7 8 9 10 11\n"], ids=["npy", "gzip", "npz", "text"])
+    npy(GRID), gzip.compress(npy(GRID)), npz(np.savez_compressed, x=GRID), hdf5(x=GRID),
+    "0 1 2 3 4 5 6 7 8 9 10 11\n"], ids=["npy", "gzip", "npz", "hdf5", "text"])
 def test_more_files_than_descriptors(content):
     report = judge({}, golden={f"{number}": content for number in range(100)},
                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32)))

@@ -17,7 +17,7 @@ GRID = np.random.default_rng(0).integers(0, 200, (300, 500)).astype("u1")
 WRONG = GRID.copy()
 WRONG[299, 7] = 255
 SIGNED = {"npy": npy, "npz": lambda array: npz(np.savez_compressed, x=array), "torch": torch,
-          "safetensors": lambda array: safetensors(x=array),
+          "safetensors": lambda array: safetensors(x=array), "hdf5": lambda array: hdf5(x=array),
           "pgm": lambda array: pnm(array, plain=True)}
 
 
