@@ -25,7 +25,7 @@ test-sanitized:
 		TEST_FLAGS='-m "not builds" $(TEST_FLAGS)'
 
 bench: all $(BENCH_PROGRAMS)
-	$(RUN_PYTHON) tests/bench/bench.py $(BENCH_FLAGS)
+	PYTHONPATH=tests/support $(RUN_PYTHON) tests/bench/bench.py $(BENCH_FLAGS)
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/c/%.o $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
@@ -42,7 +42,8 @@ format:
 	git ls-files -z --cached --others --exclude-standard '*.c' '*.h' '*.cu' '*.cpp' | \
 		xargs -0 clang-format -i
 
-FUZZ_TARGETS ?= layout text npy safetensors bmp benchmarks log manifest lock report
+FUZZ_TARGETS ?= layout text input npy npz torch safetensors pnm bmp benchmarks \
+	log manifest lock report
 FUZZ_SECONDS ?= 300
 FUZZ_BUILD := $(abspath $(BUILD))/fuzz
 

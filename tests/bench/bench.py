@@ -7,7 +7,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from cases import CASES, H5DIFF, LARGE_CASES
+import numpy as np
+from cases import CASES, H5DIFF, LARGE_CASES, Case
 
 BUILD = Path(os.environ["SIMVERIFY_BUILD"])
 PROGRAM = BUILD / "simverify"
@@ -72,6 +73,18 @@ def run_suite(count):
     print(f"| `verify`, {count:,} small benchmarks | {seconds:.3f} | | {mebibytes:.0f} | | | |")
 
 
+def run_folders(count):
+    for folder in ("golden", "output"):
+        os.mkdir(folder)
+        for number in range(count):
+            np.save(f"{folder}/layer{number}.npy", np.full(256, number, "f4"))
+    diff = [PROGRAM, "diff", "golden", "output"]
+    seconds, mebibytes = sorted(measure(diff) for _ in range(5))[2]
+    confirm(Case(256 * count, [], lambda: np.save(f"output/layer{count - 1}.npy", np.float32(
+        [count - 1] * 255 + [0]))), diff)
+    print(f"| Two folders of {count:,} small files | {seconds:.3f} | | {mebibytes:.0f} | | | |")
+
+
 def in_scratch_folder(job, *arguments):
     with tempfile.TemporaryDirectory(dir=BUILD / "bench") as folder:
         os.chdir(folder)
@@ -98,9 +111,9 @@ def main():
     for name, make_case in (LARGE_CASES if options.large else CASES).items():
         if is_chosen(name):
             in_scratch_folder(run_case, name, make_case, options.rounds, not options.large)
-    if is_chosen("verify") and not options.large:
-        for count in (1000, 10000):
-            in_scratch_folder(run_suite, count)
+    for name, job in (("Two folders", run_folders), ("verify", run_suite)):
+        for count in (1000, 10000) if is_chosen(name) and not options.large else ():
+            in_scratch_folder(job, count)
 
 
 if __name__ == "__main__":

@@ -1,17 +1,25 @@
 """The benchmark's cases. In each, every value differs slightly and passes."""
 import os
+import sys
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Callable
 
 import h5py
 import numpy as np
+from formats import npy, npz
+from torch_files import torch
 
 MIB = 1 << 20
 SLAB = 1 << 22
 FLOAT32_VALUES = 128 * MIB
 REL = ["--rel", "1e-4"]
 H5DIFF = [os.environ.get("H5DIFF", "h5diff"), "-p", "1e-4", "golden", "output"]
+SAME_NPY = [Path(os.environ["SIMVERIFY_BUILD"], "simverify"), "diff", *REL, "golden.npy",
+            "output.npy"]
+NUMPY = [sys.executable, "-c", "import numpy as np; "
+         "exit(not np.allclose(np.load('output')['x'], np.load('golden')['x'], 1e-4, 0))"]
 
 # The range of bit patterns to draw from: positive normal numbers, or a wide range of integers.
 BITS = {"i8": (4, 120), "u8": (4, 250), "i16": (4, 32000), "u16": (4, 65000),
@@ -119,6 +127,20 @@ def text(count):
     return Case(count, ["--reader", "text", *REL], spoil, peer)
 
 
+def archived(make, peer):
+    """The same values go into .npy files too, for a peer to read."""
+    sides = [np.concatenate(side) for side in list(zip(*float_slabs(FLOAT32_VALUES)))[1:]]
+    for path, values in zip(("golden", "output"), sides):
+        Path(path).write_bytes(make(values))
+        Path(f"{path}.npy").write_bytes(npy(values))
+
+    def spoil():
+        sides[1][-1] = 0
+        Path("output").write_bytes(make(sides[1]))
+
+    return Case(FLOAT32_VALUES, REL, spoil, peer)
+
+
 def bounds_for(kind):
     if kind[0] in "iu":
         return ["--abs", "3"]
@@ -133,6 +155,9 @@ CASES = {
     "HDF5 compound of 4 f32, 128 MiB": partial(hdf5, 128, members="xyzw"),
     "HDF5, 10,000 small datasets": partial(small_datasets, 10000),
     "Text, a million numbers": partial(text, 10**6),
+    "Stored .npz, 512 MiB, beside NumPy": partial(archived, lambda array: npz(x=array), NUMPY),
+    "Stored .npz, 512 MiB, beside .npy": partial(archived, lambda array: npz(x=array), SAME_NPY),
+    "PyTorch .pt, 512 MiB, beside .npy": partial(archived, torch, SAME_NPY),
     "Raw f32, 512 MiB": raw_against_cmp,
     "Raw f32, peak": partial(raw, "f32", ["--peak", "1e-6"]),
     "Raw f32, ulp": partial(raw, "f32", ["--ulp", "3"]),

@@ -133,6 +133,76 @@ static void fuzz_safetensors(struct bytes input)
     fuzz_reader("safetensors", NULL, input);
 }
 
+static void fuzz_npz(struct bytes input)
+{
+    fuzz_reader("npz", NULL, input);
+}
+
+static void fuzz_pnm(struct bytes input)
+{
+    fuzz_reader("pnm", NULL, input);
+}
+
+/* Compares a file with itself, unless its views repeat so many values that this would take long. */
+static void compare_if_small(const char *path)
+{
+    struct source *source;
+    uint64_t values = 0;
+
+    if (reader_open(path, &(struct read_options){0}, &source, &(struct error){0}) != STATUS_OK)
+        return;
+    for (size_t i = 0; i < source->field_count; i++)
+        values += 100 + source->fields[i].shape.count;
+    source_close(source);
+    if (values < 100000 && check(&(struct request){0}, path, path) == VERDICT_FAIL)
+        abort();
+}
+
+/* Any file at all: signatures, compression and archives. */
+static void fuzz_input(struct bytes input)
+{
+    setenv("SIMVERIFY_SPOOL_GIB", "0.001", 0);
+    save("input", input);
+    compare_if_small("input");
+}
+
+static void put_number(FILE *out, uint64_t number, size_t size)
+{
+    for (; size > 0; size--, number >>= 8)
+        fputc((uint8_t)number, out);
+}
+
+/* The input is a pickle. It goes into an archive without checksums, beside a storage of 48 bytes.
+ */
+static void fuzz_torch(struct bytes input)
+{
+    static const char *const names[] = {"a/data.pkl", "a/data/0"};
+    const struct bytes contents[] = {input, {(const char[48]){1, 2, 3}, 48}};
+    FILE *out = must(fopen("input", "w"));
+    long starts[4];
+
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        bool is_local = i < 2;
+
+        starts[i] = ftell(out);
+        fputs(is_local ? "PK\3\4" : "PK\1\2", out);
+        put_number(out, 0, is_local ? 14 : 16);
+        put_number(out, contents[i % 2].size * 0x100000001, 8);
+        put_number(out, strlen(names[i % 2]), is_local ? 4 : 14);
+        put_number(out, (uint64_t)starts[i % 2], is_local ? 0 : 4);
+        fputs(names[i % 2], out);
+        fwrite(contents[i % 2].data, 1, is_local ? contents[i].size : 0, out);
+    }
+
+    long end = ftell(out);
+    fputs("PK\5\6", out);
+    put_number(out, 0x0002000200000000, 8);
+    put_number(out, (uint64_t)(end - starts[2]), 4);
+    put_number(out, (uint64_t)starts[2], 6);
+    fclose(out);
+    compare_if_small("input");
+}
+
 static void fuzz_bmp(struct bytes input)
 {
     fuzz_reader("parboil/histo", NULL, input);
@@ -209,6 +279,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         void (*run)(struct bytes input);
     } targets[] = {{"layout", fuzz_layout}, {"text", fuzz_text},
                    {"npy", fuzz_npy},       {"safetensors", fuzz_safetensors},
+                   {"npz", fuzz_npz},       {"pnm", fuzz_pnm},
+                   {"torch", fuzz_torch},   {"input", fuzz_input},
                    {"bmp", fuzz_bmp},       {"benchmarks", fuzz_benchmarks},
                    {"log", fuzz_log},       {"manifest", fuzz_manifest},
                    {"lock", fuzz_lock},     {"report", fuzz_report}};

@@ -1,14 +1,16 @@
 """Writes well-formed inputs for the fuzzer to start from, in a folder for each target."""
 import os
+import re
 import struct
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
-from formats import npy, safetensors
+from formats import CODECS, npy, npz, pnm, safetensors, safetensors_of
 from harness import ROOT, run, write
 from parboil_files import PROGRAMS
+from torch_files import Call, Global, members, tensor, torch, view
 
 LOG = """*** GPGPU-Sim Simulator Version 4.2.0 ***
 GPGPU-Sim PTX: pushing kernel 'k' to stream 0
@@ -47,10 +49,27 @@ def stored_documents():
     return [lock], [path.read_bytes() for path in Path("results").rglob("*.json")]
 
 
+def without_checksums(archive):
+    """A stored member with a checksum of 0 is not verified, so the fuzzer can change it."""
+    return re.sub(rb"(?s)(PK\x01\x02.{12}).{4}", lambda found: found[1] + bytes(4), archive)
+
+
+def pickles():
+    values = np.arange(12, dtype="f4")
+    contents = [{"a": values, 3: [1, 2**63, "x", None, (True, 1.5, 2j), {}], "b": [0.5, 1.5]},
+                view(values.view("c8"), 1, [2, 2], [1, 3], conj=True, neg=True),
+                [tensor(values.view("u1"), "float4_e2m1fn_x2"), Global("torch.int8")],
+                Call("torch._utils._rebuild_parameter", (tensor(values.view("u2"), "uint16"),))]
+    return [members(content, protocol)["data.pkl"] for content in contents for protocol in (2, 4)]
+
+
 def seeds():
     grid = np.arange(6, dtype="f4").reshape(2, 3)
     arrays = [grid, np.asfortranarray(grid, ">c8"), np.zeros(2, "V2"),
-              np.ones(2, [("a", "i2", (2,)), ("b", [("c", "f8")])])]
+              np.ones(2, [("a", "i2", (2,)), ("b", [("c", "f8")])]),
+              np.ones((2, 2), [(("t", "s"), ">U2"), ("r", [("x", "u1"), ("y", "S2")], (2,))])]
+    images = [pnm(grid.astype("u1"), 9, True, "#c\n") * 2, pnm(np.ones((2, 1, 3)), 999)]
+    packed = {"a": {"dtype": "F6_E2M3", "shape": [4], "data_offsets": [0, 3]}}
     programs = {name: (make(value), make(beyond))
                 for name, (make, value, _, beyond) in PROGRAMS.items() if len(make(value)) < 999}
     readers = [line.split()[0] for line in run("readers", "*/*").stdout.splitlines()[1:]]
@@ -61,7 +80,14 @@ def seeds():
         "text": [("duwcb,i2", "# t\ny[3]=1.5D+02, -nan 65. 1,05\r\n18446744073709551617 1e-320\n",
                   "Y[3]=150.1;Infinity .5 1,5\n18446744073709551616 2e-320"), ("", "1 2", "1 3")],
         "npy": [(npy(array), npy(np.flip(array))) for array in arrays],
-        "safetensors": [(safetensors(a=grid, b=grid.astype("i1")), safetensors(a=grid + 1))],
+        "safetensors": [(safetensors(a=grid, b=grid.astype("i1")), safetensors(a=grid + 1)),
+                        (safetensors_of(packed, b"abc"), safetensors_of(packed, b"abd"))],
+        "npz": [(without_checksums(npz(a=array, b=1)), npz(np.savez_compressed, a=array, b=2))
+                for array in arrays],
+        "torch": pickles(),
+        "pnm": [tuple(images), (images[1], images[1])],
+        "input": [*(pack(npy(grid)) for pack in CODECS.values()), *images, npz(a=grid),
+                  without_checksums(torch({"a": grid}))],
         "bmp": [programs["histo"]],
         "benchmarks": [(f"parboil/{name}", *pair) for name, pair in programs.items()] + [
             (name, "2 2\n1 2.5\n3 4\n", LOG) for name in readers],
