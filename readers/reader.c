@@ -160,12 +160,17 @@ static enum status open_in_folder(const struct input *input, const struct read_o
 
     if ((is_text ? reads_text(named) : names_binary) || input_signature(input))
         return reader_open_input(input, options, source, error);
-    own.reader = is_text ? reader_find("text") : NULL;
-    own.type = is_text ? NULL : "u8";
-    own.layout = NULL;
-    TRY(reader_open_input(input, &own, source, error));
-    if (!is_text)
-        (*source)->fields[0].exact = true;
+    own.type = own.layout = NULL;
+    own.reader = reader_find("text");
+
+    /* What is no proper text after all, such as nothing but spaces, is bytes too. */
+    enum status status = is_text ? reader_open_input(input, &own, source, error) : STATUS_BAD_DATA;
+    if (status == STATUS_BAD_DATA) {
+        status = reader_open_input(input, &(struct read_options){.type = "u8"}, source, error);
+        if (status == STATUS_OK)
+            (*source)->fields[0].exact = true;
+    }
+    TRY(status);
     (*source)->overruled = true;
     return STATUS_OK;
 }

@@ -47,10 +47,11 @@ enum status raw_type_parse(const char *name, struct raw_type *type, struct error
     }
     if (dtype_find(base, &type->type, &type->is_complex))
         return STATUS_OK;
-    return TROUBLE(error,
-                   "unknown type \"%s\"; the types are i8 to i64, u8 to u64, f16, bf16, f32, f64, "
-                   "e4m3fn, e5m2, c64 and c128, with \"be\" added for big-endian",
-                   name);
+    return TROUBLE(
+        error,
+        "unknown type \"%s\"; the types are i8 to i64, u8 to u64, f16, bf16, f32, f64, "
+        "e4m3fn, e5m2, e4m3fnuz, e5m2fnuz, e8m0, c64 and c128, with \"be\" added for big-endian",
+        name);
 }
 
 /* A mistake in the layout outranks a problem with the file, and ends the parse. */

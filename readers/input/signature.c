@@ -27,13 +27,13 @@ static void read_head(const struct input *input, struct head *head)
         head->size = 0;
 }
 
-static size_t count_controls(const struct head *head)
+static size_t count_controls(const uint8_t *bytes, size_t size)
 {
     size_t count = 0;
 
-    for (size_t i = 0; i < head->size; i++)
-        count += head->bytes[i] < '\a' ||
-                 (head->bytes[i] > '\r' && head->bytes[i] < ' ' && head->bytes[i] != '\x1b');
+#pragma omp simd reduction(+ : count)
+    for (size_t i = 0; i < size; i++)
+        count += (bytes[i] < '\a') | ((bytes[i] > '\r') & (bytes[i] < ' ') & (bytes[i] != '\x1b'));
     return count;
 }
 
@@ -57,15 +57,27 @@ static size_t count_strays(const struct head *head)
 
 static bool is_binary(const struct head *head)
 {
-    return count_controls(head) > 0 || 10 * count_strays(head) > head->size;
+    return count_controls(head->bytes, head->size) > 0 || 10 * count_strays(head) > head->size;
 }
 
 bool input_is_text(const struct input *input)
 {
     struct head head;
+    uint8_t bytes[16 * HEAD_BYTES];
+    struct error ignored;
 
     read_head(input, &head);
-    return !is_binary(&head);
+    if (is_binary(&head))
+        return false;
+    /* An image's first rows, or a long header, can look like text. */
+    for (uint64_t done = head.size; done < input->size; done += sizeof bytes) {
+        size_t size = input->size - done < sizeof bytes ? input->size - done : sizeof bytes;
+
+        if (input_read(input, done, bytes, size, &ignored) != STATUS_OK ||
+            count_controls(bytes, size))
+            return false;
+    }
+    return true;
 }
 
 bool input_is_mostly_text(const struct input *input)
@@ -73,7 +85,7 @@ bool input_is_mostly_text(const struct input *input)
     struct head head;
 
     read_head(input, &head);
-    return 10 * (count_controls(&head) + count_strays(&head)) <= head.size;
+    return 10 * (count_controls(head.bytes, head.size) + count_strays(&head)) <= head.size;
 }
 
 /* Raw numbers begin with gzip's three bytes now and then, so the flags must be gzip's too. */
@@ -126,7 +138,7 @@ static bool is_safetensors(const struct head *head)
     uint64_t length;
 
     memcpy(&length, head->bytes, sizeof length);
-    return length >= 7 && length <= head->input->size && length <= UINT32_MAX && text[0] == '{' &&
+    return length >= 7 && length <= UINT32_MAX && text[0] == '{' &&
            text[1 + strspn(text + 1, " \t\r\n")] == '"' && strlen(text) >= 7;
 }
 

@@ -16,10 +16,10 @@ struct signature {
 /* NULL if the format is none that we know. */
 const struct signature *input_signature(const struct input *input);
 
-/* Whether it begins as text does: no control bytes but a terminal's, and nearly all UTF-8. */
+/* Whether it holds no control bytes but a terminal's, and begins as UTF-8 or nearly so. */
 bool input_is_text(const struct input *input);
 
-/* The same for a log, which may hold some stray bytes: under one in ten. */
+/* For a log, which may hold stray bytes: whether under a tenth of its first 4 KiB are. */
 bool input_is_mostly_text(const struct input *input);
 
 #endif

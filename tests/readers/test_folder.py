@@ -85,6 +85,14 @@ def test_a_type_applies_to_the_binary_files_without_a_signature():
     assert judge({"README": "Sev 1.5\n"}, *options, golden=golden)["verdict"] == "fail"
 
 
+@pytest.mark.parametrize("start", [b"a b\n" * 2000 + b"\1", b"\xff" * 9, b""],
+                         ids=["header", "bright", "blank"])
+def test_bytes_that_resemble_text_are_exact(start):
+    golden = {"x": start + b" "}
+    assert judge({}, golden=golden)["compared"] == len(start) + 1
+    assert judge({"x": start + b"\t"}, golden=golden)["mismatches"] == 1
+
+
 def test_files_do_not_share_a_peak():
     def result(*values):
         return np.array([1], "u4").tobytes() + np.array(values, "f4").tobytes()

@@ -23,7 +23,10 @@ def test_types(code, dtype):
 
 @pytest.mark.parametrize("dtype, name, bits, values", [
     ("float8_e4m3fn", "F8_E4M3", [0x38, 0xFE, 0x7F], [1, -448, np.nan]),
-    ("float8_e5m2", "F8_E5M2", [0x3C, 0xFB, 0x7C], [1, -57344, np.inf])])
+    ("float8_e5m2", "F8_E5M2", [0x3C, 0xFB, 0x7C], [1, -57344, np.inf]),
+    ("float8_e4m3fnuz", "F8_E4M3FNUZ", [0x40, 0xFF, 0x80, 1], [1, -240, np.nan, 2**-10]),
+    ("float8_e5m2fnuz", "F8_E5M2FNUZ", [0x40, 0xFF, 0x80, 1], [1, -57344, np.nan, 2**-17]),
+    ("float8_e8m0fnu", "F8_E8M0", [127, 254, 255, 0], [1, 2.0**127, np.nan, 2**-127])])
 def test_eight_bit_floats_are_numbers_here_and_in_safetensors(dtype, name, bits, values):
     header = {"x": {"dtype": name, "shape": [len(bits)], "data_offsets": [0, len(bits)]}}
     for content in torch(tensor(np.array(bits, "u1"), dtype)), safetensors_of(header, bytes(bits)):
