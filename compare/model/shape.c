@@ -56,6 +56,14 @@ void shape_leading_box(const struct shape *shape, uint64_t first, uint64_t count
     }
 }
 
+void box_add_axes(struct box *box, int rank, const struct shape *shape)
+{
+    for (int axis = rank; axis < shape->rank; axis++) {
+        box->start[axis] = 0;
+        box->count[axis] = shape->dims[axis];
+    }
+}
+
 uint64_t box_count(const struct shape *shape, const struct box *box)
 {
     uint64_t count = 1;

@@ -33,6 +33,9 @@ void shape_format(const struct shape *shape, char text[SHAPE_TEXT_SIZE]);
 /* The largest box that begins the `count` values from index `first` on. */
 void shape_leading_box(const struct shape *shape, uint64_t first, uint64_t count, struct box *box);
 
+/* Makes a box in the first `rank` axes of `shape` span the whole of the others. */
+void box_add_axes(struct box *box, int rank, const struct shape *shape);
+
 uint64_t box_count(const struct shape *shape, const struct box *box);
 
 /* The index in the whole shape of the box's value number `offset`. It rises with `offset`. */

@@ -73,8 +73,8 @@ struct source_ops {
     enum status (*read_box)(struct source *source, const struct field *field, const struct box *box,
                             void *values, struct cursor *cursor, struct error *error);
     /*
-     * Needed if fields have `records`. Gives each member what `read_box` would, for the records in
-     * `box` and all of its further axes. The members are any two or more of one group, in any
+     * Optional, for fields with `records`. Gives each member what `read_box` would, for the records
+     * in `box` and all of its further axes. The members are any two or more of one group, in any
      * order, and stay the same for the life of the cursor. If they have a `stream_run`, the box is
      * one range. TOO_BIG asks for fewer records, so one record must fit if each value does.
      */

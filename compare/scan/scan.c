@@ -193,10 +193,7 @@ static enum status visit_batch(struct worker *worker, const struct box *records)
     for (const struct scan *scan = schedule->scans; scan < end; member += scan++->shape != NULL) {
         if (!scan->shape || !scan->visit)
             continue;
-        for (int axis = schedule->shape->rank; axis < scan->shape->rank; axis++) {
-            box.start[axis] = 0;
-            box.count[axis] = scan->shape->dims[axis];
-        }
+        box_add_axes(&box, schedule->shape->rank, scan->shape);
 
         const struct batch batch = {
             .shape = scan->shape,
@@ -294,6 +291,7 @@ static uint64_t joint_bytes(const struct scan *first, const struct scan *scan)
         if (side == ACTUAL && !lead && !field)
             continue;
         if (!lead || !field || !lead->records || field->records != lead->records ||
+            !side_view(scan, side).source->ops->read_records ||
             !shape_equal(field->records, records) || !shape_equal(&field->shape, scan->shape))
             return 0;
     }

@@ -17,7 +17,7 @@ enum {
 
 /* Each slot keeps the value that hashes lowest, whatever the order of reading. */
 struct picks {
-    enum dtype type;
+    const struct field *field;
     uint64_t numbered_width;
     struct pick {
         long double magnitude;
@@ -43,6 +43,7 @@ struct trial {
 static bool pick_values(void *context, const struct batch *batch)
 {
     struct picks *picks = context;
+    enum dtype type = picks->field->type;
     uint64_t run = box_run_length(batch->shape, batch->box);
 
     for (size_t start = 0; start < batch->count; start += run) {
@@ -56,8 +57,9 @@ static bool pick_values(void *context, const struct batch *batch)
                 is_row_number(picks->numbered_width, index))
                 continue;
 
-            long double number = value_load(picks->type, dtype_at(picks->type, batch->golden, at));
-            if (isfinite(number) && (number != 0 || slot->magnitude == 0))
+            long double number = value_load(type, dtype_at(type, batch->golden, at));
+            if (isfinite(number) && !field_is_fill(picks->field, number) &&
+                (number != 0 || slot->magnitude == 0))
                 *slot = (struct pick){fabsl(number), hash, index};
         }
     }
@@ -78,7 +80,7 @@ static enum status aim(const struct trial *trial, size_t position, struct error 
     const struct field *field = &trial->golden->fields[position];
     struct field_audit *audit = &trial->audits[position];
     struct target *target = &trial->targets[position];
-    struct picks picks = {field->type};
+    struct picks picks = {field};
     struct scan scan = {.golden = {trial->golden, field},
                         .shape = &field->shape,
                         .visit = pick_values,
@@ -170,13 +172,12 @@ static enum status observe(void *context, const struct field_result *result, str
 
 static enum status try_fault(struct trial *trial, enum fault fault, struct error *error)
 {
-    struct file_result comparison;
+    struct file_result result;
 
     trial->faulty->fault = fault;
     compare_sources(trial->golden, &trial->faulty->source, &trial->policy, trial->engine,
-                    &(struct observer){observe, trial}, &comparison);
-    return comparison.verdict == VERDICT_ERROR ? TROUBLE(error, "%s", comparison.reason)
-                                               : STATUS_OK;
+                    &(struct observer){observe, trial}, &result);
+    return result.verdict == VERDICT_ERROR ? TROUBLE(error, "%s", result.reason) : STATUS_OK;
 }
 
 /* Bisects for all fields at once. */
@@ -211,45 +212,23 @@ static enum status try_all(struct trial *trial, struct error *error)
     return find_smallest(trial, FAULT_NUDGE, error);
 }
 
-/* The copy has the golden's names, so what speaks only of the real output's is left out. */
-static void keep_golden_patterns(const struct source *golden, struct strings *patterns,
-                                 const char **kept)
-{
-    size_t count = 0;
-
-    for (size_t i = 0; i < patterns->count; i++) {
-        size_t field = 0;
-
-        while (field < golden->field_count &&
-               !pattern_matches(patterns->items[i], golden->fields[field].name))
-            field++;
-        if (field < golden->field_count)
-            kept[count++] = patterns->items[i];
-    }
-    *patterns = (struct strings){kept, count};
-}
-
 enum status audit_golden(struct source *golden, const struct policy *policy,
                          const struct engine *engine, struct field_audit *audits,
                          struct error *error)
 {
     struct arena arena = {0};
     size_t count = golden->field_count + 1;
-    const char **excluded = arena_alloc(&arena, (policy->exclude.count + 1) * sizeof(char *));
-    struct trial trial = {golden,
-                          NULL,
-                          *policy,
-                          engine,
-                          audits,
-                          arena_alloc(&arena, count * sizeof(struct target)),
-                          arena_alloc(&arena, count * sizeof(struct search))};
-    enum status status = excluded && trial.targets && trial.searches ? STATUS_OK : NO_MEMORY(error);
+    struct trial trial = {.golden = golden,
+                          .policy = *policy,
+                          .engine = engine,
+                          .audits = audits,
+                          .targets = arena_alloc(&arena, count * sizeof(struct target)),
+                          .searches = arena_alloc(&arena, count * sizeof(struct search))};
 
-    if (status == STATUS_OK) {
-        trial.policy.renaming_count = 0;
-        keep_golden_patterns(golden, &trial.policy.exclude, excluded);
-        status = try_all(&trial, error);
-    }
+    trial.policy.renaming_count = 0; /* The copy has the golden's names. */
+
+    enum status status =
+        trial.targets && trial.searches ? try_all(&trial, error) : NO_MEMORY(error);
     source_close((struct source *)trial.faulty);
     arena_clear(&arena);
     return status;

@@ -26,6 +26,7 @@ struct profile {
 };
 
 struct profiling {
+    const struct field *field;
     enum dtype types[2];
     struct profile *profiles; /* One for each thread. */
     uint64_t numbered_width;  /* As row_numbers_find gives it. */
@@ -72,6 +73,8 @@ static bool profile_batch(void *context, const struct batch *batch)
             profile->has_unmeasured |= first != second && !(isnan(first) && isnan(second));
             continue;
         }
+        if (gap == 0 && field_is_fill(profiling->field, first))
+            continue;
         if (gap == 0 && profiling->numbered_width &&
             is_row_number(profiling->numbered_width, batch_index(batch, i)))
             continue;
@@ -191,7 +194,8 @@ static enum status profile_pair(const struct runs_of_field *runs, size_t first, 
                                 struct error *error)
 {
     struct pair pair = {runs->views[first], runs->views[second], runs->shape};
-    struct profiling profiling = {{pair.golden.field->type, pair.actual.field->type},
+    struct profiling profiling = {pair.golden.field,
+                                  {pair.golden.field->type, pair.actual.field->type},
                                   profiles + runs->count + 1};
     struct scan scan = pair_scan(&pair, profile_batch, &profiling);
 

@@ -138,7 +138,7 @@ static void plant(const struct faulty_source *faulty, const struct field *field,
             continue;
 
         long double number = load_number(field->type, value);
-        if (!isfinite(number))
+        if (!isfinite(number) || field_is_fill(field, number))
             continue;
 
         long double planted = spoiled(faulty->fault, field->type, target->strength, number);
@@ -168,24 +168,53 @@ static enum status read_range(struct source *source, const struct field *field, 
     return STATUS_OK;
 }
 
+static void plant_box(const struct faulty_source *faulty, const struct field *field,
+                      const struct box *box, char *values)
+{
+    uint64_t count = box_count(&field->shape, box), run = box_run_length(&field->shape, box);
+
+    for (uint64_t done = 0; done < count; done += run)
+        plant(faulty, field, box_index(&field->shape, box, done), run,
+              values + done * dtypes[field->type].size);
+}
+
 static enum status read_box(struct source *source, const struct field *field, const struct box *box,
                             void *values, struct cursor *cursor, struct error *error)
 {
     const struct faulty_source *faulty = (struct faulty_source *)source;
-    const struct shape *shape = &field->shape;
-    uint64_t count = box_count(shape, box), run = box_run_length(shape, box);
 
-    TRY(view_read_box(original(faulty, field), shape, box, values, cursor, error));
-    for (uint64_t done = 0; done < count; done += run)
-        plant(faulty, field, box_index(shape, box, done), run,
-              (char *)values + done * dtypes[field->type].size);
+    TRY(view_read_box(original(faulty, field), &field->shape, box, values, cursor, error));
+    plant_box(faulty, field, box, values);
+    return STATUS_OK;
+}
+
+static enum status read_records(struct source *source, const struct field_buffer *members,
+                                size_t count, const struct box *records, struct cursor *cursor,
+                                struct error *error)
+{
+    const struct faulty_source *faulty = (struct faulty_source *)source;
+    struct field_buffer *originals = arena_alloc(&cursor->contents, count * sizeof *originals);
+    struct box box = *records;
+
+    if (!originals)
+        return NO_MEMORY(error);
+    for (size_t i = 0; i < count; i++)
+        originals[i] =
+            (struct field_buffer){original(faulty, members[i].field).field, members[i].values};
+    TRY(faulty->golden->ops->read_records(faulty->golden, originals, count, records, cursor,
+                                          error));
+    for (size_t i = 0; i < count; i++) {
+        box_add_axes(&box, members[i].field->records->rank, &members[i].field->shape);
+        plant_box(faulty, members[i].field, &box, members[i].values);
+    }
     return STATUS_OK;
 }
 
 enum status faulty_source_open(struct source *golden, const struct target *targets,
                                struct faulty_source **faulty, struct error *error)
 {
-    static const struct source_ops ops = {.read_range = read_range, .read_box = read_box};
+    static const struct source_ops ops = {
+        .read_range = read_range, .read_box = read_box, .read_records = read_records};
     struct faulty_source *made = *faulty = source_new(sizeof *made, &ops, golden->path);
 
     if (!made)

@@ -148,3 +148,24 @@ benchmarks:
     [golden] = audit(manifest)["benchmarks"][0]["not_audited"]
     assert golden.endswith("printed.npy")
     assert "1 sound, 0 with gross misses, 0 errors, 1 not audited" in run("audit", manifest).stdout
+
+
+def test_members_of_records_are_audited_like_separate_arrays():
+    records = np.zeros(4000, [("a", "f4"), ("b", "f4", 3)])
+    records["a"], records["b"] = RANKS, SMOOTH[:, None]
+    with h5py.File("records.h5", "w") as file:
+        file["x"] = records
+    with h5py.File("apart.h5", "w") as file:
+        file["a"], file["b"] = records["a"], records["b"]
+    together, apart = ([{**item, "golden": "", "name": ""} for item in
+                        audit(name, "--rel", "0.02")["benchmarks"][0]["fields"]]
+                       for name in ("records.h5", "apart.h5"))
+    assert len(together) == 2 and together == apart
+
+
+def test_a_fill_value_is_not_taken_for_a_typical_one():
+    with h5py.File("golden.h5", "w") as file:
+        file["x"] = np.where(np.arange(4000) % 4, np.float32(1e30), SMOOTH)
+        file["x"].attrs["_FillValue"] = np.float32(1e30)
+    fields = audit("golden.h5", "--exclude", "*@*")["benchmarks"][0]["fields"]
+    assert 300 <= fields[0]["typical"] <= 301
