@@ -31,7 +31,6 @@ static size_t count_controls(const uint8_t *bytes, size_t size)
 {
     size_t count = 0;
 
-#pragma omp simd reduction(+ : count)
     for (size_t i = 0; i < size; i++)
         count += (bytes[i] < '\a') | ((bytes[i] > '\r') & (bytes[i] < ' ') & (bytes[i] != '\x1b'));
     return count;
