@@ -2,68 +2,13 @@
 #include <libdeflate.h>
 #include <lzf.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "readers/hdf5/library.h"
 #include "readers/hdf5/read.h"
 
 enum {
-    CACHE_BYTES = 4 << 20,
-    LANES = 16,
+    CACHE_BYTES = 4 << 20
 };
-
-typedef unsigned char lanes __attribute__((vector_size(LANES)));
-
-#ifdef __clang__
-#define MIX(left, right, ...) __builtin_shufflevector(left, right, __VA_ARGS__)
-#else
-#define MIX(left, right, ...) __builtin_shuffle(left, right, (lanes){__VA_ARGS__})
-#endif
-
-/* Interleaving the first half of `size` vectors with the second, log2(size) times, transposes. */
-static inline __attribute__((always_inline)) size_t
-unshuffle_vectors(const char *planes, size_t count, size_t size, char *records)
-{
-    for (size_t at = 0; at + LANES <= count; at += LANES) {
-        lanes rows[LANES], mixed[LANES];
-
-#pragma GCC unroll 16
-        for (size_t plane = 0; plane < size; plane++)
-            memcpy(&rows[plane], planes + plane * count + at, LANES);
-#pragma GCC unroll 4
-        for (int round = 0; round < __builtin_ctzl(size); round++) {
-#pragma GCC unroll 8
-            for (size_t row = 0; row < size / 2; row++) {
-                lanes low = rows[row], high = rows[row + size / 2];
-
-                mixed[2 * row] =
-                    MIX(low, high, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-                mixed[2 * row + 1] =
-                    MIX(low, high, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
-            }
-#pragma GCC unroll 16
-            for (size_t row = 0; row < size; row++)
-                rows[row] = mixed[row];
-        }
-#pragma GCC unroll 16
-        for (size_t row = 0; row < size; row++)
-            memcpy(records + at * size + row * LANES, &rows[row], LANES);
-    }
-    return count - count % LANES;
-}
-
-static void unshuffle(const char *planes, size_t count, size_t size, char *records)
-{
-    size_t done = size == 2    ? unshuffle_vectors(planes, count, 2, records)
-                  : size == 4  ? unshuffle_vectors(planes, count, 4, records)
-                  : size == 8  ? unshuffle_vectors(planes, count, 8, records)
-                  : size == 16 ? unshuffle_vectors(planes, count, 16, records)
-                               : 0;
-
-    for (size_t plane = 0; plane < size; plane++)
-        for (size_t at = done; at < count; at++)
-            records[at * size + plane] = planes[plane * count + at];
-}
 
 bool hdf5_buffer_reserve(struct hdf5_buffer *buffer, size_t size)
 {
@@ -135,7 +80,7 @@ static bool decode(struct hdf5_chunks *chunks, const struct hdf5_form *form, siz
         return false;
     }
     if ((form->pipeline.shuffle & ~skipped_filters) && record_size > 1) {
-        unshuffle(buffer->bytes, size / record_size, record_size, chunks->spare.bytes);
+        hdf5_unshuffle(buffer->bytes, size / record_size, record_size, chunks->spare.bytes);
         swap(buffer, &chunks->spare);
     }
     return true;

@@ -23,6 +23,7 @@ static enum status add(struct source *source, struct field *field, const struct 
     *detail = (struct hdf5_detail){node, leaf};
     field->detail = detail;
     field->boxed = true;
+    field->flaw_cause = node->flaw_cause;
     field->is_derived = node->role == ATTRIBUTE_DERIVED;
     return source_add_field(source, field, error);
 }

@@ -10,6 +10,9 @@ enum {
     /* HDF5 reads only the wanted part of a larger plain chunk, and decodes one in less memory. */
     MAX_PLAIN_CHUNK_BYTES = 4 << 20,
     MAX_FILTERED_CHUNK_BYTES = 256 << 20,
+    MAX_KEPT_BYTES = 1 << 10,
+    MAX_KEPT_LEAVES = 32, /* The time that HDF5 takes for a read grows with their square. */
+    MAX_ALL_KEPT_BYTES = 8 << 20,
     MIN_VIRTUAL_BOX = 1024, /* Elements. Smaller reads cost more than opening their source again. */
 };
 
@@ -191,7 +194,9 @@ static enum status share(struct hdf5_forms *forms, const struct draft *draft,
     size_t size = offsetof(struct draft, numbers) + 3 * rank * sizeof *draft->numbers;
     const void **slot = map_slot(&forms->forms, draft, size);
 
-    if (slot && !*slot) {
+    if (slot && *slot) {
+        ((struct hdf5_form *)*slot)->is_shared = true;
+    } else if (slot) {
         struct arena *arena = &forms->hdf5->source.arena;
         struct hdf5_form form = draft->form;
 
@@ -235,6 +240,45 @@ static enum status describe_dataset(struct hdf5_forms *forms, hid_t dataset, hid
     return flaw;
 }
 
+/* Moves variable-length strings from HDF5's memory to the arena. False if they do not all fit. */
+static bool keep_strings(struct hdf5_forms *forms, char **strings, uint64_t count)
+{
+    bool fits = true;
+
+    for (uint64_t at = 0; at < count; at++) {
+        char *string = strings[at];
+        size_t size = string ? strlen(string) : 0;
+
+        fits = fits && size <= MAX_KEPT_BYTES &&
+               (strings[at] = arena_copy(&forms->hdf5->source.arena, string ? string : "", size));
+        forms->kept_bytes += fits ? size : 0;
+        H5free_memory(string);
+    }
+    return fits;
+}
+
+/* Opening an object again costs far more than a few values. A read that fails is left for later. */
+static void keep_records(struct hdf5_forms *forms, hid_t id, hid_t type, struct hdf5_node *node)
+{
+    const struct hdf5_form *form = node->form;
+    size_t size = form->shape.count * form->type->size;
+
+    if (form->route == ROUTE_CONTIGUOUS || node->parts || forms->scope->plain_reads || !size ||
+        size > MAX_KEPT_BYTES || form->leaf_count > MAX_KEPT_LEAVES ||
+        forms->kept_bytes > MAX_ALL_KEPT_BYTES ||
+        (form->type->is_indirect && form->type->class != HDF5_STRING))
+        return;
+
+    void *records = arena_alloc(&forms->hdf5->source.arena, size);
+    forms->kept_bytes += size;
+    if (records &&
+        (node->kind == NODE_ATTRIBUTE
+             ? H5Aread(id, type, records)
+             : H5Dread(id, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, records)) >= 0 &&
+        (!form->type->is_indirect || keep_strings(forms, records, form->shape.count)))
+        node->records = records;
+}
+
 enum status hdf5_form_describe(struct hdf5_forms *forms, hid_t id, struct hdf5_node *node,
                                struct error *error)
 {
@@ -255,6 +299,8 @@ enum status hdf5_form_describe(struct hdf5_forms *forms, hid_t id, struct hdf5_n
         status = describe_dataset(forms, id, type, creation, &draft, node, error);
         H5Pclose(creation);
     }
+    if (status == STATUS_OK)
+        keep_records(forms, id, type, node);
     H5Tclose(type);
     return status;
 }

@@ -52,6 +52,7 @@ struct hdf5_form {
     enum hdf5_route route;
     struct hdf5_pipeline pipeline;
     bool is_filtered;
+    bool is_shared;    /* More than one node has it. */
     bool is_unwritten; /* Known only in h5diff's scope. */
 };
 
@@ -67,10 +68,12 @@ struct hdf5_node {
     const struct hdf5_use *uses;
     const struct hdf5_parts *parts;         /* NULL unless its values lie elsewhere. */
     const struct netcdf_variable *variable; /* NULL unless netCDF's attributes matter to it. */
-    uint64_t byte_offset;                   /* For ROUTE_CONTIGUOUS. */
+    const char *records; /* All of them if they are few and were read while it was open, or NULL. */
+    uint64_t byte_offset;   /* For ROUTE_CONTIGUOUS. */
     struct hdf5_node *next; /* Depth first and by name; attributes come right after their object. */
     uint32_t first_field;   /* The form's leaves are the source's fields from here on. */
     enum hdf5_kind kind;
+    enum cause flaw_cause;
     enum netcdf_role role; /* An attribute's. */
     bool dangles;          /* For a soft link, known only if no dataset has values. */
 };

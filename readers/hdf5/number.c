@@ -190,6 +190,7 @@ static bool decode_float(const struct hdf5_number *number, const char *from, voi
 static inline void gather_sized(const char *from, ptrdiff_t stride, size_t count, size_t size,
                                 char *values)
 {
+#pragma GCC unroll 4
     for (size_t at = 0; at < count; at++)
         memcpy(values + at * size, from + (ptrdiff_t)at * stride, size);
 }

@@ -79,6 +79,34 @@ static enum status decode_member(struct reading *reading, const struct field_buf
     return STATUS_OK;
 }
 
+/*
+ * Copies several members at once if they fill a vector and need no decoding. Returns how many.
+ * The library's route stays plain, as the one that the others are tested against.
+ */
+static size_t split_members(const struct reading *reading, size_t first, const char *records,
+                            uint64_t count, uint64_t position)
+{
+    const struct field_buffer *members = &reading->members[first];
+    const struct hdf5_leaf *start = detail_of(members->field)->leaf;
+    size_t size = start->type->size, width = size == 4 ? VECTOR_BYTES / 4 : VECTOR_BYTES / 8;
+    char *values[VECTOR_BYTES / 4];
+
+    if ((size != 4 && size != 8) || first + width > reading->member_count ||
+        reading->form->route == ROUTE_LIBRARY)
+        return 0;
+    for (size_t i = 0; i < width; i++) {
+        const struct hdf5_leaf *leaf = detail_of(members[i].field)->leaf;
+        const struct hdf5_type *type = leaf->type;
+
+        if (leaf->step_count || leaf->offset != start->offset + i * size || type->size != size ||
+            type->class > HDF5_FLOAT || !type->number.is_plain || type->number.big_endian)
+            return 0;
+        values[i] = (char *)members[i].values + position * size;
+    }
+    hdf5_split_members(records + start->offset, reading->form->type->size, count, size, values);
+    return width;
+}
+
 /* Decodes `count` records in a row, which are those from number `position` on in the box. */
 static enum status decode_records(struct reading *reading, const char *records, uint64_t count,
                                   uint64_t position)
@@ -87,10 +115,12 @@ static enum status decode_records(struct reading *reading, const char *records, 
     uint64_t step =
         reading->member_count > 1 ? max_u64(MIN_STEP_RECORDS, STEP_BYTES / record_size) : count;
 
-    for (uint64_t done = 0; done < count; done += step)
-        for (size_t i = 0; i < reading->member_count; i++)
-            TRY(decode_member(reading, &reading->members[i], records + done * record_size,
-                              min_u64(step, count - done), position + done));
+    for (uint64_t done = 0; done < count; done += step, records += step * record_size) {
+        step = min_u64(step, count - done);
+        for (size_t i = 0, taken; i < reading->member_count; i += taken ? taken : 1)
+            if (!(taken = split_members(reading, i, records, step, position + done)))
+                TRY(decode_member(reading, &reading->members[i], records, step, position + done));
+    }
     return STATUS_OK;
 }
 
@@ -222,15 +252,23 @@ static enum status read_chunks(struct reading *reading, int axis, struct box *ch
     return STATUS_OK;
 }
 
+static enum status decode_from_whole(struct reading *reading, const char *records)
+{
+    const struct shape *shape = &reading->form->shape;
+    struct box whole;
+
+    for (int axis = 0; axis < shape->rank; axis++) {
+        whole.start[axis] = 0;
+        whole.count[axis] = shape->dims[axis];
+    }
+    return decode_part(reading, records, &whole, reading->box);
+}
+
 static enum status read_attribute(struct reading *reading)
 {
-    struct box whole = {0};
-
-    memcpy(whole.count, reading->form->shape.dims,
-           (size_t)reading->form->shape.rank * sizeof *whole.count);
     hdf5_lock();
 
-    enum status status = decode_part(reading, reading->access->records.bytes, &whole, reading->box);
+    enum status status = decode_from_whole(reading, reading->access->records.bytes);
     hdf5_unlock();
     return status;
 }
@@ -250,6 +288,8 @@ static enum status read_members(struct source *source, struct reading *reading,
                                .contents = &cursor->contents,
                                .budget = records == 1 ? MAX_VALUE_BYTES : CONTENTS_BYTES,
                                .error = error};
+    if (node->records)
+        return decode_from_whole(reading, node->records);
     TRY(hdf5_access_get((struct hdf5_source *)source, node, cursor, &reading->access, error));
     if (node->kind == NODE_ATTRIBUTE)
         return read_attribute(reading);
@@ -271,7 +311,7 @@ static enum status explain(const struct source *source, const struct field *fiel
                            enum status status, struct error *error)
 {
     if (status == STATUS_BAD_DATA && field->flaw)
-        return BAD_DATA(error, "%s", field->flaw);
+        return FAULT(error, field->flaw_cause, "%s", field->flaw);
     if (status == STATUS_OK || status == STATUS_TROUBLE)
         return status;
 
@@ -289,7 +329,7 @@ enum status hdf5_read_box(struct source *source, const struct field *field, cons
 
     if (!detail_of(field)->leaf) {
         if (field->flaw)
-            return BAD_DATA(error, "%s", field->flaw);
+            return FAULT(error, field->flaw_cause, "%s", field->flaw);
         *(struct bytes *)values = (struct bytes){node->text, strlen(node->text)};
         return STATUS_OK;
     }

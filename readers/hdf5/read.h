@@ -9,7 +9,8 @@
 #include "readers/hdf5/hdf5.h"
 
 enum {
-    MAX_CHUNK_SLOTS = 64
+    MAX_CHUNK_SLOTS = 64,
+    VECTOR_BYTES = 16,
 };
 
 struct hdf5_buffer {
@@ -68,6 +69,13 @@ const char *hdf5_chunks_load(struct hdf5_chunks *chunks, hid_t dataset,
                              const struct hdf5_form *form, const uint64_t *origin,
                              bool is_needed_again);
 void hdf5_chunks_clear(struct hdf5_chunks *chunks);
+
+/* transpose.c. Undoes HDF5's shuffle of `count` records of `size` bytes. */
+void hdf5_unshuffle(const char *planes, size_t count, size_t size, char *records);
+
+/* Deals the first VECTOR_BYTES of each record to the buffers of its members of 4 or 8 bytes. */
+void hdf5_split_members(const char *from, size_t stride, size_t count, size_t size,
+                        char *const *values);
 
 /* Makes room for `size` bytes, without keeping the contents. */
 bool hdf5_buffer_reserve(struct hdf5_buffer *buffer, size_t size);

@@ -34,6 +34,7 @@ struct walk {
     const struct hdf5_scope *scope;
     struct hdf5_forms forms;
     struct map first_paths;
+    struct hdf5_headers headers;
     struct hdf5_node **end;
     struct hdf5_file *last_linked; /* Kept open, as the next link likely leads there too. */
     size_t field_count, repeated_fields;
@@ -65,6 +66,7 @@ static enum status add_node(struct walk *walk, const struct walk_path *here, str
     if (status != STATUS_OK && !(draft.flaw = arena_printf(arena, "%s: \"%s\" %s", source->path,
                                                            field_name, walk->error->message)))
         return NO_MEMORY(walk->error);
+    draft.flaw_cause = draft.flaw ? walk->error->cause : CAUSE_MISSING;
     draft.field_name = arena_copy(arena, field_name, strlen(field_name));
     draft.name = strcmp(field_name, draft.name) == 0
                      ? draft.field_name
@@ -219,10 +221,10 @@ static enum status apply_conventions(struct walk *walk, hid_t id,
     return node->text ? STATUS_OK : NO_MEMORY(walk->error);
 }
 
-static enum status visit_open_object(struct walk *walk, struct walk_path *here, hid_t id,
+static enum status visit_open_object(struct walk *walk, struct walk_path *here,
+                                     struct hdf5_node node, hid_t id,
                                      struct hdf5_listing *attributes)
 {
-    struct hdf5_node node = {here->path, here->place, .kind = NODE_DATASET};
     H5I_type_t type = id < 0 ? H5I_BADID : H5Iget_type(id);
     enum status status = STATUS_OK;
 
@@ -235,6 +237,8 @@ static enum status visit_open_object(struct walk *walk, struct walk_path *here, 
         status = describe_named_type(walk, id, &node);
     } else {
         status = hdf5_form_describe(&walk->forms, id, &node, walk->error);
+        if (status == STATUS_OK && !attributes->count && !walk->scope->plain_reads)
+            hdf5_header_remember(&walk->headers, id, &node);
         TRY(apply_conventions(walk, id, attributes, &node));
     }
     TRY(add_node(walk, here, node, here->name, status));
@@ -252,11 +256,18 @@ static enum status visit_object(struct walk *walk, struct walk_path *here)
                         walk->source->path, MAX_GROUP_DEPTH);
     TRY(hdf5_file_hold(here->place.file, walk->error));
 
-    struct hdf5_listing attributes = {0};
-    hid_t id = hdf5_open_object(here->place);
-    enum status status = visit_open_object(walk, here, id, &attributes);
-    hdf5_listing_clear(&attributes);
-    H5Oclose(id);
+    struct hdf5_node node = {here->path, here->place, .kind = NODE_DATASET};
+    enum status status;
+    if (hdf5_header_recognise(&walk->headers, &node)) {
+        status = add_node(walk, here, node, here->name, STATUS_OK);
+    } else {
+        struct hdf5_listing attributes = {0};
+        hid_t id = hdf5_open_object(here->place);
+
+        status = visit_open_object(walk, here, node, id, &attributes);
+        hdf5_listing_clear(&attributes);
+        H5Oclose(id);
+    }
     hdf5_file_release(here->place.file);
     return status;
 }
@@ -357,6 +368,7 @@ enum status hdf5_walk(struct hdf5_source *hdf5, struct hdf5_file *file,
         hdf5_file_release(walk.last_linked);
     arena_clear(&scratch);
     map_clear(&walk.first_paths);
+    map_clear(&walk.headers.forms);
     hdf5_forms_clear(&walk.forms);
     return status;
 }

@@ -95,6 +95,64 @@ def test_fast_paths_agree_with_the_library(storage, dtype):
     assert reports[0]["reason"] == reports[1]["reason"]
 
 
+@pytest.mark.parametrize("storage", [{}, {"chunks": (50, 7), "compression": "gzip"}])
+@pytest.mark.parametrize("members", ["f4," * 9, "i8,f8,f8,u1,i4,u4,f4,>f4,f4,S3,(2,3)f4"])
+def test_members_read_together_keep_their_own_values(storage, members):
+    golden = np.zeros((211, 23), members.rstrip(","))
+    for number, (_, values) in enumerate(leaves(golden, "")):
+        values[...] = np.random.default_rng(number).integers(0, 99, values.shape)
+    output, places = golden.copy(), {}
+    for number, (name, values) in enumerate(leaves(output, "/x")):
+        places[name] = [210 - 19 * number, 22 - number] + [1] * (values.ndim - 2)
+        values[tuple(places[name])] = 101
+    save("o.h5", output, **storage)
+    for first in (save("g.h5", golden), save("h.h5", golden, fletcher32=True)):
+        report = diff(first, "o.h5")
+        assert counts(report) == ("fail", len(places))
+        for name, place in places.items():
+            assert field(report, name)["worst"]["position"] == str(place)
+        assert counts(diff("--exclude", "x.f1", first, "o.h5")) == ("fail", len(places) - 1)
+
+
+def alike(odd_one=None):
+    """Datasets with the same header but for the address of their values, and one that is not."""
+    def fill(file):
+        for number in range(9):
+            values = np.arange(4, dtype="<i4") + number
+            if number == 7 and odd_one:
+                odd_one(file, "d7", values)
+            else:
+                file[f"d{number}"] = values
+    return fill
+
+
+@pytest.mark.parametrize("options", [{}, {"userblock_size": 512}, {"libver": "latest"}])
+@pytest.mark.parametrize("odd_one, expected", [
+    (lambda file, name, values: file.update({name: values.astype(">i4")}), ("pass", 0)),
+    (lambda file, name, values: file.update({name: values - np.int32(1)}), ("fail", 4)),
+    (lambda file, name, values: file.update({name: values.view("f4")}), ("fail", 0)),
+    (lambda file, name, values: file.update({name: values[:3]}), ("fail", 0)),
+    (lambda file, name, values: file.create_dataset(name, (4,), "i4"), ("fail", 4)),
+    (lambda file, name, values: file.create_dataset(name, data=values).attrs.update(a=1),
+     ("fail", 0)),
+])
+def test_a_dataset_is_never_taken_for_its_neighbour(options, odd_one, expected):
+    for path, fill in (("g.h5", alike()), ("o.h5", alike(odd_one))):
+        with h5py.File(path, "w", **options) as file:
+            fill(file)
+    assert counts(diff("g.h5", "o.h5")) == counts(diff("g.h5", "o.h5", env=SCALAR)) == expected
+
+
+def test_a_repeated_header_must_still_meet_its_checksum():
+    with h5py.File("g.h5", "w", libver="latest") as file:
+        alike()(file)
+        info = h5py.h5o.get_info(file["d7"].id)
+    content = bytearray(Path("g.h5").read_bytes())
+    content[info.addr + info.hdr.space.total - 1] ^= 1
+    report = diff("g.h5", write("o.h5", content))
+    assert report["verdict"] == "fail" and '"/d7" is damaged' in report["reason"]
+
+
 def test_holes_and_skipped_filters():
     values = np.arange(30, dtype="f4")
 
