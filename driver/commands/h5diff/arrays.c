@@ -151,7 +151,7 @@ uint64_t h5diff_arrays(struct h5diff *run, const struct arrays *arrays)
         return 0;
     if (run->options->is_verbose && fitting.is_dataset)
         warn_of_storage(run, arrays);
-    fitting.partners = must(calloc(count_leaves(golden->form->type) + 1, sizeof *fitting.partners));
+    fitting.partners = must(calloc(golden->form->leaf_count, sizeof *fitting.partners));
     if (!fit(&fitting, golden->form, actual->form, arrays->subsets))
         h5diff_not_comparable(run, fitting.why);
     else if (h5diff_values(run, arrays, fitting.partners, &count, &error) != STATUS_OK)

@@ -1,11 +1,32 @@
-/* One run of `simverify h5diff`. Index 0 is the first file, the golden, and 1 the second. */
+/*
+ * `simverify h5diff`: h5diff's command line, exit codes and report over our reader and our rule.
+ *
+ * options.c reads the command line. objects.c pairs the two files' objects by name, arrays.c
+ * decides whether two datasets or attributes can be compared, and values.c counts their differences
+ * as h5diff would. Where there are two of something, index 0 is the first file's, the golden's.
+ */
 #ifndef DRIVER_COMMANDS_H5DIFF_H5DIFF_H
 #define DRIVER_COMMANDS_H5DIFF_H5DIFF_H
 
+#include "base/strings.h"
 #include "compare/scan/engine.h"
-#include "driver/commands/h5diff/options.h"
 #include "driver/commands/h5diff/subset.h"
 #include "readers/hdf5/hdf5.h"
+
+struct h5diff_options {
+    const char *files[2], *objects[2];
+    const char *subsets[2]; /* What follows the '[', or NULL. */
+    bool has_delta, has_relative, uses_epsilon, compares_nan_bits;
+    double delta, relative;
+    uint64_t most; /* Differences to count in each dataset or attribute. */
+    bool is_verbose, reports, is_quiet, lists_not_comparable;
+    int level;
+    bool follows_links, refuses_dangling, allows_not_comparable, has_no_subsets;
+    struct strings excluded_paths, excluded_attributes;
+};
+
+/* options.c. Returns -1 to go on, or else the exit code, after printing why. */
+int h5diff_parse(int argc, char **argv, struct h5diff_options *options);
 
 struct h5diff {
     const struct h5diff_options *options;

@@ -1,11 +1,11 @@
-#include "driver/commands/h5diff/options.h"
-
+/* h5diff's command line, with its exit codes for mistakes. */
 #include <float.h>
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "driver/commands/h5diff/h5diff.h"
 #include "driver/system/permanent.h"
 #include "driver/system/text.h"
 

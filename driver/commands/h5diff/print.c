@@ -1,3 +1,4 @@
+/* The report and the exit code. */
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>

@@ -83,5 +83,6 @@ struct view subset_view(struct view whole, const struct subset *subset, struct s
     shape_init(&storage->field.shape, shape->rank, storage->dims);
     storage->field.boxed = false;
     storage->field.chunk = NULL;
+    storage->field.records = NULL;
     return (struct view){&storage->source, &storage->field};
 }

@@ -1,5 +1,4 @@
-/* Counts and lists differences as h5diff does: by character, by item, and in referenced datasets.
- */
+/* Counts and lists differences as h5diff does: by character, by item, and through references. */
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -296,25 +295,48 @@ static struct rule rule_for(const struct h5diff_options *options, enum dtype gol
     return rule;
 }
 
-static enum status count_leaf(struct counting *counting, struct error *error)
+/* Where only one side holds a number that is too wide for the core, the two cannot be equal. */
+static bool are_unlike(const struct field *golden, const struct field *actual)
+{
+    bool is_bytes = field_leaf_type(golden) == DTYPE_BYTES;
+
+    return is_bytes != (field_leaf_type(actual) == DTYPE_BYTES) ||
+           (is_bytes && strcmp(golden->kind, actual->kind) != 0);
+}
+
+/* Leaves the pair's shape NULL if its values cannot be compared. */
+static enum status pair_leaves(const struct h5diff *run, const struct arrays *arrays,
+                               const size_t leaves[2], struct subset_view subsets[2],
+                               struct pair *pair, struct error *error)
+{
+    struct view views[2];
+
+    for (int side = 0; side < 2; side++) {
+        struct source *source = arrays->sources[side];
+
+        views[side] =
+            (struct view){source, &source->fields[arrays->nodes[side]->first_field + leaves[side]]};
+        if (subsets)
+            views[side] = subset_view(views[side], &arrays->subsets[side], &subsets[side]);
+    }
+
+    const struct field *golden = views[0].field, *actual = views[1].field;
+    if (!shape_equal(&golden->shape, &actual->shape))
+        return TROUBLE(error, "the two subsets have different shapes");
+    *pair = (struct pair){views[0], views[1], are_unlike(golden, actual) ? NULL : &golden->shape,
+                          rule_for(run->options, field_leaf_type(golden), field_leaf_type(actual))};
+    return STATUS_OK;
+}
+
+static enum status count_leaf(struct counting *counting, const struct tally *tally,
+                              struct error *error)
 {
     const struct h5diff *run = counting->run;
-    struct pair *pair = &counting->pair;
-    enum dtype golden = field_leaf_type(pair->golden.field),
-               actual = field_leaf_type(pair->actual.field);
-    struct tally tally;
+    const struct pair *pair = &counting->pair;
 
-    pair->shape = &pair->golden.field->shape;
-    if (!shape_equal(pair->shape, &pair->actual.field->shape))
-        return TROUBLE(error, "the two subsets have different shapes");
-    if ((golden == DTYPE_BYTES) != (actual == DTYPE_BYTES) ||
-        (golden == DTYPE_BYTES &&
-         strcmp(pair->golden.field->kind, pair->actual.field->kind) != 0)) {
-        counting->in_leaf = 1; /* Only one holds a number that is too wide for the core. */
+    counting->in_leaf = !pair->shape;
+    if (!pair->shape)
         return STATUS_OK;
-    }
-    pair->rule = rule_for(run->options, golden, actual);
-    TRY(pair_survey(pair, &run->engine, error));
     pair_judge_at(pair, 0, &counting->judge);
     if (counting->leaf->type->class == HDF5_REFERENCE) {
         struct scan scan = pair_scan(pair, count_every_value, counting);
@@ -322,39 +344,38 @@ static enum status count_leaf(struct counting *counting, struct error *error)
         scan.in_order = true;
         return scan_run(&scan, &run->engine, error);
     }
-    TRY(pair_tally(pair, &run->engine, &tally, error));
-    if (tally.mismatches && (run->options->reports || !dtype_is_number(pair->golden.field->type)))
+    if (tally->mismatches && (run->options->reports || !dtype_is_number(pair->golden.field->type)))
         return pair_each_mismatch(pair, &run->engine, count_value, counting, error);
-    counting->in_leaf = tally.mismatches;
+    counting->in_leaf = tally->mismatches;
     return STATUS_OK;
 }
 
 enum status h5diff_values(struct h5diff *run, const struct arrays *arrays, const size_t *partners,
                           uint64_t *count, struct error *error)
 {
-    struct counting counting = {run, arrays, arrays->nodes[0]->form->leaves};
+    const struct hdf5_form *form = arrays->nodes[0]->form;
+    struct counting counting = {run, arrays, form->leaves};
+    struct pair *pairs = must(calloc(form->leaf_count, sizeof *pairs));
+    struct tally *tallies = must(calloc(form->leaf_count, sizeof *tallies));
+    struct subset_view *subsets =
+        arrays->subsets ? must(calloc(2 * form->leaf_count, sizeof *subsets)) : NULL;
     enum status status = STATUS_OK;
 
-    for (size_t i = 0; counting.leaf && status == STATUS_OK;
-         counting.leaf = counting.leaf->next, i++) {
-        struct subset_view storage[2];
-        struct view views[2];
-
-        for (int side = 0; side < 2; side++) {
-            struct source *source = arrays->sources[side];
-
-            views[side] = (struct view){
-                source,
-                &source->fields[arrays->nodes[side]->first_field + (side ? partners[i] : i)]};
-            if (arrays->subsets)
-                views[side] = subset_view(views[side], &arrays->subsets[side], &storage[side]);
-        }
-        counting.pair = (struct pair){views[0], views[1]};
-        counting.in_leaf = 0;
-        status = count_leaf(&counting, error);
+    for (size_t i = 0; status == STATUS_OK && i < form->leaf_count; i++)
+        status = pair_leaves(run, arrays, (size_t[]){i, partners[i]},
+                             subsets ? &subsets[2 * i] : NULL, &pairs[i], error);
+    if (status == STATUS_OK)
+        status = pairs_tally(pairs, form->leaf_count, &run->engine, tallies, error);
+    for (size_t i = 0; status == STATUS_OK && i < form->leaf_count; i++) {
+        counting.pair = pairs[i];
+        status = count_leaf(&counting, &tallies[i], error);
+        counting.leaf = counting.leaf->next;
         *count = min_u64(*count + counting.in_leaf, run->options->most);
     }
     print_rows(&counting);
     free(counting.rows);
+    free(subsets);
+    free(tallies);
+    free(pairs);
     return status;
 }
