@@ -27,14 +27,16 @@ static SETTER(to_exit_code)
 }
 
 static const struct setting settings[] = {
-    {"exit_code", "N", "the run's exit code (default 0)", to_exit_code,
+    {"exit_code", "N", "the run's exit code, if it is known", to_exit_code,
      offsetof(struct log_command, request.exit_code)},
-    {"stderr", "FILE", "what the run wrote to standard error", to_text,
-     offsetof(struct log_command, request.stderr_path)},
+    {"stderr", "FILE", "what the run wrote to standard error; may be repeated", to_strings,
+     offsetof(struct log_command, request.streams)},
     {"success", "REGEX", "the self-check's success line, in place of the known ones", to_text,
      offsetof(struct log_command, request.success)},
-    {"failure", "REGEX", "a line that shows a failed self-check, beside the known ones", to_text,
-     offsetof(struct log_command, request.failure)},
+    {"failure", "REGEX", "a failure line, beside the known ones; may be repeated", to_strings,
+     offsetof(struct log_command, request.failures)},
+    {"not_failure", "REGEX", "a line that only looks like a failure; may be repeated", to_strings,
+     offsetof(struct log_command, request.not_failures)},
     {"json", "FILE", "write the result as JSON; - for standard output", to_text,
      offsetof(struct log_command, json)},
     {0},
@@ -50,9 +52,12 @@ static void print_summary(const struct log_summary *summary, const json_t *log)
     put_text(stdout, get_text(log, summary->run == RUN_FINISHED ? "path" : "reason"));
     putchar('\n');
     if (summary->is_simulator)
+        TABLE_ROW(rows, "simulator", summary->simulator);
+    if (summary->has_kernels)
         TABLE_ROW(rows, "kernels", COUNT_CELL(log, "kernels"));
-    if (summary->has_statistics) {
+    if (summary->has_cycles)
         TABLE_ROW(rows, "cycles", COUNT_CELL(log, "cycles"));
+    if (summary->has_statistics) {
         TABLE_ROW(rows, "instructions", COUNT_CELL(log, "instructions"));
         TABLE_ROW(rows, "IPC", REAL_CELL(log, "ipc"));
     }
@@ -92,13 +97,14 @@ static enum status parse(struct log_command *command, int argc, char **argv, str
 
     TRY(arguments_parse(&usage, argc, argv, &operands, error));
     command->request.path = operands.items[0];
-    TRY(file_check_spared(command->json, command->request.path, error));
-    return file_check_spared(command->json, command->request.stderr_path, error);
+    for (size_t i = 0; i < command->request.streams.count; i++)
+        TRY(file_check_spared(command->json, command->request.streams.items[i], error));
+    return file_check_spared(command->json, command->request.path, error);
 }
 
 static int run(int argc, char **argv)
 {
-    struct log_command command = {0};
+    struct log_command command = {.request.exit_code = EXIT_CODE_UNKNOWN};
     struct log_summary summary;
     struct error error;
     json_t *log;

@@ -115,51 +115,45 @@ static bool is_empty(const char *path)
 }
 
 /* Where a pattern found the command's own file, what the command printed still counts. */
-static enum status read_captured(const struct run_status *run, struct log_request request,
-                                 struct named_file named, const char *kind,
-                                 struct log_summary *summary, struct error *error)
+static void add_captured(const struct run_status *run, struct named_file named, const char *kind,
+                         struct strings *streams)
 {
-    struct log_summary both;
+    const char *path = record_path(run->folder, run->benchmark, kind);
 
-    if (!named.pattern || !run->record.started || summary->run != RUN_FINISHED)
-        return STATUS_OK;
-    request.stderr_path = record_path(run->folder, run->benchmark, kind);
-    if (!is_current(run, request.stderr_path) || is_empty(request.stderr_path) ||
-        strcmp(request.stderr_path, request.path) == 0)
-        return STATUS_OK;
-    TRY(log_read(&request, &both, error));
-    if (both.run != RUN_FINISHED)
-        *summary = both;
-    return STATUS_OK;
+    if (named.pattern && run->record.started && is_current(run, path) && !is_empty(path))
+        streams->items[streams->count++] = path;
 }
 
 static enum status read_log(struct run_status *run, struct log_summary *summary,
                             struct error *error)
 {
     const struct benchmark *benchmark = run->benchmark;
-    struct log_request request = {run->log_path, find_stream(run, benchmark->stderr_log, "stderr"),
-                                  run->record.exit_code, benchmark->success, benchmark->failure};
-    const char *stale = run_staleness(run, request.path);
+    const char *errors = find_stream(run, benchmark->stderr_log, "stderr"), *streams[3];
+    const char *failure = benchmark->failure, *stale = run_staleness(run, run->log_path);
+    struct log_request request = {run->log_path,
+                                  {streams},
+                                  run->record.exit_code,
+                                  benchmark->success,
+                                  {&failure, failure != NULL}};
 
     if (stale)
         return BAD_DATA(error, "%s", stale);
-    if (request.stderr_path && !is_current(run, request.stderr_path)) {
+    if (errors && !is_current(run, errors)) {
         run->note = "standard error not read: it is missing or stale";
-        request.stderr_path = NULL;
+        errors = NULL;
     }
     /* An entry that names no log does not promise one, so its recorded exit code speaks. */
     if (!benchmark->log.path && request.exit_code == 0 && is_empty(request.path)) {
-        if (is_empty(request.stderr_path))
+        if (is_empty(errors))
             return STATUS_OK;
-        request.path = request.stderr_path;
-        request.stderr_path = NULL;
+        request.path = errors;
+    } else if (errors) {
+        streams[request.streams.count++] = errors;
     }
+    add_captured(run, benchmark->log, "log", &request.streams);
+    add_captured(run, benchmark->stderr_log, "stderr", &request.streams);
 
     enum status status = log_read(&request, summary, error);
-    if (status == STATUS_OK)
-        status = read_captured(run, request, benchmark->log, "log", summary, error);
-    if (status == STATUS_OK)
-        status = read_captured(run, request, benchmark->stderr_log, "stderr", summary, error);
     if (status != STATUS_OK) {
         error_set(error, error->cause, "cannot read the log: %s", error->message);
         return status;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define LINES(...) ((const struct known_line[]){__VA_ARGS__, {0}})
+#define FIGURES(...) ((const struct known_figure[]){__VA_ARGS__, {0}})
 
 /* GPGPU-Sim 3 and 4, which Accel-Sim is built on. An exit handler prints the exit marker, so it
  * follows limits and fatal errors too. */
@@ -20,6 +21,16 @@ static const struct known_line gpgpu_sim_lines[] = {
     {"GPGPU-Sim PTX: Execution error", SIGN_FATAL},
     {"GPGPU-Sim PTX: parser error", SIGN_FATAL},
     {"GPGPU-Sim PTX: %-- exiting", SIGN_FATAL},
+    {"GPGPU-Sim: feature '%' not supported", SIGN_FATAL},
+    {"GPGPU-Sim: global id offset is not supported", SIGN_FATAL},
+    {"GPGPU-Sim PTX OpenCL API: Cannot get PTX", SIGN_FATAL},
+    {"Execution error: ", SIGN_FATAL},
+    {"ERROR ** ", SIGN_FATAL},
+    {"ERROR:  undefined instruction", SIGN_FATAL},
+    {"Unable to open file: %.trace", SIGN_FATAL},
+    {"unsupported binary version: ", SIGN_FATAL},
+    {"error - could not open visualizer trace file", SIGN_FATAL},
+    {"GPGPU-Sim uArch: Shader % bind to kernel % '", SIGN_KERNEL},
     {"GPGPU-Sim:"},
     {"GPGPU-Sim PTX"},
     {"GPGPU-Sim uArch"},
@@ -39,12 +50,21 @@ static const struct known_line gpgpu_sim_lines[] = {
     {"Max CTA :"},
     {"Destroy streams for kernel"},
     {"event update"},
+    {"-gpgpu_max_", SIGN_FIGURES},
     {"-% # "},
+    {"WARNING: Failed to execute"},
+
+    /* While Accel-Sim reads a trace. */
+    {"-kernel name = "},
+    {"Processing kernel "},
+    {"Header info loaded"},
+    {"launching memcpy command"},
+    {"thread block = "},
 
     /* The statistics after each kernel. */
     {"kernel_name =", SIGN_STATISTICS},
     {"gpgpu_simulation_time", SIGN_STATISTICS_END},
-    {"gpu_tot_", SIGN_TOTALS},
+    {"gpu_tot_", SIGN_FIGURES},
     {"warp_id:", SIGN_HEADING},
     {"distro:", SIGN_HEADING},
     {"Number of Memory Banks Accessed", SIGN_HEADING},
@@ -96,20 +116,120 @@ static const struct known_line gpgpu_sim_lines[] = {
     {0},
 };
 
+static const struct known_figure gpgpu_sim_figures[] = {
+    {"gpu_tot_sim_cycle", FIGURE_CYCLES},     {"gpu_tot_sim_insn", FIGURE_INSTRUCTIONS},
+    {"gpu_tot_issued_cta", FIGURE_BLOCKS},    {"gpu_tot_ipc", FIGURE_IPC},
+    {"-gpgpu_max_cycle ", FIGURE_MAX_CYCLES}, {"-gpgpu_max_insn ", FIGURE_MAX_INSTRUCTIONS},
+    {"-gpgpu_max_cta ", FIGURE_MAX_BLOCKS},   {0},
+};
+
 #define GPGPU_SIM                                                                                  \
-    .lines = gpgpu_sim_lines, .tag = "GPGPU-Sim", .shows_launches = true,                          \
-    .cycles = "gpu_tot_sim_cycle", .instructions = "gpu_tot_sim_insn", .ipc = "gpu_tot_ipc"
+    .lines = gpgpu_sim_lines, .figures = gpgpu_sim_figures, .tag = "GPGPU-Sim",                    \
+    .shows_launches = true
+
+/* gem5 exits 0 at a limit, so only the cause on its last line shows that the program ended. */
+static const struct known_line gem5_lines[] = {
+    {"Exiting %because %exiting with last active thread context", SIGN_END},
+    {"Exiting %because %m5_exit instruction encountered", SIGN_END},
+    {"Exiting %because %m5_fail instruction encountered", SIGN_FATAL},
+    {"Exiting %because %reached the max instruction count", SIGN_INSTRUCTION_LIMIT},
+    {"Exiting @ tick % because ", SIGN_LIMIT},
+    {"Exiting because  ", SIGN_LIMIT},
+    {"Exiting after GPU kernel ", SIGN_LIMIT},
+    {"Exiting @ GPU task ", SIGN_LIMIT},
+    {"Skipping GPU kernel ", SIGN_LIMIT},
+    {"%panic: %eadlock", SIGN_DEADLOCK},
+    {"%panic: ", SIGN_FATAL},
+    {"%: fatal: ", SIGN_FATAL},
+    {"fatal: ", SIGN_FATAL},
+    {"Program aborted", SIGN_FATAL},
+    {"gem5 has encountered a segmentation fault", SIGN_FATAL},
+    {"Simulated exit code not 0!", SIGN_FATAL},
+    {"gem5 version ", SIGN_VERSION},
+    {"Ticks: ", SIGN_FIGURES},
+    {"gem5 "},
+    {"command line: "},
+    {"Global frequency set at "},
+    {"**** REAL SIMULATION ****"},
+    {"breaking loop due to: "},
+    {"GPU %Kernel Completed"},
+    {"%: warn: "},
+    {"%: info: "},
+    {"%: hack: "},
+    {"warn: "},
+    {"info: "},
+    {0},
+};
 
 const struct simulator simulators[] = {
-    {"GPGPU-Sim",
-     LINES({"*** GPGPU-Sim Simulator Version", SIGN_START},
-           {"GPGPU-Sim PTX: pushing kernel", SIGN_LAUNCH}),
-     GPGPU_SIM, .end = "\"exit detected\" line"},
-    {"GPGPU-Sim", LINES({"GPGPU-Sim OpenCL API: clEnqueueNDRangeKernel '", SIGN_LAUNCH}), GPGPU_SIM,
-     .end = "statistics for the last kernel", .ends_each_launch = true},
-    {"Accel-Sim",
-     LINES({"Accel-Sim [build", SIGN_VERSION}, {"launching kernel name:", SIGN_LAUNCH}), GPGPU_SIM,
-     .end = "\"exit detected\" line", .replays_traces = true},
+    {
+        .name = "GPGPU-Sim",
+        .marks = LINES({"*** GPGPU-Sim Simulator Version", SIGN_START},
+                       {"GPGPU-Sim PTX: pushing kernel", SIGN_LAUNCH}),
+        GPGPU_SIM,
+        .end = "\"exit detected\" line",
+    },
+    {
+        /* Under OpenCL it prints no exit marker, and says nothing when it reaches a limit. */
+        .name = "GPGPU-Sim",
+        .marks = LINES({"GPGPU-Sim OpenCL API: clEnqueueNDRangeKernel '", SIGN_LAUNCH}),
+        GPGPU_SIM,
+        .end = "statistics for the last kernel",
+        .ends_each_launch = true,
+    },
+    {
+        .name = "Accel-Sim",
+        .marks = LINES({"Accel-Sim [build", SIGN_BUILD}, {"launching kernel name:", SIGN_LAUNCH}),
+        GPGPU_SIM,
+        .end = "\"exit detected\" line",
+        .replays_traces = true,
+    },
+    {
+        .name = "gem5",
+        .marks = LINES({"gem5 Simulator System.", SIGN_START}),
+        .lines = gem5_lines,
+        .figures = FIGURES({"Ticks:", FIGURE_CYCLES}, {"Exiting @ tick", FIGURE_CYCLES}),
+        .tag = "Exiting ",
+        .end = "\"Exiting ... because\" line",
+    },
+    {
+        /* A Go program. It has no ending of its own, and keeps its figures in a database. */
+        .name = "MGPUSim",
+        .marks = LINES({"Monitoring simulation with http", SIGN_START},
+                       {"20% Opcode % format is not implemented", SIGN_FATAL},
+                       {"fatal error: all goroutines are asleep", SIGN_DEADLOCK}),
+        .lines = LINES({"20% Panic: ", SIGN_FATAL}),
+    },
+    {
+        /* It gives a kernel up without telling the host, which may go on to print PASSED. Its own
+         * tests all begin with the same line, which serves as a banner. */
+        .name = "Vortex",
+        .marks = LINES({"open device connection", SIGN_START}, {"PERF: instrs=", SIGN_FIGURES},
+                       {"PERF: core"}, {"Memory access violation from 0x", SIGN_FATAL},
+                       {"Error: invalid CSR ", SIGN_FATAL}),
+        .lines = LINES({"Error: exception: ", SIGN_FATAL}, {"Error: unknown exception", SIGN_FATAL},
+                       {"PERF: "}),
+        .figures = FIGURES({"PERF: instrs", FIGURE_INSTRUCTIONS}, {"PERF: % cycles", FIGURE_CYCLES},
+                           {"PERF: % IPC", FIGURE_IPC}),
+    },
+    {
+        /* It prints only what goes wrong, and lets the program carry on. */
+        .name = "Oclgrind",
+        .marks = LINES(
+            {"OCLGRIND FATAL ERROR", SIGN_FATAL},
+            {"Invalid % of size % at % memory address 0x", SIGN_FATAL},
+            {"Invalid memory % pointer is not aligned", SIGN_FATAL},
+            {"Invalid read from write-only buffer", SIGN_FATAL},
+            {"Invalid read from buffer mapped for writing", SIGN_FATAL},
+            {"Invalid write to read-only buffer", SIGN_FATAL},
+            {"Invalid write to mapped buffer", SIGN_FATAL}, {"Invalid wait event", SIGN_FATAL},
+            {"Unaligned address on ", SIGN_FATAL}, {"Work-group divergence detected", SIGN_FATAL},
+            {"Work-item finished without waiting for events", SIGN_FATAL},
+            {"Read-write data race at ", SIGN_FATAL}, {"Write-write data race at ", SIGN_FATAL},
+            {"Instructions executed for kernel '"}, {"Oclgrind - OpenCL runtime error"},
+            {"Oclgrind: % errors generated"}),
+        .lines = LINES({"Kernel:", SIGN_KERNEL}, {"Entity: "}, {"Function: "}, {"Error:    CL_"}),
+    },
     {0},
 };
 

@@ -8,12 +8,14 @@
 enum sign {
     SIGN_NONE,
     SIGN_START,   /* The banner that opens a run. It may name the version. */
-    SIGN_VERSION, /* A version or build that stands on a line of its own. */
+    SIGN_VERSION, /* The version, after the banner. */
+    SIGN_BUILD,   /* The build of a front end, before the banner. */
     SIGN_LAUNCH,  /* A kernel starts. Its name follows the pattern. */
-    SIGN_KERNEL,  /* The kernel that the line before spoke of. Its name follows the pattern. */
-    SIGN_TOTALS,  /* The cycles, instructions or IPC so far. */
+    SIGN_KERNEL,  /* The kernel that runs now. Its name follows the pattern. */
+    SIGN_FIGURES, /* It only holds figures, as a line with any other sign may too. */
     SIGN_END,     /* The normal ending. */
     SIGN_LIMIT,
+    SIGN_INSTRUCTION_LIMIT, /* A limit that is known to be one of instructions. */
     SIGN_DEADLOCK,
     SIGN_FATAL,
     /* These show whose the next lines are. Any line with the simulator's tag ends their effect. */
@@ -29,18 +31,36 @@ struct known_line {
     enum sign sign;
 };
 
+enum figure {
+    FIGURE_CYCLES,
+    FIGURE_INSTRUCTIONS,
+    FIGURE_BLOCKS,
+    FIGURE_IPC,
+    /* The limits that the simulator was given, in the order of the totals above. 0 means none. */
+    FIGURE_MAX_CYCLES,
+    FIGURE_MAX_INSTRUCTIONS,
+    FIGURE_MAX_BLOCKS,
+    FIGURE_COUNT
+};
+
+/* The number follows the pattern, after any blanks and "=". */
+struct known_figure {
+    const char *pattern;
+    enum figure figure;
+};
+
 /* Each list ends with an empty row, and its first row that matches counts. */
 struct simulator {
     const char *name;
     const struct known_line *marks; /* Lines that show whose log it is. */
     const struct known_line *lines; /* Its other lines, which count once the log is known. */
+    const struct known_figure *figures;
     /* How its messages begin, or NULL. They are found after a program's unfinished line too. */
     const char *tag;
     const char *end; /* Its normal ending in words, or NULL if it prints none. */
     bool shows_launches;
     bool replays_traces;
-    bool ends_each_launch;                   /* It has no ending but each launch's statistics. */
-    const char *cycles, *instructions, *ipc; /* What stands before each total, or NULL. */
+    bool ends_each_launch; /* It has no ending but each launch's statistics. */
 };
 
 /* Ends with an entry that has no name. */

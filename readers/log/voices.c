@@ -3,6 +3,10 @@
 #include <ctype.h>
 #include <string.h>
 
+enum {
+    MAX_TRIES = 4 /* For a tag inside a line, where a path or a device's name may hold it too. */
+};
+
 static const struct known_line *find_in(const struct known_line *list, const char *text,
                                         const char **detail)
 {
@@ -41,14 +45,10 @@ static const struct known_line *identify(struct voices *voices, const char *text
     return NULL;
 }
 
-/* A message of the simulator's that begins after `*text`, which is moved to it. */
-static const struct known_line *identify_later(struct voices *voices, const char **text,
-                                               const char **detail)
+/* A message that begins after `*text`, which is moved to it. */
+static const struct known_line *identify_later(struct voices *voices, const char *tag,
+                                               const char **text, const char **detail)
 {
-    const char *tag = voices->simulator ? voices->simulator->tag : simulators[0].tag;
-    enum {
-        MAX_TRIES = 4 /* A path or a device's name may hold the tag too. */
-    };
     const char *at = *text;
 
     for (int i = 0; i < MAX_TRIES && tag && *at && (at = strstr(at + 1, tag)); i++) {
@@ -62,9 +62,22 @@ static const struct known_line *identify_later(struct voices *voices, const char
     return NULL;
 }
 
+static const struct known_line *identify_any_later(struct voices *voices, const char **text,
+                                                   const char **detail)
+{
+    const struct known_line *known = NULL;
+
+    if (voices->simulator)
+        return identify_later(voices, voices->simulator->tag, text, detail);
+    for (const struct simulator *each = simulators; each->name && !known; each++)
+        if (each == simulators || each->lines != each[-1].lines)
+            known = identify_later(voices, each->tag, text, detail);
+    return known;
+}
+
 static bool holds_only_numbers(const char *text)
 {
-    return !text[strspn(text, "0123456789., \t")];
+    return !text[strspn(text, "0123456789., \t\r")];
 }
 
 /* "some_name[2] = 12", "some_table: 1 2", "some_heading:" or a rule of dashes. */
@@ -97,18 +110,19 @@ struct split_line voices_split(struct voices *voices, const char *line)
     bool is_simulators = known || is_in_section(voices, text);
 
     if (!known || (known->sign == SIGN_NONE && !has_tag(voices->simulator, text))) {
-        const struct known_line *later = identify_later(voices, &text, &split.detail);
+        const struct known_line *later = identify_any_later(voices, &text, &split.detail);
 
         known = later ? later : known;
     }
     if (!is_simulators)
         split.program_length = known ? (size_t)(text - line) : strlen(line);
+    split.message = known ? text : NULL;
     split.sign = known ? known->sign : SIGN_NONE;
     voices->follows_heading = split.sign == SIGN_HEADING;
     if (split.sign == SIGN_OPTIONS || split.sign == SIGN_STATISTICS)
         voices->section = split.sign;
     else if (known && (split.sign != SIGN_NONE || has_tag(voices->simulator, text)) &&
-             split.sign != SIGN_HEADING && split.sign != SIGN_TOTALS)
+             split.sign != SIGN_HEADING && split.sign != SIGN_FIGURES)
         voices->section = SIGN_NONE;
     return split;
 }

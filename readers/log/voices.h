@@ -25,8 +25,9 @@ struct voices {
 struct split_line {
     /* Less than the whole where the program left a line unfinished and the simulator went on. */
     size_t program_length;
-    enum sign sign;     /* What the simulator's part shows. */
-    const char *detail; /* The text after its pattern, if it has a sign. */
+    const char *message; /* The simulator's part, if it is in the table; or NULL. */
+    enum sign sign;      /* What it shows. */
+    const char *detail;  /* The text after its pattern, if it has a sign. */
 };
 
 /* `line` has no line end. The head of a very long line will do. */

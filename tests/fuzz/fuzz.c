@@ -219,8 +219,9 @@ static void fuzz_benchmarks(struct bytes input)
 
 static void fuzz_log(struct bytes input)
 {
-    const struct log_request request = {"output", "golden",
-                                        .success = input.size % 2 ? "^ok [0-9]+" : NULL};
+    const char *errors = "golden";
+    const struct log_request request = {
+        "output", {&errors, 1}, .success = input.size % 2 ? "^ok [0-9]+" : NULL};
     struct log_summary summary;
     struct error error;
 

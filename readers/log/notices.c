@@ -1,0 +1,134 @@
+#include "readers/log/notices.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "base/status.h"
+#include "readers/log/simulators.h"
+
+/* A notice is often added to a line that the dying program left unfinished. `clue` may stand
+ * anywhere, and `pattern` must then match the line as simulators.h describes. */
+static const struct {
+    const char *clue, *pattern;
+    enum notice notice;
+} messages[] = {
+    /* Slurm, PBS and LSF. */
+    {" CANCELLED AT ", "%*** % CANCELLED AT ", NOTICE_KILLED},
+    {"error: ", "%error: Detected % oom%kill event", NOTICE_KILLED},
+    {"error: ", "%error: Job % exceeded %memory limit", NOTICE_KILLED},
+    {"error: ", "%error: Exceeded job memory limit", NOTICE_KILLED},
+    {"srun: ", "%srun: error: %: Out Of Memory", NOTICE_KILLED},
+    {"srun: ", "%srun: Job step aborted", NOTICE_KILLED},
+    {"srun: ", "%srun: Force Terminated", NOTICE_KILLED},
+    {"srun: ", "%srun: error: %: Exited with exit code", NOTICE_CRASHED},
+    {"PBS: job killed", "", NOTICE_KILLED},
+    {"TERM_", "TERM_%: job killed", NOTICE_KILLED},
+    /* A program that never started, as the loader says it. */
+    {": error while loading shared libraries: ", "", NOTICE_CRASHED},
+    {": symbol lookup error: ", "", NOTICE_CRASHED},
+    /* Programs that start others. */
+    {" *** [", "make%: *** [%] Error ", NOTICE_CRASHED},
+    {" exited on signal 9 ", "", NOTICE_KILLED},
+    {" exited on signal ", "", NOTICE_CRASHED},
+    {"Command terminated by signal ", "", NOTICE_CRASHED},
+    {"Command exited with non-zero status ", "", NOTICE_CRASHED},
+    {"the monitored command dumped core", "", NOTICE_CRASHED},
+    /* C, C++, Go and Python. */
+    {"Assertion ", "%: Assertion %failed", NOTICE_CRASHED},
+    {"terminate called ", "", NOTICE_CRASHED},
+    {"*** ", "%*** % detected ***: ", NOTICE_CRASHED},
+    {"double free or corruption", "", NOTICE_CRASHED},
+    {"free(): ", "", NOTICE_CRASHED},
+    {"malloc(): ", "malloc(): ", NOTICE_CRASHED},
+    {"ERROR: AddressSanitizer", "", NOTICE_CRASHED},
+    {"panic: ", "panic: ", NOTICE_CRASHED},
+    {" [running]:", "goroutine ", NOTICE_CRASHED},
+    {"Traceback (most recent call last)", "", NOTICE_CRASHED},
+    /* CUDA's and ROCm's words for a kernel that died. */
+    {"an illegal ", "%an illegal % was encountered", NOTICE_CRASHED},
+    {"unspecified launch failure", "", NOTICE_CRASHED},
+    {"device-side assert triggered", "", NOTICE_CRASHED},
+    {"CUDA error at ", "%CUDA error at % code=", NOTICE_CRASHED},
+    {"Memory access fault by GPU", "", NOTICE_CRASHED},
+};
+
+/* As strsignal names them. A program may print the plain words for its own reasons. */
+static const struct signal_name {
+    const char *name;
+    enum notice notice;
+    bool is_plain_word;
+} signals[] = {
+    {"Segmentation fault", NOTICE_CRASHED},
+    {"Bus error", NOTICE_CRASHED},
+    {"Floating point exception", NOTICE_CRASHED},
+    {"Illegal instruction", NOTICE_CRASHED},
+    {"Trace/breakpoint trap", NOTICE_CRASHED},
+    {"Bad system call", NOTICE_CRASHED},
+    {"Aborted", NOTICE_CRASHED, true},
+    {"CPU time limit exceeded", NOTICE_KILLED},
+    {"File size limit exceeded", NOTICE_KILLED},
+    {"Killed", NOTICE_KILLED, true},
+    {"Terminated", NOTICE_KILLED, true},
+    {"Hangup", NOTICE_KILLED, true},
+};
+
+/* bash prints "job.sh: line 3:  4134 Killed   ./program", and "  4135 Killed   | tee" for the
+ * later parts of a pipeline. dash prints the name alone. srun and make put it after their own. */
+static bool reports_signal(const char *line, const char *at, const struct signal_name *signal)
+{
+    const char *rest = at + strlen(signal->name), *before = at;
+    bool ends_line = !rest[strspn(rest, " ")];
+
+    while (before > line && strchr("0123456789 ", before[-1]))
+        before--;
+
+    const char *digit = strpbrk(before, "0123456789");
+    bool has_process = digit && digit < at && at[-1] == ' ';
+
+    if (pattern_match("(core dumped)", rest + strspn(rest, " ")))
+        return true;
+    if (has_process && (before == line ? strchr(rest, '|') != NULL
+                                       : before[-1] == ':' && pattern_match("%: line ", line)))
+        return true;
+    if (!ends_line)
+        return false;
+    return !signal->is_plain_word || at == line || strchr("0123456789.%", at[-1]) ||
+           pattern_match("%srun: error: ", line) || pattern_match("make%: *** [", line);
+}
+
+/* "job.sh: line 3: ./app: No such file or directory" from bash, "job.sh: 3: ./app: not found" from
+ * dash. Only a path counts: healthy jobs often lack a command such as `module`, or a start-up file.
+ */
+static bool reports_missing_program(const char *line)
+{
+    const char *at = strstr(line, ": ");
+
+    if (!at || pattern_match("%/etc/%: ", line) || pattern_match("%rc: ", line) ||
+        pattern_match("%profile: ", line))
+        return false;
+    at += pattern_match(": line ", at) ? strlen(": line ") : strlen(": ");
+
+    size_t digits = strspn(at, "0123456789");
+    const char *problem = digits ? pattern_match(": %/%: ", at + digits) : NULL;
+
+    return problem && !strstr(at, ".sh: ") && !pattern_match(": cd: ", at + digits) &&
+           (pattern_match("No such file", problem) || pattern_match("not found", problem) ||
+            pattern_match("Permission denied", problem) ||
+            pattern_match("cannot execute", problem));
+}
+
+enum notice notice_read(const char *line)
+{
+    const char *at;
+
+    /* Rows of results end here. */
+    if (!strpbrk(line, "ABCDEFGHIJKLMNOPQRSTUVWXYZlr"))
+        return NOTICE_NONE;
+    for (size_t i = 0; i < COUNT_OF(messages); i++)
+        if (strstr(line, messages[i].clue) && pattern_match(messages[i].pattern, line))
+            return messages[i].notice;
+    for (size_t i = 0; i < COUNT_OF(signals); i++)
+        if ((at = strstr(line, signals[i].name)) && reports_signal(line, at, &signals[i]))
+            return signals[i].notice;
+    return reports_missing_program(line) ? NOTICE_CRASHED : NOTICE_NONE;
+}

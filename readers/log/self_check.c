@@ -1,0 +1,366 @@
+/* Failure is read broadly and success narrowly, since either mistake the other way passes a wrong
+ * run. Each rule looks at one word and its neighbours; the line's edges stop every walk. */
+#include "readers/log/self_check.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "readers/log/words.h"
+
+enum count {
+    COUNT_ABSENT,
+    COUNT_ZERO,
+    COUNT_SOME,
+    COUNT_FRACTION /* A measure, such as "errors: 0.003". */
+};
+
+static bool is(const struct word *word, const char *text)
+{
+    return strcmp(word->text, text) == 0;
+}
+
+static bool has_mark(const struct word *word, const char *marks)
+{
+    return word->mark && strchr(marks, word->mark);
+}
+
+/* Whether it has one of the meanings, and only blanks stand before it. */
+static bool follows_as(const struct word *word, unsigned meanings)
+{
+    return !word->mark && (word->meaning & meanings);
+}
+
+static bool comes_after(const struct word *word, unsigned meanings)
+{
+    return !word->mark && (word[-1].meaning & meanings);
+}
+
+/* "no errors", "did not fail", "none of the tests failed", "errors: none". */
+static bool is_denied(const struct word *word)
+{
+    const struct word *at = word;
+
+    while (!at->mark && at > word - 4 &&
+           (at[-1].is_plural || is(at - 1, "the") || is(at - 1, "any") ||
+            (at[-1].meaning & (WORD_TALLY | WORD_CHECK)) ||
+            (word->meaning == WORD_ERRORS && at[-1].meaning == WORD_OTHER)))
+        at--;
+    return comes_after(at, WORD_NONE) || comes_after(word, WORD_NOT) ||
+           (has_mark(word + 1, ":=?") && (word[1].meaning == WORD_NONE || is(word + 1, "false")) &&
+            (!word[2].meaning || (word[2].meaning & (WORD_ERROR | WORD_ERRORS))));
+}
+
+static enum count count_in(const struct word *number)
+{
+    return number->is_zero ? COUNT_ZERO : number->is_integer ? COUNT_SOME : COUNT_FRACTION;
+}
+
+/* "FAILED: 0, SKIPPED: 1" is a tally, but "FAILED: 0 of 512 match" and "FAILED: 0 != 4" are not. */
+static bool ends_tally(const struct word *number)
+{
+    const struct word *at = number + 1;
+
+    if (follows_as(at, WORD_NUMBER) || has_mark(at, "#<>:"))
+        return false;
+    while ((at->meaning & (WORD_NUMBER | WORD_TALLY)) ||
+           (at->is_plural && at->meaning != WORD_MATCH))
+        at++;
+    return !at->meaning ||
+           (at[1].meaning == WORD_NUMBER && at->meaning != WORD_EXPECTED &&
+            (has_mark(at + 1, ":=") || at->meaning == WORD_PASSED || is(at, "skipped")) &&
+            !is(at, "actual") && !is(at, "got"));
+}
+
+/* "errors = 3", "Failed tests: 0", "Non-Matching Outputs Beyond 0.05 Percent: 0". */
+static enum count count_after(const struct word *word)
+{
+    bool is_noun = word->meaning == WORD_ERRORS, names_things = is_noun;
+    const struct word *at = word + 1;
+
+    for (; at->meaning && (!at->mark || (is_noun && has_mark(at, "-()"))); at++) {
+        if (!is_noun && (at->meaning & (WORD_PLACE | WORD_NUMBER)))
+            break;
+        names_things |= at->is_plural;
+    }
+    if (at->meaning != WORD_NUMBER || !has_mark(at, ":=") || (at > word + 1 && !names_things)) {
+        at = word + 1;
+        if (!follows_as(at, WORD_NUMBER) ||
+            (at[1].meaning && comes_after(word, WORD_NUMBER) && !at[1].mark))
+            return COUNT_ABSENT;
+    }
+    if (is_noun)
+        return count_in(at);
+    return at->is_zero && ends_tally(at) ? COUNT_ZERO : COUNT_SOME;
+}
+
+/* The number that leads "3 errors", "0 of 12 tests FAILED" or "0/12 FAILED", or NULL. */
+static const struct word *number_before(const struct word *word)
+{
+    const struct word *at = word;
+
+    for (int i = 0; i < 3 && !at->mark && at[-1].meaning && at[-1].meaning != WORD_NUMBER; i++) {
+        at--;
+        if (!at->is_plural && at->meaning != WORD_TALLY &&
+            !(i == 0 && word->meaning == WORD_ERRORS) && !at[1].is_plural)
+            return NULL;
+    }
+    if (!comes_after(at, WORD_NUMBER))
+        return NULL;
+    at--;
+    if (at->mark == '/' && at[-1].meaning == WORD_NUMBER)
+        return at - 1;
+    if (is(at - 1, "of") && at[-2].meaning == WORD_NUMBER)
+        return at - 2;
+    return is(at - 1, "of") && is(at - 2, "out") && at[-3].meaning == WORD_NUMBER ? at - 3 : at;
+}
+
+/* The 0 of "Device 0 FAILED" and of "kernel 1, 0 FAILED" names a thing, and counts nothing. */
+static bool is_count(const struct word *number, const struct word *word)
+{
+    const struct word *before = number - 1;
+
+    if (word->meaning == WORD_ERRORS || word[-1].meaning == WORD_ERRORS || !before->meaning ||
+        before->is_plural || (before->meaning & (WORD_PASSED | WORD_TALLY)) ||
+        (word[1].meaning && word[1].is_plural && !word[1].mark))
+        return true;
+    return number->mark && (number + 1 < word || is(before, "skipped") ||
+                            (word[1].meaning == WORD_NUMBER && word[2].meaning == WORD_PASSED));
+}
+
+static enum count count_of(const struct word *word)
+{
+    enum count after = count_after(word);
+    const struct word *number = number_before(word);
+
+    if (after != COUNT_ABSENT)
+        return after;
+    return number && is_count(number, word) ? count_in(number) : COUNT_ABSENT;
+}
+
+static bool is_measured(const struct word *word)
+{
+    return comes_after(word, WORD_MEASURE) || follows_as(word + 1, WORD_MEASURE) ||
+           (word[1].meaning == WORD_NUMBER && word[1].mark == '-' && !word->is_capitals);
+}
+
+/* A warning, or a failure that the program got over, fails only if it is about a result. */
+static bool is_excused(const struct words *line, const struct word *word)
+{
+    if ((line->meanings & WORD_MAYBE) && !(line->meanings & WORD_CHECK) && !word->is_capitals)
+        return true;
+    for (const struct word *at = line->items; at < word; at++) {
+        if (at->meaning == WORD_MAYBE && (!word->mark || at == line->items))
+            return true;
+        if ((is(at, "warning") || is(at, "warn")) && !(line->meanings & WORD_CHECK))
+            return true;
+    }
+    return (is(word + 1, "as") && word[2].meaning == WORD_EXPECTED) ||
+           (is(word - 1, "or") && word[-2].meaning == WORD_PASSED) ||
+           (is(word - 1, "to") && word[-2].meaning == WORD_EXPECTED) ||
+           comes_after(word, WORD_EXPECTED) || is(word - 1, "should");
+}
+
+static bool shouts_pass(const struct words *line)
+{
+    const struct word *last = &line->items[line->count - 1];
+
+    return last->meaning == WORD_PASSED && last->is_capitals && last->mark;
+}
+
+/* "Total errors = 0" is a success, but "ECC errors = 0" is about something else. */
+static enum self_check read_errors(const struct words *line, const struct word *word)
+{
+    const unsigned plain = WORD_ERRORS | WORD_NUMBER | WORD_TALLY | WORD_NONE;
+    enum count count = count_of(word);
+
+    if (is_measured(word) || count == COUNT_FRACTION)
+        return SELF_CHECK_SILENT;
+    if (count == COUNT_ZERO || (count == COUNT_ABSENT && is_denied(word)))
+        return (line->meanings & WORD_CHECK) || !(line->meanings & ~plain) ? SELF_CHECK_PASSED
+                                                                           : SELF_CHECK_SILENT;
+    if (count == COUNT_ABSENT && !follows_as(word + 1, WORD_TALLY) && !is(word - 1, "with"))
+        return SELF_CHECK_SILENT;
+    if (count == COUNT_ABSENT &&
+        (is(word + 1, "of") || is(word - 1, "of") || is(word + 1, "and") || is(word + 1, "are")))
+        return SELF_CHECK_SILENT;
+    /* A program that allows a few errors has the last word. */
+    return shouts_pass(line) ? SELF_CHECK_SILENT : SELF_CHECK_FAILED;
+}
+
+static bool reports_failure(const struct word *word)
+{
+    if (is_denied(word) || count_of(word) == COUNT_ZERO)
+        return false;
+    if (word->is_capitals)
+        return !follows_as(word + 1, WORD_MEASURE);
+    if (word->meaning == WORD_FAILED)
+        return !is(word + 1, "to") || (word[2].meaning & (WORD_CHECK | WORD_MATCH | WORD_WORK));
+    if (is_measured(word))
+        return false;
+    return word->meaning == WORD_WRONG || word[1].mark || comes_after(word, WORD_CHECK) ||
+           (word[1].meaning & (WORD_PLACE | WORD_NUMBER)) || is(word + 1, "in");
+}
+
+/* "ERROR: sums differ" and "Error at 3" complain. "Error: 0.01" and "Error bound: 2" measure. */
+static bool reports_error(const struct words *line, const struct word *word)
+{
+    const struct word *next = word + 1;
+    bool leads = word == line->items, names_place = next->mark == '@' || is(next, "at");
+
+    if (is_denied(word) || is_measured(word) || next->meaning == WORD_PASSED)
+        return false;
+    if (is(word - 1, "returned"))
+        return !next->is_zero;
+    if (!leads && !comes_after(word, WORD_CHECK))
+        return false;
+    if (names_place)
+        return next->mark == '@' || next[1].is_integer || next[1].meaning == WORD_PLACE ||
+               (line->meanings & (WORD_EXPECTED | WORD_DIFFERS));
+    if (next->meaning == WORD_NUMBER)
+        return next->is_integer && (line->meanings & WORD_EXPECTED);
+    if (!next->meaning)
+        return !leads || word->is_capitals;
+    return leads && is(word, "error") && has_mark(next, ":!,-") && !is(next, "nan") &&
+           !is(next, "inf") && !(next[1].meaning == WORD_NUMBER && !next[1].is_integer);
+}
+
+static bool are_other_integers(const struct word *one, const struct word *other)
+{
+    return one->is_integer && other->is_integer &&
+           strtoull(one->text, NULL, 10) != strtoull(other->text, NULL, 10);
+}
+
+/* "expected 3 but found 4", "expected 3, got 4". */
+static bool reports_surprise(const struct word *word)
+{
+    if (word[1].meaning != WORD_NUMBER || is(word, "ref") || is(word, "reference"))
+        return false;
+    return is(word + 2, "but") || (is(word + 2, "got") && are_other_integers(word + 1, word + 3));
+}
+
+/* "3 of 5 tests passed". */
+static bool is_short_of_all(const struct word *word)
+{
+    const struct word *number = is(word, "passed") ? number_before(word) : NULL, *all = word;
+
+    if (!number || !is_count(number, word) || number[-1].meaning == WORD_OTHER)
+        return false;
+    while (all->meaning != WORD_NUMBER)
+        all--;
+    return are_other_integers(number, all);
+}
+
+static bool reports_success(const struct words *line, const struct word *word)
+{
+    bool is_verdict = word->is_capitals && strncmp(word->text, "pass", 4) == 0;
+    bool is_alone = !(line->meanings & ~(unsigned)(WORD_PASSED | WORD_NUMBER)) ||
+                    (word == line->items && word[1].mark) ||
+                    (word->mark == ':' && word[-1].is_integer && strchr(word[-2].text, '/'));
+
+    if ((line->meanings & (WORD_MAYBE | WORD_SETUP | WORD_NOT)) || is_denied(word) ||
+        comes_after(word, WORD_MEASURE) || count_of(word) == COUNT_ZERO || word[1].mark == '?')
+        return false;
+    if (word[1].meaning == WORD_NUMBER)
+        return is_verdict && is(word, "passed") && !word[1].is_zero;
+    if (is_verdict)
+        return word[1].mark || is(word, "passed") || is(word + 1, "for");
+    if (!word[1].mark && !(word->meaning == WORD_MATCH && word[1].meaning == WORD_EXPECTED))
+        return false;
+    if (is(word - 1, "returned"))
+        return is(word - 2, "completed");
+    if (word->meaning == WORD_MATCH || is(word, "valid"))
+        return line->meanings & WORD_CHECK;
+    return (line->meanings & WORD_CHECK) || is_alone;
+}
+
+static enum self_check read_word(const struct words *line, const struct word *word)
+{
+    bool fails;
+
+    switch (word->meaning) {
+    case WORD_ERRORS:
+        return is_excused(line, word) ? SELF_CHECK_SILENT : read_errors(line, word);
+    case WORD_FAILED:
+    case WORD_FAILURE:
+    case WORD_WRONG:
+        fails = reports_failure(word);
+        break;
+    case WORD_ERROR:
+        fails = reports_error(line, word);
+        break;
+    case WORD_DIFFERS:
+        fails = !is_denied(word) && count_of(word) != COUNT_ZERO &&
+                (line->meanings & (WORD_CHECK | WORD_EXPECTED)) &&
+                (word[1].mark || is(word + 1, "from") || is(word + 1, "at") ||
+                 (word->is_capitals && word[1].meaning == WORD_CHECK));
+        break;
+    case WORD_EXPECTED:
+        fails = reports_surprise(word);
+        break;
+    case WORD_NUMBER:
+        fails = word->mark == '#' && word[-1].meaning == WORD_NUMBER && !is(word, word[-1].text);
+        break;
+    case WORD_PASSED:
+    case WORD_MATCH:
+        /* "Not verified" says only that there was no check. */
+        fails = is_short_of_all(word) || (comes_after(word, WORD_NOT) && !is(word, "verified") &&
+                                          count_of(word) != COUNT_ZERO);
+        if (!fails && reports_success(line, word))
+            return SELF_CHECK_PASSED;
+        break;
+    default:
+        return SELF_CHECK_SILENT;
+    }
+    return fails && !is_excused(line, word) ? SELF_CHECK_FAILED : SELF_CHECK_SILENT;
+}
+
+#define PAIR(first, second) ((first) << 8 | (second))
+
+/* Every word that read_word acts on holds one of these pairs of letters. Looking for them is much
+ * faster than reading words, and most of a long log has none. */
+static bool may_hold_verdict(const char *line)
+{
+    for (; *line; line++) {
+        switch (PAIR((uint8_t)line[0] | 0x20, (uint8_t)line[1] | 0x20)) {
+        case PAIR('f', 'a'): /* fail */
+        case PAIR('r', 'r'): /* error, correct */
+        case PAIR('t', 'c'): /* match */
+        case PAIR('w', 'r'): /* wrong */
+        case PAIR('s', 's'): /* pass, success */
+        case PAIR('c', 'c'): /* succeeded */
+        case PAIR('o', 'k'):
+        case PAIR('i', 'f'): /* differ, verified */
+        case PAIR('l', 'i'): /* valid */
+        case PAIR('x', 'p'): /* expected */
+        case PAIR('q', 'u'): /* equal */
+        case PAIR('g', 'r'): /* agree */
+        case PAIR('i', 'c'): /* identical */
+        case PAIR('s', 'c'): /* miscompare */
+        case PAIR('l', 'd'): /* golden */
+        case PAIR('!', '='):
+            return true;
+        default:
+            break;
+        }
+    }
+    return false;
+}
+
+enum self_check self_check_read(const char *line)
+{
+    enum self_check verdict = SELF_CHECK_SILENT;
+    struct words words;
+
+    if (!may_hold_verdict(line))
+        return verdict;
+    while (*line && verdict != SELF_CHECK_FAILED) {
+        line = words_read(&words, line);
+        for (int i = 0; i < words.count; i++) {
+            enum self_check found = read_word(&words, &words.items[i]);
+
+            verdict = found > verdict ? found : verdict;
+        }
+    }
+    return verdict;
+}

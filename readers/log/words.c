@@ -1,0 +1,195 @@
+#include "readers/log/words.h"
+
+#include <string.h>
+
+#include "base/status.h"
+
+#define DIGITS "0123456789"
+
+/* Rodinia's lud spells it "dismatch", and one of MGPUSim's benchmarks "Passsed". */
+static const struct {
+    enum meaning meaning;
+    const char *words;
+} vocabulary[] = {
+    {WORD_FAILED, " failed unsuccessful "},
+    {WORD_FAILURE, " fail fails failure failing "},
+    {WORD_WRONG, " incorrect wrong mismatch dismatch missmatch mismatched mismatching miscompare "},
+    {WORD_ERRORS, " errors failures mismatches miscompares nerrors numerrors errorcount "},
+    {WORD_ERROR, " error err "},
+    {WORD_DIFFERS, " differ differs different invalid "},
+    {WORD_PASSED, " pass passed passsed success successful succeeded ok correct verified valid "},
+    {WORD_MATCH, " match matches matched matching agree equal identical "},
+    {WORD_NOT, " not don't doesn't didn't isn't aren't "},
+    {WORD_NONE, " no none zero without never nothing "},
+    {WORD_CHECK, " test tests testing result results verify verifying verification validate "
+                 "validating validation check checks compare comparing comparison correctness "
+                 "checksum answer answers solution output outputs image images selftest "},
+    {WORD_EXPECTED, " expected expect expecting reference ref gold golden "},
+    {WORD_PLACE, " at index idx element position pos row i "},
+    {WORD_TALLY, " total number num n nb count cnt of out and with found detected occurred "
+                 "occured summary were are "},
+    {WORD_MEASURE, " max maximum min mean average avg relative absolute rms allowed tolerated "
+                   "rate ratio probability penalty score cost bound limit tolerance reservation "
+                   "cas forward backward first second single low high time corrected "},
+    {WORD_MAYBE, " if whether unless will would may might can usage retry retrying ignored "
+                 "ignoring fallback falling instead skipping gap indicates means "},
+    {WORD_SETUP, " read reading load loading loaded write writing written saving saved open "
+                 "opening init initializing initialization setup creating allocating "},
+    {WORD_WORK, " allocate launch copy execute run synchronize build compile "},
+};
+
+/* Not ctype's, whose answers depend on the locale. */
+static bool is_letter(char c)
+{
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static enum meaning meaning_of(const char *text, size_t length)
+{
+    char spaced[WORD_SIZE + 2] = " ";
+
+    if (length >= WORD_SIZE)
+        return WORD_OTHER;
+    memcpy(mempcpy(spaced + 1, text, length), " ", 2);
+    for (size_t i = 0; i < COUNT_OF(vocabulary); i++)
+        if (strstr(vocabulary[i].words, spaced))
+            return vocabulary[i].meaning;
+    return WORD_OTHER;
+}
+
+/* "num_errors" is a count and "TEST_FAILED" a verdict, but "cache_fails" and "mark_FAILED" are
+ * only names. */
+static enum meaning meaning_of_name(const struct word *word)
+{
+    unsigned all = 0;
+
+    for (const char *at = word->text; *at; at += *at == '_') {
+        size_t length = strcspn(at, "_");
+
+        all |= meaning_of(at, length);
+        at += length;
+    }
+    if (all == (WORD_CHECK | WORD_FAILED) && word->is_capitals)
+        return WORD_FAILED;
+    all &= ~(unsigned)WORD_CHECK;
+    if (all == (WORD_TALLY | WORD_ERROR))
+        return strstr(word->text, "total") ? WORD_OTHER : WORD_ERRORS;
+    return (all & WORD_TALLY) && (all & ~(unsigned)WORD_TALLY) &&
+                   !(all & ~(unsigned)(WORD_TALLY | WORD_ERRORS | WORD_FAILED | WORD_FAILURE |
+                                       WORD_WRONG))
+               ? WORD_ERRORS
+               : WORD_OTHER;
+}
+
+static void keep_text(struct word *word, const char *from, const char *end)
+{
+    for (size_t i = 0; i < WORD_SIZE - 1 && from + i < end; i++)
+        word->text[i] = (char)(is_letter(from[i]) ? from[i] | 0x20 : from[i]);
+}
+
+static const char *read_number(struct word *word, const char *from)
+{
+    const char *at = from + strspn(from, DIGITS);
+
+    word->meaning = WORD_NUMBER;
+    word->is_integer = !(*at == '.' && is_digit(at[1]));
+    if (!word->is_integer)
+        at += 1 + strspn(at + 1, DIGITS);
+    word->is_zero = from + strspn(from, "0.") >= at;
+    if ((*at | 0x20) == 'e' && is_digit(at[1 + (at[1] == '-' || at[1] == '+')])) {
+        at += 2 + strspn(at + 2, DIGITS);
+        word->is_integer = false;
+    }
+    keep_text(word, from, at);
+    return at;
+}
+
+/* A dot joins "failed.txt", but not "result...FAILED" or "done.FAILED". */
+static bool continues_word(const char *at)
+{
+    return is_letter(*at) || is_digit(*at) || *at == '_' || (*at == '/' && is_letter(at[1])) ||
+           ((*at == '.' || *at == '\'') && at[1] >= 'a' && at[1] <= 'z') ||
+           (at[0] == '\'' && at[1] == 'T');
+}
+
+static const char *read_word(struct word *word, const char *from)
+{
+    const char *at = from;
+
+    word->is_capitals = true;
+    for (; continues_word(at); at++)
+        word->is_capitals &= *at < 'a';
+
+    size_t length = (size_t)(at - from);
+    bool has_suffix = strncmp(at, "(s)", 3) == 0 || strncmp(at, "(es)", 4) == 0;
+
+    keep_text(word, from, at);
+    word->is_plural = has_suffix || ((at[-1] | 0x20) == 's' && length > 3 && !strchr("su", at[-2]));
+    if (word->mark == '/' && from[-1] == '/')
+        word->meaning = WORD_OTHER;
+    else if (length < WORD_SIZE && memchr(from, '_', length))
+        word->meaning = meaning_of_name(word);
+    else
+        word->meaning = meaning_of(word->text, length);
+    if (has_suffix && (word->meaning & (WORD_ERROR | WORD_FAILURE | WORD_WRONG)))
+        word->meaning = WORD_ERRORS;
+    return has_suffix ? strchr(at, ')') + 1 : at;
+}
+
+/* Some pairs of words mean one thing. Returns whether `word` became part of the one before. */
+static bool join(struct word *before, const struct word *word)
+{
+    bool is_count = strcmp(word->text, "count") == 0 || strcmp(word->text, "cnt") == 0;
+
+    if ((is_count && !word->mark && (before->meaning & (WORD_ERROR | WORD_FAILURE | WORD_WRONG))) ||
+        (strcmp(before->text, "non") == 0 && strcmp(word->text, "matching") == 0)) {
+        before->meaning = WORD_ERRORS;
+        return true;
+    }
+    return false;
+}
+
+const char *words_read(struct words *words, const char *line)
+{
+    const struct word edge = {.mark = '\n'};
+    struct word *items = words->storage + 1;
+    int count = 0;
+    char mark = '\0';
+
+    items[-1] = edge;
+    while (*line && count < MAX_WORDS) {
+        if (!is_letter(*line) && !is_digit(*line) && *line != '_') {
+            if (*line == '=' && mark == '!')
+                mark = '#';
+            else if (*line != ' ' && *line != '\t')
+                mark = *line;
+            line++;
+            continue;
+        }
+
+        struct word *word = &items[count];
+        *word = (struct word){.mark = mark};
+        line = is_digit(*line) ? read_number(word, line) : read_word(word, line);
+        mark = '\0';
+        /* Only the ends of a long row of numbers can matter. */
+        if (count >= 4 &&
+            (word[0].meaning & word[-1].meaning & word[-2].meaning & word[-3].meaning &
+             word[-4].meaning & WORD_NUMBER) &&
+            word->mark != '#')
+            word[-1] = word[0];
+        else
+            count += !join(word - 1, word);
+    }
+    items[count] = edge;
+    words->items = items;
+    words->count = count;
+    words->meanings = 0;
+    for (int i = 0; i < count; i++)
+        words->meanings |= items[i].meaning;
+    return line;
+}

@@ -1,0 +1,57 @@
+/* A program's line as a list of words and numbers, each with what it means for a self-check. */
+#ifndef READERS_LOG_WORDS_H
+#define READERS_LOG_WORDS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Bits, so that a set of meanings is a mask. words.c lists the words that have each. */
+enum meaning {
+    WORD_OTHER = 1 << 0,
+    WORD_NUMBER = 1 << 1,
+    WORD_FAILED = 1 << 2,
+    WORD_FAILURE = 1 << 3,
+    WORD_WRONG = 1 << 4,
+    WORD_ERRORS = 1 << 5, /* Bad things, counted. */
+    WORD_ERROR = 1 << 6,  /* As often a measure as a complaint. */
+    WORD_DIFFERS = 1 << 7,
+    WORD_PASSED = 1 << 8,
+    WORD_MATCH = 1 << 9,
+    WORD_NOT = 1 << 10,
+    WORD_NONE = 1 << 11,
+    WORD_CHECK = 1 << 12, /* Shows that the line is about a result. */
+    WORD_EXPECTED = 1 << 13,
+    WORD_PLACE = 1 << 14,
+    WORD_TALLY = 1 << 15,   /* Goes with a count. */
+    WORD_MEASURE = 1 << 16, /* Makes its neighbour a quantity or a setting. */
+    WORD_MAYBE = 1 << 17,   /* The line speaks of what could happen, or of what was got over. */
+    WORD_SETUP = 1 << 18,   /* Work whose success says nothing about a result. */
+    WORD_WORK = 1 << 19     /* Work without which there is no result. */
+};
+
+enum {
+    MAX_WORDS = 64,
+    WORD_SIZE = 16
+};
+
+struct word {
+    enum meaning meaning;
+    char text[WORD_SIZE]; /* In lower case, and cut to fit. */
+    char mark;            /* The last punctuation between it and the word before, or '\0'. */
+    bool is_capitals, is_plural;
+    bool is_integer, is_zero;
+};
+
+/* items[-1] and items[count] may be read: they have no meaning, and a mark. */
+struct words {
+    struct word *items;
+    int count;
+    unsigned meanings; /* Of all of them. */
+    struct word storage[MAX_WORDS + 2];
+};
+
+/* Reads up to MAX_WORDS and returns the rest of the line. Paths and names in code are WORD_OTHER.
+ * The mark of "!=" is '#'. */
+const char *words_read(struct words *words, const char *line);
+
+#endif
