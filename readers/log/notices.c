@@ -121,8 +121,8 @@ enum notice notice_read(const char *line)
 {
     const char *at;
 
-    /* Rows of results end here. */
-    if (!strpbrk(line, "ABCDEFGHIJKLMNOPQRSTUVWXYZlr"))
+    /* Every notice has one of these letters, and most rows of results have none. */
+    if (!strpbrk(line, "ABCDEFGHIJKLMNOPQRSTUVWXYZflr"))
         return NOTICE_NONE;
     for (size_t i = 0; i < COUNT_OF(messages); i++)
         if (strstr(line, messages[i].clue) && pattern_match(messages[i].pattern, line))

@@ -102,27 +102,34 @@ static bool is_in_section(const struct voices *voices, const char *text)
            (voices->follows_heading && holds_only_numbers(text));
 }
 
+static void note_section(struct voices *voices, const struct split_line *split)
+{
+    voices->follows_heading = split->sign == SIGN_HEADING;
+    if (split->sign == SIGN_OPTIONS || split->sign == SIGN_STATISTICS)
+        voices->section = split->sign;
+    else if (split->sign == SIGN_STATISTICS_END || split->sign == SIGN_START ||
+             split->sign == SIGN_LAUNCH ||
+             (split->message && has_tag(voices->simulator, split->message)))
+        voices->section = SIGN_NONE;
+}
+
 struct split_line voices_split(struct voices *voices, const char *line)
 {
-    const char *start = line + strspn(line, " \t"), *text = start;
+    const char *text = line + strspn(line, " \t");
     struct split_line split = {0};
-    const struct known_line *known = identify(voices, text, &split.detail);
-    bool is_simulators = known || is_in_section(voices, text);
+    const struct known_line *known = identify(voices, text, &split.detail), *later;
+    const char *first = known || is_in_section(voices, text) ? line : NULL;
 
-    if (!known || (known->sign == SIGN_NONE && !has_tag(voices->simulator, text))) {
-        const struct known_line *later = identify_any_later(voices, &text, &split.detail);
-
-        known = later ? later : known;
+    /* The simulator leaves lines unfinished too, and an error may follow on the same one. */
+    for (int i = 0; i < MAX_TRIES && (!known || known->sign == SIGN_NONE) &&
+                    (later = identify_any_later(voices, &text, &split.detail));
+         i++) {
+        known = later;
+        first = first ? first : text;
     }
-    if (!is_simulators)
-        split.program_length = known ? (size_t)(text - line) : strlen(line);
+    split.program_length = first ? (size_t)(first - line) : strlen(line);
     split.message = known ? text : NULL;
     split.sign = known ? known->sign : SIGN_NONE;
-    voices->follows_heading = split.sign == SIGN_HEADING;
-    if (split.sign == SIGN_OPTIONS || split.sign == SIGN_STATISTICS)
-        voices->section = split.sign;
-    else if (known && (split.sign != SIGN_NONE || has_tag(voices->simulator, text)) &&
-             split.sign != SIGN_HEADING && split.sign != SIGN_FIGURES)
-        voices->section = SIGN_NONE;
+    note_section(voices, &split);
     return split;
 }

@@ -1,24 +1,22 @@
-"""`simverify log`: how a run ended."""
+"""`simverify log`: how a run ended, from any simulator's log or none."""
+import bz2
 import gzip
-import json
+import io
+import random
+import signal
+import subprocess
+import zipfile
 from pathlib import Path
 
 import pytest
 
 from harness import run, write
-from simulator import (BANNER, DEADLOCK, EXIT_MARKER, LAUNCH, LIMIT, TRACE_LAUNCH, log, statistics,
-                       trace_log)
+from simulator import (BANNER, DEADLOCK, EXIT_MARKER, LAUNCH, LIMIT, TRACE_LAUNCH, classify, log,
+                       statistics, trace_log)
 
-POLYBENCH = "Non-Matching CPU-GPU Outputs Beyond Error Threshold of 0.05 Percent: "
-PASSAGE = 32 << 10
-
-
-def classify(text, *arguments):
-    done = run("log", "--json", "-", *arguments, write("run.log", text))
-    report = json.loads(done.stdout)
-    assert report["version"] == 1
-    assert done.returncode == (report["run"] != "finished") == ("reason" in report)
-    return report
+READ_BYTES = 64 << 10
+SLURM_KILL = "slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2025-01-02T03:04:05 ***\n"
+SEGFAULT = "job.sh: line 4:  812 Segmentation fault      ./app\n"
 
 
 @pytest.mark.parametrize("text, code, state", [
@@ -28,18 +26,16 @@ def classify(text, *arguments):
     (log(DEADLOCK + LIMIT + "FAILED\n"), 137, "deadlock"),
     (log(LIMIT), 1, "stopped-early"),
     (log(LIMIT), 0, "stopped-early"),
-    *[(log(), code, "stopped-early") for code in (124, 130, 137, 143)],
+    (log(SEGFAULT + SLURM_KILL), 139, "stopped-early"),
+    *[(log(SEGFAULT), code, "stopped-early") for code in (124, 130, 137, 143)],
     (BANNER, 137, "stopped-early"),
     *[(log("FAILED\n"), code, "crashed") for code in (1, 134, 139, 255)],
     ("", 1, "crashed"),
     (BANNER + EXIT_MARKER, 0, "crashed"),
-    (BANNER, 0, "crashed"),
+    (BANNER + LAUNCH + SEGFAULT, 0, "crashed"),
     ("", 0, "stopped-early"),
     ("\ufeff \r\n\0\0", 0, "stopped-early"),
     (BANNER + LAUNCH + statistics() + "FAILED\n", 0, "stopped-early"),
-    (log() + BANNER + LAUNCH, 0, "stopped-early"),
-    (trace_log() + BANNER, 0, "stopped-early"),
-    (trace_log() + TRACE_LAUNCH, 0, "stopped-early"),
     (log("no line end"), 0, "finished"),
     (log("FAILED\n"), 0, "self-check-failed"),
 ])
@@ -47,60 +43,122 @@ def test_the_first_rule_that_fits_decides(text, code, state):
     assert classify(text, "--exit-code", code)["run"] == state
 
 
-@pytest.mark.parametrize("success, failure", [
-    ("PASSED", "FAILED"),
-    ("Test PASSED", "Test FAILED"),
-    ("Checking result...PASSED.", "Checking result...FAILED."),
-    ("PASS! vectors are matching!", "FAIL! vectors are NOT matching!"),
-    (POLYBENCH + "0", POLYBENCH + "10"),
-    ("Results are correct!", "WARNING: Produced incorrect results!"),
-    ("PASSED", "dismatch at (3, 4): (o)0.1 (n)0.2"),
-    ("PASSED", "mismatch at 7"),
-    ("PASSED", "Device 0 FAILED"),
-    ("PASSED", "Test FAILED: 3 errors"),
-    ("PASSED", "FAILED: 0 != 42"),
-    ("PASSED", "FAILED: 0 of 512 values match"),
-    ("PASSED", "FAILED: 0.5 is too large"),
+@pytest.mark.parametrize("text, state, place", [
+    (log() + BANNER + LAUNCH, "stopped-early", 2),
+    (BANNER + LAUNCH + log("PASSED\n"), "stopped-early", 1),
+    (log("PASSED\n") + BANNER + EXIT_MARKER, "crashed", 2),
+    (BANNER + EXIT_MARKER + log("PASSED\n"), "crashed", 1),
+    (trace_log() + TRACE_LAUNCH, "stopped-early", 2),
+    (log("FAILED\n") + log("PASSED\n"), "self-check-failed", 1),
+    (log("FAILED\n") + log(DEADLOCK), "deadlock", 2),
 ])
-def test_self_checks(success, failure):
-    for text in (log(success + "\n"), log(success + "\n").replace("\n", "\r\n"), success):
-        report = classify(text)
-        assert (report["run"], report["self_check_passed"]) == ("finished", True)
-    report = classify(log(f"{failure}\n{success}\n"))
-    assert (report["run"], report["self_check_passed"]) == ("self-check-failed", False)
-    assert failure in report["reason"]
+def test_a_failure_in_any_run_fails(text, state, place):
+    report = classify(text)
+    assert report["run"] == state and f"run {place} of 2" in report["reason"]
 
 
-@pytest.mark.parametrize("line", [
-    "NOT PASSED", "BYPASSED", "/runs/PASSED", "kernel_name = mark_FAILED", "tests: 0 FAILED",
-    "cudaMalloc failed once; retrying", "no mismatch at all", POLYBENCH,
-    "3 PASSED, 0 FAILED", "0 FAILED", "PASSED: 3, FAILED: 0, SKIPPED: 1",
-    "12 PASSED / 0 FAILED", "12 PASSED and 0 FAILED", "12 tests 0 FAILED", "FAILED: 0 SKIPPED: 1",
+def test_an_earlier_run_does_not_vouch_for_a_later_one():
+    for earlier in (log("PASSED\n"), "PASSED\n"):
+        for options in ([], ["--success", "^PASSED"]):
+            assert not classify(earlier + log(), *options)["self_check_passed"]
+    assert classify(log() + log("PASSED\n"))["self_check_passed"]
+    errors = write("err", "PASSED\n")
+    assert classify(log(), "--stderr", errors)["self_check_passed"]
+    assert not classify(log() + log(), "--stderr", errors)["self_check_passed"]
+    assert "cycles" not in classify(log() + BANNER + LAUNCH + EXIT_MARKER)
+
+
+@pytest.mark.parametrize("line, state", [
+    (SLURM_KILL, "stopped-early"),
+    ("0.25 0.5" + SLURM_KILL, "stopped-early"),
+    ("[2025-01-02T03:04:05] error: Detected 1 oom_kill event in StepId=7.batch.", "stopped-early"),
+    ("slurmstepd: error: Detected 2 oom-kill event(s) in step 7.0", "stopped-early"),
+    ("srun: error: n1: task 0: Killed", "stopped-early"),
+    ("=>> PBS: job killed: mem 9kb exceeded limit 8kb", "stopped-early"),
+    ("TERM_RUNLIMIT: job killed after reaching LSF run time limit.", "stopped-early"),
+    ("Sorting...Killed", "stopped-early"),
+    ("srun: error: n1: task 0: Segmentation fault", "crashed"),
+    ("srun: error: n1: task 0: Exited with exit code 3", "crashed"),
+    ("Aborted (core dumped)", "crashed"),
+    ("make: *** [Makefile:9: run] Error 134", "crashed"),
+    ("app: a.cu:9: int main(): Assertion `n > 0' failed.", "crashed"),
+    ("terminate called after throwing an instance of 'std::bad_alloc'", "crashed"),
+    ("*** stack smashing detected ***: terminated", "crashed"),
+    ("./app: error while loading shared libraries: libcudart.so.12: cannot open", "crashed"),
+    ("CUDA: an illegal memory access was encountered", "crashed"),
+    ("Status: Terminated", "finished"),
+    ("Killed 3 idle workers", "finished"),
+    ("12 Aborted     30 Committed", "finished"),
+    ("Floating point exceptions are masked", "finished"),
+    ("job.sh: line 2: module: command not found", "finished"),
+    ("/home/me/.bashrc: line 9: /opt/env: No such file or directory", "finished"),
+    ("srun: job 7 queued and waiting for resources", "finished"),
 ])
-def test_lookalikes_are_neither_success_nor_failure(line):
-    report = classify(log(line + "\n"))
-    assert (report["run"], report["self_check_passed"]) == ("finished", False)
+def test_notices_count_on_any_machine_and_in_any_stream(line, state):
+    assert classify(f"PASSED\n{line}\n")["run"] == state
+    assert classify(log("PASSED\n"), "--stderr", write("err", line))["run"] == state
 
 
-def test_colours_hide_nothing():
-    assert classify(log("\x1b[32mPASSED\x1b[0m\n"))["self_check_passed"]
-    for reset in ("\x1b[0m", "\x1b(B\x1b[m", "\x1b[m\x1b[K"):
-        assert classify(log(f"PASSED\n\x1b[1;31mFAILED{reset}\n"))["run"] == "self-check-failed"
+@pytest.mark.parametrize("shell", ["bash", "sh"])
+@pytest.mark.parametrize("command, state", [
+    *[(f"{pipe}sh -c 'kill -{number} $$'", state) for pipe in ("", "true | ") for number, state in (
+        (int(signal.SIGSEGV), "crashed"), (int(signal.SIGABRT), "crashed"),
+        (int(signal.SIGFPE), "crashed"), (int(signal.SIGKILL), "stopped-early"),
+        (int(signal.SIGTERM), "stopped-early"))],
+    ("./absent", "crashed"),
+    ("./job", "crashed"),
+])
+def test_what_a_real_shell_says_behind_tee(shell, command, state):
+    write("job", f"ulimit -c 0\necho PASSED\n{command}\necho done\n")
+    printed = subprocess.run(f"{shell} job 2>&1 | tee copy", shell=True, check=True,
+                             capture_output=True, env={"PATH": "/usr/bin:/bin"}).stdout
+    assert classify(printed, "--exit-code", 0)["run"] == state
 
 
-def test_standard_error_is_evidence_but_not_a_fault():
+def test_other_streams_are_evidence_but_not_a_fault():
     assert classify(log(), "--stderr", write("err", "read 256 points\n"))["run"] == "finished"
     report = classify(log(), "--stderr", write("err", "mismatch at (1, 2)\n"))
-    assert report["run"] == "self-check-failed"
+    assert (report["run"], report["evidence"]) == ("self-check-failed", "mismatch at (1, 2)")
     assert report["tail"].endswith(EXIT_MARKER + "[standard error]\nmismatch at (1, 2)\n")
+    for streams in (["err", write("quiet", "")], ["quiet", "err"]):
+        options = [word for stream in streams for word in ("--stderr", stream)]
+        assert classify(log(), *options)["run"] == "self-check-failed"
+    report = classify("PASSED\n", "--stderr", write("printed", log()))
+    assert report["self_check_passed"] and report["kernels"] == 1
 
 
 def test_own_expressions():
-    options = "--success", "^All [0-9]+ agree$", "--failure", ".*differs"
+    options = "--success", "^All [0-9]+ agree$", "--failure", ".*drifts", "--failure", "^NaN$"
     assert classify(log("All 5 agree\r\n"), *options)["self_check_passed"]
-    assert not classify(log("PASSED\nNot All 5 agree\n"), *options)["self_check_passed"]
-    for failure in ("row 3 differs\n", "FAILED\n"):
-        assert classify(log(failure + "All 5 agree\n"), *options)["run"] == "self-check-failed"
+    assert not classify(log("PASSED\nHardly All 5 agree\n"), *options)["self_check_passed"]
+    for failure in ("row 3 drifts\n", "NaN\n", "NaN", "FAILED\n"):
+        assert classify(log("All 5 agree\n" + failure), *options)["run"] == "self-check-failed"
+
+
+def test_a_line_can_be_declared_harmless():
+    options = "--not-failure", "^Trial [0-9]+ failed$"
+    assert classify("Trial 3 failed\n")["run"] == "self-check-failed"
+    assert classify("Trial 3 failed\n", *options)["run"] == "finished"
+    assert classify("Trial 3 failed\nFAILED\n", *options)["run"] == "self-check-failed"
+    assert classify(log(DEADLOCK), "--not-failure", "deadlock")["run"] == "deadlock"
+
+
+@pytest.mark.parametrize("expression, matched, missed", [
+    (r"n = \d+$", "n = 12", "n = d"),
+    (r"^[\d.]+\s\w+\tx", "1.5 a_b\tx", "d a_b\tx"),
+    (r"^\D\S\W$", "ab!", "1b!"),
+    (r"\bodd\b", "an odd one", "oddly"),
+    ("n = [1-9]\n", "n = 1", "n = 0"),
+    ("^a|b$", "a then c", "c then a b c"),
+    ("a)b", "a)b", "ab"),
+    ("[])]x", ")x", "x"),
+    (r"it\'s", "it's so", "its"),
+    ("^SUM: odd$", "\x1b[1;31mSUM\x1b(B\x1b[m: odd\x1b[K", "SUM:  odd"),
+    ("^begin .* end$", "begin " + "1 " * READ_BYTES + "end", "1 " * READ_BYTES + "end"),
+], ids=lambda text: text[:20])
+def test_an_expression_means_what_it_seems_to(expression, matched, missed):
+    assert classify(matched + "\n", "--failure", expression)["run"] == "self-check-failed"
+    assert classify(missed + "\n", "--failure", expression)["run"] == "finished"
 
 
 def test_statistics_are_the_last_whole_ones():
@@ -113,22 +171,49 @@ def test_statistics_are_the_last_whole_ones():
 
 @pytest.mark.parametrize("filler", ["x", "\0", "x\n"])
 def test_a_line_is_seen_once_wherever_a_read_ends(filler):
-    for edge in (PASSAGE - 512, PASSAGE):
-        for length in range(edge - 36, edge + 2, 4):
-            report = classify((filler * length)[:length] + LAUNCH.strip() + "x" * 70000
-                              + EXIT_MARKER)
-            assert (report["run"], report["kernels"]) == ("finished", 1)
+    for length in range(READ_BYTES - 36, READ_BYTES + 2, 4):
+        report = classify((filler * length)[:length] + LAUNCH + "x" * 70000 + EXIT_MARKER)
+        assert (report["run"], report["kernels"]) == ("finished", 1)
+
+
+def test_a_line_past_the_limit_is_read_in_pieces_but_not_by_an_expression():
+    assert classify("1.5 " * (5 << 20) + "FAILED\n")["run"] == "self-check-failed"
+    done = run("log", "--failure", "odd", "run.log")
+    assert done.returncode == 2 and "16 MiB" in done.stderr
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, lambda data: bz2.compress(data, 1)])
+def test_a_compressed_log_is_read(pack):
+    assert classify(pack(log(DEADLOCK).encode()))["run"] == "deadlock"
+
+
+def test_stray_bytes_and_holes_are_still_text():
+    text = b"\0" * 9000 + b"caf\xe9 \x01\x02\n" + log("FAILED\n").encode()
+    assert classify(text)["run"] == "self-check-failed"
+
+
+def zipped(text):
+    with zipfile.ZipFile(stored := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("run.log", text)
+    return stored.getvalue()
 
 
 @pytest.mark.parametrize("content, arguments, message", [
-    (gzip.compress(log(DEADLOCK).encode(), mtime=0), [], "gzip"),
-    (log(DEADLOCK).encode("utf-16"), [], "UTF-16"),
+    *[(log(DEADLOCK).encode(name), [], "UTF-16") for name in ("utf-16", "utf-16-le", "utf-16-be")],
+    ("FAILED\n".encode("utf-32-le"), [], "plain text"),
+    (b"fine\n" * 30000 + log(DEADLOCK).encode("utf-16-le"), [], "plain text"),
+    (random.Random(1).randbytes(5000), [], "binary data"),
+    (zipped(log(DEADLOCK)), [], "zip"),
     (log(), ["--stderr", "absent"], "absent: the file is missing"),
     (log(), ["--exit-code", "-9"], "0 to 255"),
     (log(), ["--success", "x*"], "empty line"),
-    (log(), ["--failure", "("], "bad regular expression"),
+    (log(), ["--not-failure", "x|"], "empty line"),
+    *[(log(), ["--failure", text], "bad regular expression")
+      for text in ("(", "[a", r"\x41", r"(a)\1", "a\\", r"[\D]", "(a{999}){999}")],
+    (log(), ["--failure", "(?i)odd"], "(? are not supported"),
+    (log(), ["--failure", "one\ntwo"], "line break"),
     (log(), ["--json", "./run.log"], "would replace"),
-])
+], ids=lambda value: "" if len(value) > 30 else None)
 def test_errors(content, arguments, message):
     before = write("run.log", content).read_bytes()
     done = run("log", *arguments, "run.log")
@@ -137,6 +222,6 @@ def test_errors(content, arguments, message):
 
 
 def test_the_text_shows_the_end_of_a_bad_run_safely():
-    done = run("log", write("run.log", BANNER + LAUNCH + "\x1b[2Jlast words\n"))
+    done = run("log", write("run.log", BANNER + LAUNCH + "\x1b]0;title\alast words\n"))
     assert done.stdout.startswith("stopped-early: run.log")
     assert "last words" in done.stdout and "\x1b" not in done.stdout

@@ -1,4 +1,7 @@
 """Logs shaped like GPGPU-Sim's, with the words that mislead a careless search."""
+import json
+
+from harness import run, write
 
 BANNER = """
         *** GPGPU-Sim Simulator Version 4.2.0  [build test] ***
@@ -28,3 +31,12 @@ def log(printed="", before="", cycles=5000):
 def trace_log():
     return (BANNER + TRACE_LAUNCH + statistics()
             + "GPGPU-Sim: *** simulation thread exiting ***\n" + EXIT_MARKER)
+
+
+def classify(text, *arguments):
+    """The report of `simverify log` on a log with this content."""
+    done = run("log", "--json", "-", *arguments, write("run.log", text))
+    report = json.loads(done.stdout)
+    assert report["version"] == 1
+    assert done.returncode == (report["run"] != "finished") == ("reason" in report)
+    return report
