@@ -50,11 +50,13 @@ FUZZ_BUILD := $(abspath $(BUILD))/fuzz
 .PHONY: fuzz fuzz-program coverage
 
 # `make -j2 fuzz` runs two targets at a time. An input that fails is saved in build/fuzz/.
+# A zstd stream may ask for a window of 2 GiB, which is just over the fuzzer's own limit.
 fuzz: $(FUZZ_TARGETS:%=fuzz-run-%)
 
 fuzz-run-%: fuzz-program
 	@scratch=$$(mktemp -d -p /dev/shm) && cd $$scratch && trap 'rm -rf $$scratch' EXIT && \
 		FUZZ_TARGET=$* $(FUZZ_BUILD)/fuzzer $(FUZZ_BUILD)/corpus/$* -max_len=8192 -timeout=10 \
+		-malloc_limit_mb=2100 \
 		-max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(FUZZ_BUILD)/$*- 2>$(FUZZ_BUILD)/$*.log || \
 		{ tail -n 60 $(FUZZ_BUILD)/$*.log; exit 1; }
 	@echo "$*: $$(tail -n 1 $(FUZZ_BUILD)/$*.log)"

@@ -160,7 +160,7 @@ static bool take_view(const struct pickled *offset, const struct pickled *sizes,
 /* PyTorch negates and conjugates lazily, and saves the bits that say so. */
 static bool take_metadata(const struct pickled *metadata, struct tensor *tensor)
 {
-    if (metadata->kind != PICKLED_DICT)
+    if (metadata->kind != PICKLED_DICT || metadata->count > 4)
         return metadata->kind == PICKLED_NONE;
     for (size_t i = 0; i < metadata->count; i += 2) {
         const struct pickled *key = metadata->items[i], *value = metadata->items[i + 1];

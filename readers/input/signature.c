@@ -79,14 +79,6 @@ bool input_is_text(const struct input *input)
     return true;
 }
 
-bool input_is_mostly_text(const struct input *input)
-{
-    struct head head;
-
-    read_head(input, &head);
-    return 10 * (count_controls(head.bytes, head.size) + count_strays(&head)) <= head.size;
-}
-
 /* Raw numbers begin with gzip's three bytes now and then, so the flags must be gzip's too. */
 static bool is_gzip(const struct head *head)
 {

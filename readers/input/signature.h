@@ -19,7 +19,4 @@ const struct signature *input_signature(const struct input *input);
 /* Whether it holds no control bytes but a terminal's, and begins as UTF-8 or nearly so. */
 bool input_is_text(const struct input *input);
 
-/* For a log, which may hold stray bytes: whether under a tenth of its first 4 KiB are. */
-bool input_is_mostly_text(const struct input *input);
-
 #endif
