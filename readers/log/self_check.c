@@ -125,7 +125,8 @@ static bool is_count(const struct word *number, const struct word *word)
         (word[1].meaning && word[1].is_plural && !word[1].mark))
         return true;
     return number->mark && (number + 1 < word || is(before, "skipped") ||
-                            (word[1].meaning == WORD_NUMBER && word[2].meaning == WORD_PASSED));
+                            (word[1].meaning == WORD_NUMBER &&
+                             (word[2].meaning == WORD_PASSED || is(word + 2, "skipped"))));
 }
 
 static enum count count_of(const struct word *word)
@@ -168,6 +169,11 @@ static bool shouts_pass(const struct words *line)
     return last->meaning == WORD_PASSED && last->is_capitals && last->mark;
 }
 
+static bool is_discovery(const struct word *word)
+{
+    return is(word, "found") || is(word, "detected") || strncmp(word->text, "occur", 5) == 0;
+}
+
 /* "Total errors = 0" is a success, but "ECC errors = 0" is about something else. */
 static enum self_check read_errors(const struct words *line, const struct word *word)
 {
@@ -179,10 +185,8 @@ static enum self_check read_errors(const struct words *line, const struct word *
     if (count == COUNT_ZERO || (count == COUNT_ABSENT && is_denied(word)))
         return (line->meanings & WORD_CHECK) || !(line->meanings & ~plain) ? SELF_CHECK_PASSED
                                                                            : SELF_CHECK_SILENT;
-    if (count == COUNT_ABSENT && !follows_as(word + 1, WORD_TALLY) && !is(word - 1, "with"))
-        return SELF_CHECK_SILENT;
-    if (count == COUNT_ABSENT &&
-        (is(word + 1, "of") || is(word - 1, "of") || is(word + 1, "and") || is(word + 1, "are")))
+    if (count == COUNT_ABSENT && !is_discovery(word + 1) && !is_discovery(word - 1) &&
+        !is(word - 1, "with") && !(is(word + 1, "were") && is_discovery(word + 2)))
         return SELF_CHECK_SILENT;
     /* A program that allows a few errors has the last word. */
     return shouts_pass(line) ? SELF_CHECK_SILENT : SELF_CHECK_FAILED;
@@ -199,7 +203,8 @@ static bool reports_failure(const struct word *word)
     if (is_measured(word))
         return false;
     return word->meaning == WORD_WRONG || word[1].mark || comes_after(word, WORD_CHECK) ||
-           (word[1].meaning & (WORD_PLACE | WORD_NUMBER)) || is(word + 1, "in");
+           (word[1].meaning & (WORD_PLACE | WORD_NUMBER)) || is(word + 1, "in") ||
+           is(word + 1, "on") || is_discovery(word + 1);
 }
 
 /* "ERROR: sums differ" and "Error at 3" complain. "Error: 0.01" and "Error bound: 2" measure. */
@@ -212,13 +217,22 @@ static bool reports_error(const struct words *line, const struct word *word)
         return false;
     if (is(word - 1, "returned"))
         return !next->is_zero;
+    if (is_discovery(next))
+        return true;
+    if (comes_after(word, WORD_RUNTIME))
+        return (names_place || is(next, "on") || has_mark(next, ":(") || next->is_integer) &&
+               !next->is_zero && !strstr(next->text, "success");
     if (!leads && !comes_after(word, WORD_CHECK))
         return false;
     if (names_place)
         return next->mark == '@' || next[1].is_integer || next[1].meaning == WORD_PLACE ||
                (line->meanings & (WORD_EXPECTED | WORD_DIFFERS));
     if (next->meaning == WORD_NUMBER)
-        return next->is_integer && (line->meanings & WORD_EXPECTED);
+        return next->is_integer &&
+               ((line->meanings & WORD_EXPECTED) ||
+                (leads && word->is_capitals && !next->is_zero && !next[1].is_zero));
+    if (is(next, "validating") || is(next, "verifying"))
+        return true;
     if (!next->meaning)
         return !leads || word->is_capitals;
     return leads && is(word, "error") && has_mark(next, ":!,-") && !is(next, "nan") &&
@@ -254,18 +268,22 @@ static bool is_short_of_all(const struct word *word)
 static bool reports_success(const struct words *line, const struct word *word)
 {
     bool is_verdict = word->is_capitals && strncmp(word->text, "pass", 4) == 0;
-    bool is_alone = !(line->meanings & ~(unsigned)(WORD_PASSED | WORD_NUMBER)) ||
+    const unsigned tally = WORD_PASSED | WORD_FAILED | WORD_NUMBER;
+    bool is_alone = line->meanings == WORD_PASSED ||
+                    (is(word, "passed") && line->meanings == tally) ||
                     (word == line->items && word[1].mark) ||
                     (word->mark == ':' && word[-1].is_integer && strchr(word[-2].text, '/'));
 
     if ((line->meanings & (WORD_MAYBE | WORD_SETUP | WORD_NOT)) || is_denied(word) ||
         comes_after(word, WORD_MEASURE) || count_of(word) == COUNT_ZERO || word[1].mark == '?')
         return false;
-    if (word[1].meaning == WORD_NUMBER)
+    if (word[1].meaning == WORD_NUMBER && !has_mark(word + 1, ",;/(|"))
         return is_verdict && is(word, "passed") && !word[1].is_zero;
     if (is_verdict)
-        return word[1].mark || is(word, "passed") || is(word + 1, "for");
-    if (!word[1].mark && !(word->meaning == WORD_MATCH && word[1].meaning == WORD_EXPECTED))
+        return word[1].mark || is(word, "passed") || is(word + 1, "for") || word->mark == ':';
+    if (word->meaning == WORD_MATCH && (word[1].meaning == WORD_EXPECTED || is(word + 1, "cpu")))
+        return word[-1].meaning == WORD_CHECK;
+    if (!word[1].mark)
         return false;
     if (is(word - 1, "returned"))
         return is(word - 2, "completed");
@@ -310,7 +328,10 @@ static enum self_check read_word(const struct words *line, const struct word *wo
             return SELF_CHECK_PASSED;
         break;
     default:
-        return SELF_CHECK_SILENT;
+        fails = ((is(word, "correctly") || is(word, "properly")) && (line->meanings & WORD_NOT) &&
+                 !(line->meanings & WORD_SETUP)) ||
+                (is(word, "within") && comes_after(word, WORD_NOT) && count_of(word) != COUNT_ZERO);
+        break;
     }
     return fails && !is_excused(line, word) ? SELF_CHECK_FAILED : SELF_CHECK_SILENT;
 }
@@ -338,6 +359,9 @@ static bool may_hold_verdict(const char *line)
         case PAIR('i', 'c'): /* identical */
         case PAIR('s', 'c'): /* miscompare */
         case PAIR('l', 'd'): /* golden */
+        case PAIR('n', 'c'): /* tolerance */
+        case PAIR('r', 'l'): /* properly */
+        case PAIR('h', 'i'): /* within */
         case PAIR('!', '='):
             return true;
         default:

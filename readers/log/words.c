@@ -13,8 +13,10 @@ static const struct {
 } vocabulary[] = {
     {WORD_FAILED, " failed unsuccessful "},
     {WORD_FAILURE, " fail fails failure failing "},
-    {WORD_WRONG, " incorrect wrong mismatch dismatch missmatch mismatched mismatching miscompare "},
-    {WORD_ERRORS, " errors failures mismatches miscompares nerrors numerrors errorcount "},
+    {WORD_WRONG, " incorrect wrong mismatch dismatch missmatch mismatched mismatching miscompare "
+                 " discrepancy "},
+    {WORD_ERRORS, " errors failures mismatches miscompares discrepancies "
+                  " nerrors numerrors errorcount "},
     {WORD_ERROR, " error err "},
     {WORD_DIFFERS, " differ differs different invalid "},
     {WORD_PASSED, " pass passed passsed success successful succeeded ok correct verified valid "},
@@ -35,6 +37,7 @@ static const struct {
                  "ignoring fallback falling instead skipping gap indicates means "},
     {WORD_SETUP, " read reading load loading loaded write writing written saving saved open "
                  "opening init initializing initialization setup creating allocating "},
+    {WORD_RUNTIME, " cuda opencl hip cublas cufft cusparse cudnn "},
     {WORD_WORK, " allocate launch copy execute run synchronize build compile "},
 };
 
@@ -146,6 +149,12 @@ static bool join(struct word *before, const struct word *word)
 {
     bool is_count = strcmp(word->text, "count") == 0 || strcmp(word->text, "cnt") == 0;
 
+    if (strcmp(word->text, "tolerance") == 0 && !word->mark &&
+        (strncmp(before->text, "exceed", 6) == 0 || strcmp(before->text, "outside") == 0 ||
+         (strcmp(before->text, "of") == 0 && strcmp(before[-1].text, "out") == 0))) {
+        before->meaning = WORD_WRONG;
+        return true;
+    }
     if ((is_count && !word->mark && (before->meaning & (WORD_ERROR | WORD_FAILURE | WORD_WRONG))) ||
         (strcmp(before->text, "non") == 0 && strcmp(word->text, "matching") == 0)) {
         before->meaning = WORD_ERRORS;

@@ -26,7 +26,8 @@ enum meaning {
     WORD_MEASURE = 1 << 16, /* Makes its neighbour a quantity or a setting. */
     WORD_MAYBE = 1 << 17,   /* The line speaks of what could happen, or of what was got over. */
     WORD_SETUP = 1 << 18,   /* Work whose success says nothing about a result. */
-    WORD_WORK = 1 << 19     /* Work without which there is no result. */
+    WORD_WORK = 1 << 19,    /* Work without which there is no result. */
+    WORD_RUNTIME = 1 << 20  /* A library whose errors are never a measure. */
 };
 
 enum {

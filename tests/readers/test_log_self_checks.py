@@ -1,0 +1,189 @@
+"""A program's verdict on itself, in the many ways that programs word it."""
+import pytest
+
+from simulator import classify, log
+
+POLYBENCH = "Non-Matching CPU-GPU Outputs Beyond Error Threshold of 0.05 Percent: "
+
+FAILURES = f"""\
+FAILED
+Checking result...FAILED.
+sum: FAIL
+[  FAILED  ] 2 tests, listed below:
+--FAILED-- (7 wrong)
+status=FAILED
+TEST_FAILED
+scan failed
+The check fails at 17
+Failure on rank 2
+Device 0 FAILED
+Device: 0 FAILED
+Test 0/12 FAILED
+0: FAILED
+[0] FAILED
+launch 4, 0 FAILED
+Device 0 FAILED, device 1 PASSED
+FAILED: 0 != 42
+FAILED: 0 of 512 values match
+FAILED: 0/64 correct
+FAILED: 0 (expected 9)
+FAILED: 0.5 is too large
+FAILED at index: 0
+11 PASSED, 1 FAILED
+Passed: 0 Failed: 3
+Passed 0 Failed 3
+Tests failed: 2
+3/5 tests passed
+0 of 5 passed
+Found 7 errors
+Found 1 error(s)
+Device 0 errors: 3
+num_errors = 10
+error count: 2
+Mismatch count = 2
+Errors were found
+Finished with errors
+========= ERROR SUMMARY: 2 errors
+{POLYBENCH}10
+dismatch at (0, 0): (o)0.1 (n)0.2
+mismatch at 0
+mismatch 0 5 6
+The sums do not match
+Results differ
+Result is wrong
+NOT PASSED
+Test did not pass
+WARNING: the results are incorrect
+Difference exceeds tolerance
+Result is not within tolerance
+The keys are not sorted properly
+Error at 12: 0.5 vs 0.7
+*** error: [0] expected=1, actual=2
+ERROR: two neighbours have one colour
+CUDA error: out of memory
+Failed to allocate the grid
+Failed to verify
+cell 3: expected 4, got 5
+cell 3: 4 != 5
+No match in the table: FAILED
+{"7 " * 200}FAILED
+{"word " * 200}FAILED""".split("\n")
+
+SUCCESSES = f"""\
+PASSED
+Checking result...PASSED.
+Test passed
+[  PASSED  ] 4 tests.
+Device 0 PASSED
+scan: PASS (0.2 ms)
+Verification successful!
+Results match
+The result matches reference values
+OK
+2025/01/02 03:04:05 /src/fir/fir.go:88: Passed!
+3 PASSED, 0 FAILED
+PASSED: 3, FAILED: 0, SKIPPED: 1
+12 PASSED / 0 FAILED
+12 PASSED and 0 FAILED
+100% tests passed, 0 tests failed out of 12
+5/5 tests passed
+Total errors: 0
+No errors found
+{POLYBENCH}0
+Found 2 errors in 9000 places (PASS)""".split("\n")
+
+NEITHER = f"""\
+BYPASSED
+/runs/PASSED
+0 PASSED
+[  PASSED  ] 0 tests.
+PASS 2
+Pass 2:
+FORWARD PASS
+Time passed: 3
+Loading the test image... OK
+cudaMalloc returned success
+Device is ok
+Results not verified
+Prints PASSED if the sums agree
+kernel_name = mark_FAILED
+Writing failed.txt
+logs/FAILED/run.txt
+Result (PASS/FAIL) follows
+0 FAILED
+tests: 0 FAILED
+0 tests FAILED
+0 of 12 FAILED
+0 out of 12 tests failed
+0/12 FAILED
+12 tests 0 FAILED
+gemm: 0 failed, 2 skipped
+FAILED: 0 SKIPPED: 1
+Failed tests: 0
+Number of incorrect values: 0
+Values outside tolerance: 0
+FAILED: none
+No test failed
+None of the tests failed
+no mismatch at all
+cudaMalloc failed once; retrying
+Failed to open display
+perl: warning: Setting locale failed.
+The launch failed as expected
+failure rate = 0.25
+cache_reservation_fails = 12
+match = 2, mismatch = -1
+Mismatch penalty: 4
+ECC errors: 0
+Max errors: 5
+Checking for errors...
+Error: 0.0001
+Error: 1e-07
+Error = 3
+Max error: 2
+Error at iteration 3: 0.01
+Error bound: 3
+Error correction: enabled
+Validation error: 0.03
+total_error = 7
+CUDA error: no error
+CUDA error: cudaSuccess
+Expected: 224.32 Actual: 224.33
+expected 3, got 3
+98/100 correct
+No match found
+Using different seeds for each test
+{POLYBENCH}""".split("\n")
+
+
+def read(line):
+    report = classify(log(line + "\n"))
+    return report["run"], report["self_check_passed"]
+
+
+def misread(lines, expected):
+    return [line for line in lines if read(line) != expected]
+
+
+def test_failures_outweigh_a_success():
+    assert not misread([f"{line}\nPASSED" for line in FAILURES], ("self-check-failed", False))
+
+
+def test_successes():
+    assert not misread(SUCCESSES, ("finished", True))
+
+
+def test_lookalikes_are_neither():
+    assert not misread(NEITHER, ("finished", False))
+
+
+@pytest.mark.parametrize("reset", ["\x1b[0m", "\x1b(B\x1b[m", "\x1b[m\x1b[K"])
+def test_colours_and_line_ends_hide_nothing(reset):
+    assert read(f"\x1b[32mPASSED{reset}\r") == ("finished", True)
+    assert read(f"PASSED\r\x1b[1;31mFAILED{reset}") == ("self-check-failed", False)
+
+
+def test_a_line_left_unfinished_before_the_simulators_counts():
+    assert classify(log("FAILED"))["run"] == "self-check-failed"
+    assert classify(log("PASSED"))["self_check_passed"]
+    assert classify(log("sum ok"), "--success", "^sum ok$")["self_check_passed"]
