@@ -1,6 +1,6 @@
 /* The public functions that compare. */
 #include "compare/compare.h"
-#include "compare/model/memory.h"
+#include "compare/model/source.h"
 #include "library/call.h"
 #include "readers/reader.h"
 

@@ -7,7 +7,6 @@
 
 #include "compare/diagnosis/map.h"
 #include "compare/model/mix.h"
-#include "compare/model/store.h"
 #include "compare/model/value.h"
 
 enum {

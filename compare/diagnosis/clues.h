@@ -45,6 +45,9 @@ struct clues {
 enum status clues_gather(struct clues *clues, struct error_map *map);
 void clues_release(struct clues *clues);
 
+/* Fills in the histogram and, after the one that is there, the worst values. For numbers only. */
+void sizes_describe(struct clues *clues, struct diagnosis *diagnosis);
+
 /* Reads both sides at one index. Returns false if that fails. */
 bool clues_read(struct clues *clues, uint64_t index, struct sample *sample);
 

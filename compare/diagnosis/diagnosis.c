@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "compare/diagnosis/patterns.h"
-#include "compare/diagnosis/sizes.h"
 
 #define STATE(diagnosis, ...) append((diagnosis)->evidence, EVIDENCE_SIZE, __VA_ARGS__)
 

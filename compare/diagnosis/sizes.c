@@ -1,5 +1,4 @@
-#include "compare/diagnosis/sizes.h"
-
+/* How large the errors are. */
 #include "compare/diagnosis/patterns.h"
 
 enum {

@@ -20,6 +20,22 @@ void *source_new(size_t size, const struct source_ops *ops, const char *path)
     return source;
 }
 
+static enum status read_memory(struct source *source, const struct field *field, uint64_t first,
+                               size_t count, void *values, struct cursor *cursor,
+                               struct error *error)
+{
+    (void)source, (void)cursor, (void)error;
+    memcpy(values, dtype_at(field->type, field->detail, first), count * dtypes[field->type].size);
+    return STATUS_OK;
+}
+
+struct source *memory_source_new(const char *label)
+{
+    static const struct source_ops ops = {.read_range = read_memory};
+
+    return source_new(sizeof(struct source), &ops, label);
+}
+
 void source_close(struct source *source)
 {
     if (!source)

@@ -123,6 +123,9 @@ struct view {
 void *source_new(size_t size, const struct source_ops *ops, const char *path);
 void source_close(struct source *source); /* Accepts NULL. */
 
+/* A source over the caller's buffers. Each field's `detail` points to its values. */
+struct source *memory_source_new(const char *label);
+
 /* Appends `field`, with copies of its name and dimensions. Earlier fields may move. */
 enum status source_add_field(struct source *source, const struct field *field, struct error *error);
 

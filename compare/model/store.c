@@ -1,5 +1,4 @@
-#include "compare/model/store.h"
-
+/* Numbers into their stored types, for code that works out new ones. */
 #include <math.h>
 #include <stdint.h>
 #include <string.h>

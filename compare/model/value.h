@@ -1,4 +1,5 @@
-/* One value of any type: loading it without loss, counting steps to another, and spelling it. */
+/* One value of any type: loading it without loss, storing it, counting steps to another, and
+ * spelling it. */
 #ifndef COMPARE_MODEL_VALUE_H
 #define COMPARE_MODEL_VALUE_H
 
@@ -30,6 +31,9 @@ struct number_pair {
 /* The numbers at one position of two arrays. */
 struct number_pair load_number_pair(enum dtype golden_type, const void *golden,
                                     enum dtype actual_type, const void *actual, size_t at);
+
+/* Writes the nearest value of a binary type or long double. Integers saturate, and NaN is 0. */
+void store_number(enum dtype type, long double number, void *value);
 
 /* A NaN's sign and payload, aligned at the top so that widths compare. */
 uint64_t value_nan_bits(enum dtype type, const void *value);

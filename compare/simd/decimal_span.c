@@ -1,4 +1,4 @@
-#include "compare/simd/decimal_span.h"
+#include "compare/simd/span.h"
 
 #include <float.h>
 #include <math.h>

@@ -4,8 +4,6 @@
 #include <stdalign.h>
 #include <string.h>
 
-#include "compare/simd/decimal_span.h"
-
 struct span_buffers {
     alignas(64) uint64_t padded[SPAN], wide[SPAN];
 };

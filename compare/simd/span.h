@@ -34,4 +34,9 @@ struct screener screener_for(const struct judge *judge, const struct simd *simd)
 bool span_screen(struct screener *screener, const void *golden, const void *actual, size_t count,
                  struct span_result *result, uint8_t *wrong);
 
+/* What span_screen does for two spans of printed numbers. */
+bool decimal_span_screen(const struct judge *judge, const struct decimal *golden,
+                         const struct decimal *actual, size_t count, struct span_result *result,
+                         uint8_t *wrong);
+
 #endif

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "compare/diagnosis/grid.h"
-#include "compare/model/store.h"
 #include "compare/model/value.h"
 #include "compare/tuning/row_numbers.h"
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compare/model/memory.h"
+#include "compare/model/source.h"
 #include "compare/model/value.h"
 #include "compare/scan/pair.h"
 #include "compare/simd/simd.h"
