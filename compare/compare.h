@@ -1,4 +1,16 @@
-/* Compares two sources, field by field, and gives the verdict. */
+/*
+ * The core: gives the verdict on an output against its golden. Start reading here.
+ *
+ * compare_sources takes two sources (model/source.h) and what the user asked for (rule/policy.h).
+ * It pairs their fields (match.h), streams each pair through the rule (scan/pair.h), and shows each
+ * field's result to an observer, which may have it diagnosed (diagnosis/diagnosis.h). Nothing under
+ * compare/ prints, exits or knows a file format.
+ *
+ *     struct engine engine = engine_default();
+ *     struct file_result result;
+ *
+ *     compare_sources(golden, output, &(struct policy){0}, &engine, NULL, &result);
+ */
 #ifndef COMPARE_COMPARE_H
 #define COMPARE_COMPARE_H
 

@@ -10,10 +10,10 @@
 #include "compare/model/value.h"
 
 enum {
-    WRONG_SAMPLES = 8192,
-    ANY_SAMPLES = 2048,
-    PIECE = 8192, /* Values marked at a time. */
-    FLOAT_DIGITS = 9
+    WRONG_SAMPLES = 8192, /* Chosen: eight for each position of the longest tile that is sought. */
+    ANY_SAMPLES = 2048,   /* Chosen: tells how common a value is, down to about 1 in 2,000. */
+    PIECE = 8192,         /* Values marked at a time. */
+    FLOAT_DIGITS = 9      /* The most that a float32 needs. */
 };
 
 union number {

@@ -6,6 +6,11 @@
 
 #define STATE(diagnosis, ...) append((diagnosis)->evidence, EVIDENCE_SIZE, __VA_ARGS__)
 
+/* These only choose the wording where no pattern fits. */
+static const long double SMALL_RELATIVE_ERROR = 0.01L; /* Chosen: about bfloat16's step. */
+static const long double SAME_OFFSET = 0.01L; /* Chosen: the offset is printed to three digits. */
+static const double WIDESPREAD = 0.1; /* Chosen: low precision spoils a good part of a field. */
+
 struct pattern {
     const char *name;
     finder *find;
@@ -74,7 +79,8 @@ static void state_direction(const struct clues *clues, struct diagnosis *diagnos
 
     samples_foreach (sample, clues->wrong) {
         same += sample->actual == first->actual;
-        offset_alike += is_within(sample->golden + offset, sample->actual, fabsl(offset) / 100);
+        offset_alike +=
+            is_within(sample->golden + offset, sample->actual, fabsl(offset) * SAME_OFFSET);
         higher += sample->actual > sample->golden;
         lower += sample->actual < sample->golden;
     }
@@ -105,9 +111,11 @@ static void state_scattered(const struct clues *clues, const struct tally *tally
     STATE(diagnosis, "%" PRIu64 " of %" PRIu64 " value%s %s wrong, in no pattern that is known",
           tally->mismatches, tally->compared, PLURAL(tally->compared),
           tally->mismatches == 1 ? "is" : "are");
-    if (!tally->unmeasured && relative > 0 && relative < 0.01L && !has_zero_golden(clues)) {
+    if (!tally->unmeasured && relative > 0 && relative < SMALL_RELATIVE_ERROR &&
+        !has_zero_golden(clues)) {
         STATE(diagnosis, "; the largest relative error is only %.2Lg", relative);
-        if (more_than_a_few(clues) && tally->mismatches > tally->compared / 10 &&
+        if (more_than_a_few(clues) &&
+            (double)tally->mismatches > WIDESPREAD * (double)tally->compared &&
             dtype_is_float(clues->native))
             STATE(diagnosis,
                   ", so %d bits agree, as after arithmetic in low precision or under too tight a "

@@ -1,4 +1,11 @@
-/* Says what kind of fault made a field's values wrong, and where they are. */
+/*
+ * Says what kind of fault made a field's values wrong, and where they are. Call diagnose from an
+ * observer, on a field that failed. It never changes a verdict.
+ *
+ * One more pass gathers clues (clues.h): the extent of the wrong values, and a sample of them. The
+ * tests in patterns.h are then tried in the order of the table in diagnosis.c, and the first that
+ * fits names the pattern. A new pattern is one such test and one row.
+ */
 #ifndef COMPARE_DIAGNOSIS_DIAGNOSIS_H
 #define COMPARE_DIAGNOSIS_DIAGNOSIS_H
 

@@ -4,16 +4,31 @@
 
 #include "compare/diagnosis/patterns.h"
 
+/* These limit the cost of the search. All are chosen. */
 enum {
-    PROBES = 160,    /* Single reads are slow in compressed files. */
-    REACH = 1 << 16, /* Any shift up to this many values is found. */
-    NEARBY = 256,    /* Values searched for witnesses to a shift. */
-    WITNESSES = 24,
-    ANCHORS = 3,
+    PROBES = 160,        /* Values that test one move. Single reads are slow in compressed files. */
+    REACH = 1 << 16,     /* Any shift up to this many values is found, in 1 MiB of memory. */
+    ANCHORS = 3,         /* Places around which a shift is sought, in case one is featureless. */
+    NEARBY = 256,        /* Values after an anchor that are searched for */
+    WITNESSES = 24,      /* this many wrong ones, against which each shift is scored. */
     MAX_WHOLE_STEPS = 4, /* Rows or layers tried beyond the reach. */
-    MAX_TRIED_SIDE = 1 << 16,
-    MIN_SURPRISE = 30 /* In nats: the many moves that are tried give chance about 13. */
+    MAX_TRIED_SIDE = 1 << 16, /* Covers every factorisation of up to 2^32 elements. */
 };
+
+enum {
+    /*
+     * Derived, with a wide margin. Evidence is -ln of the probability of matching by chance,
+     * and the best of the 6 * REACH shifts that are tried scores ln(393,216) = 13 by luck alone.
+     */
+    MIN_EVIDENCE = 30,
+    MISS_COST = 3,        /* Chosen: a probe that misses cancels one that had odds of 1 in 20. */
+    MATCHES_PER_MISS = 8, /* Chosen: leaves room for a second, smaller fault. */
+    MATCHES_PER_EARLY_MISS = 6, /* Chosen: a little more lenient, for giving up on a move early. */
+    PROBES_PER_MATCH = 3, /* Chosen: the other two thirds may be at an edge that was filled in. */
+};
+
+/* Chosen: a shift is worth probing if it explains at least 40% of the witnesses. */
+static const double MAX_UNEXPLAINED = 0.6;
 
 /* A transposition if `dims` is set, or else a shift. */
 struct move {
@@ -58,7 +73,7 @@ static size_t find_origins(const struct clues *clues, const struct move *move,
 }
 
 /* How unlikely it is that a golden picked at random would match this output. */
-static double surprise_at(const struct clues *clues, const struct sample *found)
+static double evidence_at(const struct clues *clues, const struct sample *found)
 {
     size_t matches = 1;
 
@@ -71,7 +86,7 @@ static bool explains(struct clues *clues, const struct move *move, struct findin
 {
     size_t count = clues->wrong.count, probes = min_u64(PROBES, count), misses = 0, matches = 0;
     struct fit fit = {0};
-    double surprise = 0;
+    double evidence = 0;
 
     for (size_t i = 0; i < probes; i++) {
         const struct sample *sample = &clues->wrong.items[(count / 2 + i * count / probes) % count];
@@ -85,17 +100,18 @@ static bool explains(struct clues *clues, const struct move *move, struct findin
                       is_within(origin.golden, sample->actual, origin.limit);
         if (matched) {
             matches++;
-            surprise += surprise_at(clues, sample);
+            evidence += evidence_at(clues, sample);
             fit_add(&fit, sample, origin.golden);
-        } else if (origin_count == 1 && ++misses > 1 + matches / 6) {
+        } else if (origin_count == 1 && ++misses > 1 + matches / MATCHES_PER_EARLY_MISS) {
             return false;
         }
     }
     finding->tried = probes;
     finding->fitting = matches;
     /* Few moves are possible in a tiny field, so chance has less to choose from. */
-    return 8 * misses <= matches && 3 * matches >= probes && fit_convinces(&fit, clues) &&
-           surprise - 3 * (double)misses >= fmin(MIN_SURPRISE, (double)clues->grid.count);
+    return MATCHES_PER_MISS * misses <= matches && PROBES_PER_MATCH * matches >= probes &&
+           fit_convinces(&fit, clues) &&
+           evidence - MISS_COST * (double)misses >= fmin(MIN_EVIDENCE, (double)clues->grid.count);
 }
 
 static bool transposes(struct clues *clues, uint64_t rows, uint64_t columns,
@@ -207,7 +223,7 @@ static bool read_neighbourhood(struct clues *clues, uint64_t anchor, struct neig
         if (next.wrong && is_measured(&next))
             around->witnesses[around->witness_count++] = (struct witness){
                 (int64_t)(index - first), (double)next.actual,
-                /* The limit that counts is the origin's, which `rel` makes another. */
+                /* Under `rel`, the limit where the value came from may be larger. */
                 2 * next.limit *
                     (double)fmaxl(1, next.golden != 0 ? fabsl(next.actual / next.golden) : 1)};
     return clues_read_goldens(clues, first, (size_t)around->length, around->goldens);
@@ -233,7 +249,7 @@ static double shift_cost(const struct neighbourhood *around, int64_t shift, doub
 /* The shortest of the shifts that suit the witnesses best, or 0. */
 static int64_t best_shift(const struct neighbourhood *around)
 {
-    double least = 0.6 * around->witness_count;
+    double least = MAX_UNEXPLAINED * around->witness_count;
     int64_t best = 0;
 
     for (int64_t distance = 1; distance < around->length && least > 0; distance++) {

@@ -17,10 +17,10 @@ void fit_add(struct fit *fit, const struct sample *sample, long double predicted
 
 bool fit_convinces(const struct fit *fit, const struct clues *clues)
 {
-    /* Two noisy offsets differ by about 1.4 times the noise in each. */
     if (most_are_wrong(clues))
-        return 2 * fit->residuals < fit->errors;
-    return 3 * fit->residuals < fit->errors && fit->offset_residuals > 2 * fit->residuals;
+        return FIT_GAIN_IF_MOST * fit->residuals < fit->errors;
+    return FIT_GAIN_IF_SOME * fit->residuals < fit->errors &&
+           fit->offset_residuals > FIT_GAIN_OVER_OFFSET * fit->residuals;
 }
 
 void say_box(const struct clues *clues, struct finding *finding)

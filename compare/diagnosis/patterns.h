@@ -1,4 +1,12 @@
-/* The tests for each pattern, and the standards of evidence that they share. */
+/*
+ * The tests for each pattern, and the standards of evidence that they share.
+ *
+ * Each threshold is named at the top of the file that uses it. None was measured on real bugs. One
+ * marked "Derived" follows from the argument beside it. One marked "Chosen" is a judgement: its
+ * comment says why the value is sensible, not that it is the best, and its only check is the
+ * planted faults in test_diagnosis.py. Run that file with a few seeds to see how many are named
+ * correctly.
+ */
 #ifndef COMPARE_DIAGNOSIS_PATTERNS_H
 #define COMPARE_DIAGNOSIS_PATTERNS_H
 
@@ -7,7 +15,17 @@
 #include "compare/diagnosis/clues.h"
 
 enum {
-    A_FEW = 16
+    A_FEW = 16,              /* Chosen: half a warp. Fewer values fit some transform by luck. */
+    A_FEW_IN_TINY_FIELD = 5, /* Chosen: a 3 by 3 matrix has 6 values off its diagonal. */
+    NEARLY_ALL_PERCENT = 97, /* Chosen: lets about one value in a warp have another cause. */
+    /*
+     * Chosen: a transform must shrink the errors this many times. It needs more where few values
+     * are wrong, since the search then has more freedom.
+     */
+    FIT_GAIN_IF_MOST = 2,
+    FIT_GAIN_IF_SOME = 3,
+    /* Derived: two noisy offsets differ by 1.4 times the noise in each, so 2 is more than noise. */
+    FIT_GAIN_OVER_OFFSET = 2,
 };
 
 /* Starts with every sampled wrong value tried and fitting. */
@@ -37,7 +55,7 @@ finder find_mostly_nan, find_unwritten_stretches, find_accumulated_rounding;
 
 static inline bool nearly_all(const struct finding *finding)
 {
-    return 100 * finding->fitting >= 97 * finding->tried;
+    return 100 * finding->fitting >= NEARLY_ALL_PERCENT * finding->tried;
 }
 
 static inline bool most_are_wrong(const struct clues *clues)
@@ -45,10 +63,10 @@ static inline bool most_are_wrong(const struct clues *clues)
     return 2 * clues->mismatches >= clues->pair->shape->count;
 }
 
-/* In a tiny field, half a dozen values are already most of it. */
 static inline bool more_than_a_few(const struct clues *clues)
 {
-    return clues->mismatches > A_FEW || (clues->mismatches >= 6 && most_are_wrong(clues));
+    return clues->mismatches > A_FEW ||
+           (clues->mismatches > A_FEW_IN_TINY_FIELD && most_are_wrong(clues));
 }
 
 static inline bool is_measured(const struct sample *sample)

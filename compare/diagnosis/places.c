@@ -4,23 +4,38 @@
 
 #include "compare/diagnosis/patterns.h"
 
+/* Evidence is -ln of the probability that chance places the wrong values so well. */
 enum {
-    MIN_SURPRISE = 11, /* In nats: chance does this less than once in 50,000 times. */
-    MAX_BORDER_DEPTH = 8,
-    MIN_BATCH = 4,
-    WAVEFRONT = 64,
-    MAX_PERIOD = 1024,
+    MIN_EVIDENCE = 11, /* Chosen: chance reaches this less than once in 50,000 times. */
+    MIN_LANE_EVIDENCE = MIN_EVIDENCE - 1, /* Chosen: only two periods are tried for lanes. */
+    MIN_ENDS_EVIDENCE = MIN_EVIDENCE / 2, /* Chosen: a flat array's border is only two values. */
+    MIN_BLOCK_ELEMENTS = 4,               /* Chosen: 2 by 2 is the smallest box. */
+    MAX_BORDER_DEPTH = 8,                 /* Chosen: the halo of a stencil of order 16. */
+    WAVEFRONT = 64,                       /* AMD's warp size. */
+    MAX_PERIOD = 1024,                    /* The most threads in a CUDA block. */
+    MAX_WARP_PERIOD = 256, /* Chosen: longer tiles are powers of two, shorter ones whole warps. */
     LISTED_LINES = 6
 };
 
+/* Chosen: a block or a border that is nearly the whole field says nothing about where. */
+static const double MAX_BLOCK_SHARE = 0.98, MAX_BORDER_SHARE = 0.9;
+/* Chosen: a deep border must be this full, or a few strays near the edge would make one. */
+static const double MIN_DEEP_BORDER_FILL = 0.125;
+/* Chosen: a position is marked if it is this far from the emptiest one to the fullest. */
+static const double MARK_LEVEL = 0.4;
+/* Chosen: a bad lane is wrong in most warps, and a tile edge in most tiles, if not in all. */
+static const double MIN_LANE_FILL = 0.6, MIN_LINE_FILL = 0.7;
+/* Chosen: emptier lines also do in two dimensions, if they add up to about four whole ones. */
+static const double MIN_SPARSE_LINE_FILL = 0.25, MIN_SPARSE_LINES = 3.5;
+
 /* Which positions, modulo a period, hold the wrong values. */
-struct comb {
+struct stripes {
     uint64_t period; /* 0 if there is none. */
-    bool teeth[MAX_PERIOD];
-    unsigned tooth_count;
+    bool marked[MAX_PERIOD];
+    unsigned marked_count;
     size_t hits;
-    double surprise;    /* Less what choosing the teeth explains. */
-    double fullest;     /* The largest share of a tooth's elements that is wrong. */
+    double evidence;    /* Less the evidence that choosing the positions gives for free. */
+    double fullest;     /* The largest share of a position's elements that is wrong. */
     struct extent span; /* Of the hits. */
 };
 
@@ -30,16 +45,16 @@ enum {
     ALONG_THREADS
 };
 
-/* How unlikely it is that `hits` of `count` random places lie in a part of this size. */
-static double surprise_of(size_t hits, size_t count, double part)
+/* The evidence if `hits` of `count` random places lie in a part of this size. */
+static double evidence_of(size_t hits, size_t count, double part)
 {
-    double share = (double)hits / (double)count, surprise = share * log(share / part);
+    double share = (double)hits / (double)count, evidence = share * log(share / part);
 
     if (share <= part)
         return 0;
     if (hits < count)
-        surprise += (1 - share) * log((1 - share) / (1 - part));
-    return (double)count * surprise;
+        evidence += (1 - share) * log((1 - share) / (1 - part));
+    return (double)count * evidence;
 }
 
 static bool fills(const struct clues *clues, uint64_t size)
@@ -47,9 +62,10 @@ static bool fills(const struct clues *clues, uint64_t size)
     double count = (double)clues->grid.count;
 
     /* Errors all over the field fill it too, but that says nothing about them. */
-    return clues->wrong_elements >= MIN_BATCH && 2 * clues->wrong_elements > (double)size &&
-           clues->wrong_elements * log(count / (double)size) >= MIN_SURPRISE &&
-           (double)size <= 0.98 * count;
+    return clues->wrong_elements >= MIN_BLOCK_ELEMENTS &&
+           2 * clues->wrong_elements > (double)size &&
+           clues->wrong_elements * log(count / (double)size) >= MIN_EVIDENCE &&
+           (double)size <= MAX_BLOCK_SHARE * count;
 }
 
 bool find_block(struct clues *clues, struct finding *finding)
@@ -133,12 +149,13 @@ bool find_border(struct clues *clues, struct finding *finding)
         if (!nearly_all(finding))
             continue;
         say_faces(clues, depth, faces, finding);
-        if (depth > 1 && (2 * depth * outermost < finding->tried ||
-                          8 * clues->wrong_elements < part * (double)clues->grid.count))
+        if (depth > 1 &&
+            (2 * depth * outermost < finding->tried ||
+             clues->wrong_elements < MIN_DEEP_BORDER_FILL * part * (double)clues->grid.count))
             return false;
-        return finding->tried > 1 && part < 0.9 &&
-               surprise_of(finding->fitting, finding->tried, part) >=
-                   (clues->grid.rank == 1 ? MIN_SURPRISE / 2 : MIN_SURPRISE);
+        return finding->tried > 1 && part < MAX_BORDER_SHARE &&
+               evidence_of(finding->fitting, finding->tried, part) >=
+                   (clues->grid.rank == 1 ? MIN_ENDS_EVIDENCE : MIN_EVIDENCE);
     }
     return false;
 }
@@ -153,7 +170,8 @@ static uint64_t position_of(const struct clues *clues, const struct sample *samp
                                    : grid_owner(&clues->grid, clues->thread_block, element).number;
 }
 
-static void comb_fit(const struct clues *clues, int along, uint64_t period, struct comb *comb)
+static void fit_stripes(const struct clues *clues, int along, uint64_t period,
+                        struct stripes *stripes)
 {
     uint64_t length = along < AXES             ? clues->grid.dims[along]
                       : along == ALONG_THREADS ? clues->thread_block->count
@@ -163,7 +181,7 @@ static void comb_fit(const struct clues *clues, int along, uint64_t period, stru
     size_t counts[MAX_PERIOD] = {0};
     uint64_t used = min_u64(period, length);
 
-    *comb = (struct comb){.period = period, .span = NO_EXTENT};
+    *stripes = (struct stripes){.period = period, .span = NO_EXTENT};
     samples_foreach (sample, clues->wrong)
         counts[position_of(clues, sample, along) % period]++;
     for (uint64_t at = 0; at < used; at++) {
@@ -171,29 +189,29 @@ static void comb_fit(const struct clues *clues, int along, uint64_t period, stru
 
         sizes[at] = (double)lines / (double)length;
         shares[at] = (double)counts[at] * weight / sizes[at];
-        comb->fullest = fmax(comb->fullest, shares[at]);
+        stripes->fullest = fmax(stripes->fullest, shares[at]);
         emptiest = fmin(emptiest, shares[at]);
     }
     for (uint64_t at = 0; at < used; at++) {
-        comb->teeth[at] = shares[at] > emptiest + 0.4 * (comb->fullest - emptiest);
-        if (comb->teeth[at]) {
-            comb->tooth_count++;
-            comb->hits += counts[at];
+        stripes->marked[at] = shares[at] > emptiest + MARK_LEVEL * (stripes->fullest - emptiest);
+        if (stripes->marked[at]) {
+            stripes->marked_count++;
+            stripes->hits += counts[at];
             part += sizes[at];
         }
     }
-    comb->surprise =
-        surprise_of(comb->hits, clues->wrong.count, part) -
-        (double)min_u64(comb->tooth_count, period - comb->tooth_count) * log((double)period);
+    stripes->evidence = evidence_of(stripes->hits, clues->wrong.count, part) -
+                        (double)min_u64(stripes->marked_count, period - stripes->marked_count) *
+                            log((double)period);
     samples_foreach (sample, clues->wrong) {
-        uint64_t position = comb->surprise > 0 ? position_of(clues, sample, along) : 0;
+        uint64_t position = stripes->evidence > 0 ? position_of(clues, sample, along) : 0;
 
-        if (comb->surprise > 0 && comb->teeth[position % period])
-            extent_add(&comb->span, position, position);
+        if (stripes->evidence > 0 && stripes->marked[position % period])
+            extent_add(&stripes->span, position, position);
     }
 }
 
-static bool has_whole_row(const struct clues *clues, const struct comb *comb, int along)
+static bool has_whole_row(const struct clues *clues, const struct stripes *stripes, int along)
 {
     uint64_t width = clues->grid.dims[COLUMN], last_row = UINT64_MAX;
     size_t side_by_side = 0;
@@ -203,7 +221,7 @@ static bool has_whole_row(const struct clues *clues, const struct comb *comb, in
     for (uint64_t row = 0; along == ALONG_ELEMENTS && row < WAVEFRONT; row++) {
         uint64_t column = 0;
 
-        while (column < width && comb->teeth[(row * width + column) % comb->period])
+        while (column < width && stripes->marked[(row * width + column) % stripes->period])
             column++;
         if (column == width)
             return true;
@@ -211,47 +229,48 @@ static bool has_whole_row(const struct clues *clues, const struct comb *comb, in
     samples_foreach (sample, clues->wrong) {
         uint64_t row = sample->at[LAYER] * clues->grid.dims[ROW] + sample->at[ROW];
 
-        if (!comb->teeth[position_of(clues, sample, along) % comb->period]) {
+        if (!stripes->marked[position_of(clues, sample, along) % stripes->period]) {
             side_by_side += row == last_row;
             last_row = row;
         }
     }
-    return 2 * side_by_side > clues->wrong.count - comb->hits;
+    return 2 * side_by_side > clues->wrong.count - stripes->hits;
 }
 
-static void say_lanes(const struct comb *comb, struct finding *finding)
+static void say_lanes(const struct stripes *stripes, struct finding *finding)
 {
     const char *joint = " ";
 
-    SAY(finding, "in lane%s", PLURAL(comb->tooth_count));
-    for (uint64_t lane = 0; lane < comb->period; lane++) {
+    SAY(finding, "in lane%s", PLURAL(stripes->marked_count));
+    for (uint64_t lane = 0; lane < stripes->period; lane++) {
         uint64_t first = lane;
 
-        if (!comb->teeth[lane])
+        if (!stripes->marked[lane])
             continue;
-        while (lane + 1 < comb->period && comb->teeth[lane + 1])
+        while (lane + 1 < stripes->period && stripes->marked[lane + 1])
             lane++;
         SAY(finding, "%s%" PRIu64, joint, first);
         if (lane > first)
             SAY(finding, " to %" PRIu64, lane);
         joint = ", ";
     }
-    SAY(finding, " of each %s", comb->period == WARP ? "warp" : "wavefront of 64");
+    SAY(finding, " of each %s", stripes->period == WARP ? "warp" : "wavefront of 64");
 }
 
 static bool fits_lanes(const struct clues *clues, int along, struct finding *finding)
 {
-    struct comb warp, wavefront;
+    struct stripes warp, wavefront;
 
-    comb_fit(clues, along, WARP, &warp);
-    comb_fit(clues, along, WAVEFRONT, &wavefront);
+    fit_stripes(clues, along, WARP, &warp);
+    fit_stripes(clues, along, WAVEFRONT, &wavefront);
 
-    const struct comb *comb = wavefront.surprise > warp.surprise ? &wavefront : &warp;
-    finding->fitting = comb->hits;
-    if (!nearly_all(finding) || comb->surprise < MIN_SURPRISE - 1 || comb->fullest < 0.6 ||
-        extent_length(clues->range) <= 2 * comb->period || has_whole_row(clues, comb, along))
+    const struct stripes *stripes = wavefront.evidence > warp.evidence ? &wavefront : &warp;
+    finding->fitting = stripes->hits;
+    if (!nearly_all(finding) || stripes->evidence < MIN_LANE_EVIDENCE ||
+        stripes->fullest < MIN_LANE_FILL || extent_length(clues->range) <= 2 * stripes->period ||
+        has_whole_row(clues, stripes, along))
         return false;
-    say_lanes(comb, finding);
+    say_lanes(stripes, finding);
     return true;
 }
 
@@ -261,60 +280,64 @@ bool find_lane(struct clues *clues, struct finding *finding)
            (clues->thread_block && fits_lanes(clues, ALONG_THREADS, finding));
 }
 
-/* Any two lines are some distance apart. A period needs a third, or to be a usual tile size. */
-static bool repeats(const struct grid *grid, int axis, const struct comb *comb)
+/* Any two lines are some distance apart. A period needs a third line, or to be a power of two. */
+static bool repeats(const struct grid *grid, int axis, const struct stripes *stripes)
 {
-    uint64_t period = comb->period, needed = period & (period - 1) ? 2 * period : period;
-    double lines = comb->fullest * (double)grid->dims[axis] / (double)period;
+    uint64_t period = stripes->period, needed = period & (period - 1) ? 2 * period : period;
+    double lines = stripes->fullest * (double)grid->dims[axis] / (double)period;
 
-    return extent_length(comb->span) > needed &&
-           (comb->fullest >= 0.7 || (grid->rank > 1 && comb->fullest >= 0.25 && lines >= 3.5));
+    return extent_length(stripes->span) > needed &&
+           (stripes->fullest >= MIN_LINE_FILL ||
+            (grid->rank > 1 && stripes->fullest >= MIN_SPARSE_LINE_FILL &&
+             lines >= MIN_SPARSE_LINES));
 }
 
 static void try_period(const struct clues *clues, int axis, uint64_t period, bool must_repeat,
-                       struct comb *best)
+                       struct stripes *best)
 {
-    struct comb comb;
+    struct stripes stripes;
 
-    comb_fit(clues, axis, period, &comb);
-    if (comb.surprise > fmax(best->surprise, must_repeat ? MIN_SURPRISE : 0) &&
-        2 * (uint64_t)comb.tooth_count <= period &&
-        (must_repeat ? repeats(&clues->grid, axis, &comb) : comb.fullest >= 0.7))
-        *best = comb;
+    fit_stripes(clues, axis, period, &stripes);
+    if (stripes.evidence > fmax(best->evidence, must_repeat ? MIN_EVIDENCE : 0) &&
+        2 * (uint64_t)stripes.marked_count <= period &&
+        (must_repeat ? repeats(&clues->grid, axis, &stripes) : stripes.fullest >= MIN_LINE_FILL))
+        *best = stripes;
 }
 
-static void say_lines(const struct clues *clues, int axis, const struct comb *comb,
+static void say_lines(const struct clues *clues, int axis, const struct stripes *stripes,
                       struct finding *finding)
 {
     /* The array's own edge has no tile beyond it, and is often right. */
-    uint64_t line = max_u64(comb->span.low, comb->teeth[0] && comb->teeth[comb->period - 1]);
+    uint64_t line =
+        max_u64(stripes->span.low, stripes->marked[0] && stripes->marked[stripes->period - 1]);
 
     SAY(finding, "%s %ss", finding->text[0] ? ", and" : "on", grid_axis_name(&clues->grid, axis));
     for (unsigned listed = 0;
-         line <= comb->span.high && listed < min_u64(LISTED_LINES, 2 + comb->tooth_count); line++)
-        if (comb->teeth[line % comb->period])
+         line <= stripes->span.high && listed < min_u64(LISTED_LINES, 2 + stripes->marked_count);
+         line++)
+        if (stripes->marked[line % stripes->period])
             SAY(finding, "%s %" PRIu64, listed++ ? "," : "", line);
-    SAY(finding, "%s", line <= comb->span.high ? " and so on" : "");
+    SAY(finding, "%s", line <= stripes->span.high ? " and so on" : "");
 }
 
-static void say_tiles(const struct clues *clues, const struct comb combs[AXES],
+static void say_tiles(const struct clues *clues, const struct stripes by_axis[AXES],
                       struct finding *finding)
 {
     bool at_edges = true;
     const char *joint = "";
 
     for (int axis = 0; axis < AXES; axis++) {
-        const struct comb *comb = &combs[axis];
+        const struct stripes *stripes = &by_axis[axis];
 
-        if (comb->period) {
-            say_lines(clues, axis, comb, finding);
-            at_edges &= comb->teeth[0] || comb->teeth[comb->period - 1];
+        if (stripes->period) {
+            say_lines(clues, axis, stripes, finding);
+            at_edges &= stripes->marked[0] || stripes->marked[stripes->period - 1];
         }
     }
     SAY(finding, ": %s tiles of ", at_edges ? "the edges of" : "the same places in");
     for (int axis = 0; axis < AXES; axis++) {
-        if (combs[axis].period) {
-            SAY(finding, "%s%" PRIu64, joint, combs[axis].period);
+        if (by_axis[axis].period) {
+            SAY(finding, "%s%" PRIu64, joint, by_axis[axis].period);
             joint = " by ";
         }
     }
@@ -322,30 +345,30 @@ static void say_tiles(const struct clues *clues, const struct comb combs[AXES],
 
 bool find_tile_edge(struct clues *clues, struct finding *finding)
 {
-    struct comb combs[AXES] = {{0}};
+    struct stripes by_axis[AXES] = {{0}};
 
     for (int axis = 0; axis < AXES; axis++)
         for (uint64_t period = 2; period <= MAX_PERIOD && period < clues->grid.dims[axis];
-             period += period < WAVEFRONT ? 1
-                       : period < 256     ? WARP
-                                          : period)
-            try_period(clues, axis, period, true, &combs[axis]);
+             period += period < WAVEFRONT         ? 1
+                       : period < MAX_WARP_PERIOD ? WARP
+                                                  : period)
+            try_period(clues, axis, period, true, &by_axis[axis]);
     /* An axis too short to show the period may have the same as another. */
     for (int axis = 0; axis < AXES; axis++)
         for (int other = 0; other < AXES; other++)
-            if (other != axis && combs[other].period && clues->grid.dims[axis] > 1 &&
-                clues->grid.dims[axis] < 4 * combs[other].period)
-                try_period(clues, axis, combs[other].period, false, &combs[axis]);
+            if (other != axis && by_axis[other].period && clues->grid.dims[axis] > 1 &&
+                clues->grid.dims[axis] < 4 * by_axis[other].period)
+                try_period(clues, axis, by_axis[other].period, false, &by_axis[axis]);
 
     finding->fitting = 0;
     samples_foreach (sample, clues->wrong) {
         bool on_line = false;
 
         for (int axis = 0; axis < AXES; axis++)
-            on_line |=
-                combs[axis].period && combs[axis].teeth[sample->at[axis] % combs[axis].period];
+            on_line |= by_axis[axis].period &&
+                       by_axis[axis].marked[sample->at[axis] % by_axis[axis].period];
         finding->fitting += on_line;
     }
-    say_tiles(clues, combs, finding);
+    say_tiles(clues, by_axis, finding);
     return nearly_all(finding);
 }

@@ -2,9 +2,17 @@
 #include "compare/diagnosis/patterns.h"
 
 enum {
-    MAX_BITS = 48,
-    ACCUMULATED_BITS = 8 /* Rounding at each step of a long sum loses up to this many more. */
+    MAX_BITS = 48, /* Chosen: within 4 bits of a double's 52, ordinary rounding looks the same. */
+    /* The rest are for values that were rounded at every step of a long sum. */
+    ACCUMULATED_BITS = 8,  /* Derived: 2^16 steps of random rounding lose 8 more bits. */
+    MIN_LOST_BITS = 3,     /* Chosen: fewer zeros end a mantissa often enough by chance. */
+    MIN_WRONG_PERCENT = 1, /* Chosen: such rounding reaches most values, not a rare few. */
 };
+
+/* Chosen: a relative error above this is no longer "near", however few bits are left. */
+static const long double MAX_NEAR = 0.125L;
+/* Chosen: this share of the goldens must have more bits. Some are short by chance. */
+static const double MIN_LONGER = 0.75;
 
 typedef bool bits_test(const struct sample *sample, int bits);
 
@@ -73,7 +81,7 @@ static bool golden_is_longer(const struct clues *clues, int bits)
 
     samples_foreach (sample, clues->wrong)
         longer += is_measured(sample) && !has_only(bits, sample->golden, sample->golden_unit);
-    return 4 * longer >= 3 * clues->wrong.count;
+    return (double)longer >= MIN_LONGER * (double)clues->wrong.count;
 }
 
 bool find_precision(struct clues *clues, struct finding *finding)
@@ -97,17 +105,19 @@ bool find_accumulated_rounding(struct clues *clues, struct finding *finding)
     int native_bits = dtypes[clues->native].fraction_bits, bits = 1;
     size_t near = 0;
 
-    if (!more_than_a_few(clues) || clues->mismatches < clues->pair->shape->count / 100)
+    if (!more_than_a_few(clues) ||
+        clues->mismatches < clues->pair->shape->count / (100 / MIN_WRONG_PERCENT))
         return false;
     while (bits < native_bits && !nearly_all_pass(clues, is_short, bits, finding))
         bits++;
 
-    long double reach = fminl(0.125L, ldexpl(1, ACCUMULATED_BITS - bits));
+    long double reach = fminl(MAX_NEAR, ldexpl(1, ACCUMULATED_BITS - bits));
     samples_foreach (sample, clues->wrong)
         near += sample_error(sample) <= reach * fabsl(sample->golden);
     SAY(finding,
         "near the golden's but have only %d mantissa bits, as if every step had been rounded to "
         "that",
         bits);
-    return bits + 2 < native_bits && 2 * near > clues->wrong.count && golden_is_longer(clues, bits);
+    return bits + MIN_LOST_BITS <= native_bits && 2 * near > clues->wrong.count &&
+           golden_is_longer(clues, bits);
 }

@@ -7,12 +7,14 @@
 #include "compare/model/value.h"
 
 enum {
-    MIN_REGION = 4,
-    MIN_STRETCH = 8,
-    STRETCHES_TRIED = 48
+    MIN_REGION = 4,         /* Chosen: fewer equal neighbours arise by chance. */
+    WRONG_PER_WRITTEN = 32, /* Chosen: as in nearly_all, one value in a warp may be an exception. */
+    MIN_STRETCH = 8,        /* Chosen: one 32-byte memory sector of float32. */
+    STRETCHES_TRIED = 48,   /* Chosen: each takes several single reads. All but one must hold. */
 };
 
-/* Counts the outputs among the wrong values that are not the constant. */
+/* Counts the outputs that are not the constant, in the range and the box around the wrong values.
+ */
 struct search {
     const struct clues *clues;
     long double constant;
@@ -48,7 +50,7 @@ static bool contains(struct extent extent, uint64_t position)
 
 static bool is_blank(const struct clues *clues, uint64_t written)
 {
-    return written <= clues->mismatches / 32;
+    return written <= clues->mismatches / WRONG_PER_WRITTEN;
 }
 
 static bool is_all(enum dtype type, const void *values, size_t count, long double constant)

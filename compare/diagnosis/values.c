@@ -5,9 +5,23 @@
 #include "compare/model/value.h"
 
 enum {
+    NAN_PERCENT =
+        90, /* Chosen: lower than nearly_all, as values beside a NaN are often wrong too. */
+    /* Chosen: flips are rare events. A large field may have this many, in up to 1% of its values.
+     */
     MAX_BIT_FLIPS = 64,
-    RATIOS = 255
+    VALUES_PER_FLIP = 100,
+    RATIOS = 255, /* Chosen: enough for a steady median. */
 };
+
+/* Chosen: the factor of a scaling is itself an estimate, so the limit gets a quarter more. */
+static const long double SCALED_SLACK = 1.25L;
+/* Chosen: noise may exceed the most that the sample shows, by up to this factor. */
+static const long double NOISE_MARGIN = 2;
+/* Chosen: some flip comes near an error by luck with about this many times window / error. */
+static const long double FLIP_LUCK = 3;
+/* Chosen: all the flips together may fit by luck once in 250 times. */
+static const long double MAX_FLIP_CHANCE = 4e-3L;
 
 static void count_non_finite(const struct clues *clues, struct finding *finding)
 {
@@ -24,7 +38,7 @@ static void count_non_finite(const struct clues *clues, struct finding *finding)
 bool find_nan(struct clues *clues, struct finding *finding)
 {
     count_non_finite(clues, finding);
-    return 10 * finding->fitting >= 9 * finding->tried;
+    return 100 * finding->fitting >= NAN_PERCENT * finding->tried;
 }
 
 bool find_mostly_nan(struct clues *clues, struct finding *finding)
@@ -121,9 +135,9 @@ bool find_scaled(struct clues *clues, struct finding *finding)
         return false;
     finding->fitting = 0;
     samples_foreach (sample, clues->wrong) {
-        /* The factor is itself an estimate, so the noise gets a little more room. */
-        long double limit = growth * (1.25L * sample->limit + 2 * print_slack(clues, sample)) +
-                            2 * native_step(clues, sample->actual);
+        long double limit =
+            growth * (SCALED_SLACK * sample->limit + 2 * print_slack(clues, sample)) +
+            2 * native_step(clues, sample->actual);
 
         if (is_within(factor * sample->golden, sample->actual, limit)) {
             finding->fitting++;
@@ -169,9 +183,9 @@ static int nearest_flip(const struct clues *clues, const struct sample *sample, 
 bool find_bit_flip(struct clues *clues, struct finding *finding)
 {
     uint64_t count = clues->pair->shape->count, flipped = 0;
-    long double noise = fminl(1, 2 * noise_level(clues)), chance = 1;
+    long double noise = fminl(1, NOISE_MARGIN * noise_level(clues)), chance = 1;
 
-    if (clues->mismatches > max_u64(A_FEW, min_u64(count / 100, MAX_BIT_FLIPS)) ||
+    if (clues->mismatches > max_u64(A_FEW, min_u64(count / VALUES_PER_FLIP, MAX_BIT_FLIPS)) ||
         most_are_wrong(clues))
         return false;
     samples_foreach (sample, clues->wrong) {
@@ -188,10 +202,10 @@ bool find_bit_flip(struct clues *clues, struct finding *finding)
         /* Amid noise, some flip comes close to any small error. */
         if (gap == 0 && (dtype_is_integer(clues->native) || sample->actual_unit == 0))
             chance = 0;
-        chance *= fminl(1, 3 * window / sample_error(sample));
+        chance *= fminl(1, FLIP_LUCK * window / sample_error(sample));
     }
     SAY(finding, "one bit from the golden (bit%s", PLURAL(__builtin_popcountll(flipped)));
     for (; flipped; flipped &= flipped - 1)
         SAY(finding, " %d%s", __builtin_ctzll(flipped), flipped & (flipped - 1) ? "," : ")");
-    return chance < 4e-3L;
+    return chance < MAX_FLIP_CHANCE;
 }

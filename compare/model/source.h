@@ -1,4 +1,11 @@
-/* One side of a comparison: named fields that can be read in any order, any number of times. */
+/*
+ * What readers give the core. A source is one side of a comparison: a list of named fields, each an
+ * array with a type (dtype.h) and a shape (shape.h), which can be read in any order, any number of
+ * times. Files, buffers and planted faults are all sources.
+ *
+ * A reader calls source_new with its source_ops, and source_add_field for each field. The core
+ * reads through a view, which is a field with its source, and never holds a whole field.
+ */
 #ifndef COMPARE_MODEL_SOURCE_H
 #define COMPARE_MODEL_SOURCE_H
 

@@ -7,7 +7,7 @@
 #include "compare/model/shape.h"
 #include "compare/model/value.h"
 
-/* The true gap is `size`, or a hair more if `rounded_down`. */
+/* The true gap is `size`, or slightly more if `rounded_down`. */
 struct gap {
     long double size;
     bool rounded_down;
@@ -167,8 +167,8 @@ static double product(const struct judge *judge, double left, double right)
     return rounded(judge, rounded(judge, left) * rounded(judge, right));
 }
 
-/* The share of the tolerance, by the same steps as in kernels/screen.h. */
-static double kernel_share(const struct judge *judge, double gap, double magnitude, uint64_t ulps)
+/* The share of the tolerance, by the same steps as in simd/screen.h. */
+static double screened_share(const struct judge *judge, double gap, double magnitude, uint64_t ulps)
 {
     const struct limits *limits = &judge->limits;
     double share = fmin(product(judge, gap / magnitude, limits->per_rel),
@@ -190,11 +190,11 @@ static void rank(const struct judge *judge, long double golden, long double actu
     double magnitude = rounded(judge, (double)fabsl(golden));
     double gap = rounded(judge, has_simd && !integers ? fabs((double)actual - (double)golden)
                                                       : (double)result->errors[MEASURE_ABS]);
-    double share = has_simd ? kernel_share(judge, gap, magnitude, ulps)
+    double share = has_simd ? screened_share(judge, gap, magnitude, ulps)
                             : (double)result->errors[MEASURE_SHARE];
     double relative = magnitude > 0 ? rounded(judge, gap / magnitude) : 0;
 
-    /* The kernels leave alone what overflows their precision. */
+    /* The vector loops leave alone what overflows their precision. */
     if (isinf(gap) || isinf(relative))
         relative = (double)result->errors[MEASURE_REL];
     if (isinf(gap))

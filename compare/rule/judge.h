@@ -1,4 +1,4 @@
-/* The rule for one value. This scalar code is the specification that the kernels must match. */
+/* The rule for one value. This scalar code is the specification for the vector loops. */
 #ifndef COMPARE_RULE_JUDGE_H
 #define COMPARE_RULE_JUDGE_H
 
@@ -24,7 +24,7 @@ struct field_scale {
     struct precision printed;
 };
 
-/* The bounds as kernels use them. `ulp` is folded into the floor for integers. */
+/* The bounds as vector loops use them. `ulp` is folded into the floor for integers. */
 struct limits {
     double per_floor, per_rel, per_ulp; /* Reciprocals: infinite for a bound of 0. */
     double atol, rtol;
@@ -41,7 +41,7 @@ struct judge {
     struct field_scale scale;
     long double floor; /* The largest bound that does not depend on the value. */
     bool can_screen;   /* The code under simd/ knows each of the bounds in use. */
-    bool has_simd;     /* The types and the bounds are ones that kernels handle. */
+    bool has_simd;     /* The types and the bounds are ones that vector loops handle. */
     bool single;       /* Errors are ranked in float32, not in double. */
     struct limits limits;
 };
@@ -51,7 +51,7 @@ struct value_result {
     bool measured; /* Both are finite numbers, so the members below mean something. */
     long double errors[MEASURE_COUNT];
     /*
-     * Order the errors. They are rounded exactly as a kernel rounds them, so that every
+     * Order the errors. They are rounded exactly as a vector loop rounds them, so that every
      * instruction set finds the same largest one.
      */
     uint64_t keys[MEASURE_COUNT];

@@ -1,4 +1,10 @@
-/* What a field's values must meet. A zeroed rule asks for equality. */
+/*
+ * What a field's values must meet: a tolerance for each value, perhaps bounds on the whole field,
+ * and an allowance for outliers. A zeroed rule asks for equality.
+ *
+ * policy.h makes a field's rule from the user's options and the reader's defaults. judge.h applies
+ * it to one value, and is the only place where "close enough" is defined.
+ */
 #ifndef COMPARE_RULE_RULE_H
 #define COMPARE_RULE_RULE_H
 

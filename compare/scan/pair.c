@@ -191,7 +191,7 @@ static struct screener stretch_screener(const struct stretch *stretch, const str
     struct screener screener = screener_for(&stretch->judge, engine->simd);
 
     if (stretch->pair->golden.field->type == DTYPE_SEQUENCE)
-        screener.kernel = NULL;
+        screener.loops = NULL;
     return screener;
 }
 

@@ -1,4 +1,11 @@
-/* Streams one field, or two side by side, through reused buffers on several threads. */
+/*
+ * Streams one field, or two side by side, through reused buffers on several threads. Fill in a
+ * struct scan with a `visit` function, and scan_run calls it for each batch of values, in any
+ * order.
+ *
+ * The rest of this folder is visitors: survey.h finds a field's peak, pair.h judges every value
+ * into a tally, and whole.h sums. Each merges its threads' parts so that the order does not matter.
+ */
 #ifndef COMPARE_SCAN_SCAN_H
 #define COMPARE_SCAN_SCAN_H
 

@@ -1,5 +1,5 @@
 /*
- * Instantiates the kernels for every type. The including file names the instruction set with
+ * Instantiates the loops for every type. The including file names the instruction set with
  * SIMD, SIMD_NAME, VECTOR_BYTES and TARGET, and on x86 its INTRINSIC prefix.
  */
 #include "compare/simd/vectors.h"

@@ -1,5 +1,5 @@
 /*
- * The kernels for one type. Included once for each, with these defined:
+ * The vector loops for one type. Included once for each, with these defined:
  *
  *   NAME        the instance's name
  *   STORED      the C type that holds one value's bits

@@ -1,15 +1,22 @@
-/* Vector kernels: one template, instantiated for each binary type and instruction set. */
+/*
+ * Vector loops, which make judging as fast as reading. They only screen: they settle the values
+ * that are clearly inside or outside their limit, and leave the rest to the scalar rule, so no
+ * result depends on the processor. Call them through span.h.
+ *
+ * screen.h is the one template. instances.h includes it for each type, and baseline.c, avx2.c and
+ * avx512.c include that for each instruction set. tests/c/simd.c holds them all to the scalar rule.
+ */
 #ifndef COMPARE_SIMD_SIMD_H
 #define COMPARE_SIMD_SIMD_H
 
 #include "compare/rule/judge.h"
 
-/* Kernels take counts that are multiples of this. */
+/* The loops take counts that are multiples of this. */
 enum {
     SIMD_MULTIPLE = 16
 };
 
-/* What a kernel learns about a span of values, in its working precision. */
+/* What a loop learns about a span of values, in its working precision. */
 struct screening {
     double gap, relative, share; /* The largest of each. */
     uint64_t ulps;

@@ -8,7 +8,7 @@ struct span_buffers {
     alignas(64) uint64_t padded[SPAN], wide[SPAN];
 };
 
-static const struct simd_loops *wide_kernel(const struct judge *judge, const struct simd *simd)
+static const struct simd_loops *wide_loops(const struct judge *judge, const struct simd *simd)
 {
     enum dtype golden = judge->golden_type, actual = judge->actual_type;
 
@@ -30,11 +30,11 @@ struct screener screener_for(const struct judge *judge, const struct simd *simd)
     if (!judge->has_simd)
         return screener;
     screener.widens = type != judge->actual_type || (dtypes[type].size < 8 && !judge->single);
-    screener.kernel = screener.widens ? wide_kernel(judge, simd) : simd->types[type];
+    screener.loops = screener.widens ? wide_loops(judge, simd) : simd->types[type];
     return screener;
 }
 
-/* Pads with zeros, which match and add no error, and widens if the kernel needs it. */
+/* Pads with zeros, which match and add no error, and widens if the loops need it. */
 static const void *prepare(const struct screener *screener, enum dtype type, const void *values,
                            size_t count, size_t padded_count, struct span_buffers *buffers)
 {
@@ -74,11 +74,11 @@ bool span_screen(struct screener *screener, const void *golden, const void *actu
     const struct judge *judge = screener->judge;
     const struct limits *limits = &judge->limits;
 
-    /* The "scalar" set has no simd, and takes no short cut here either. */
+    /* The "scalar" set has no vector loops, and takes no short cut here either. */
     if (judge->golden_type == DTYPE_DECIMAL && judge->actual_type == DTYPE_DECIMAL &&
         screener->simd->widened)
         return decimal_span_screen(judge, golden, actual, count, result, wrong);
-    if (!screener->kernel)
+    if (!screener->loops)
         return false;
     *result = (struct span_result){0};
     if (wrong)
@@ -95,14 +95,14 @@ bool span_screen(struct screener *screener, const void *golden, const void *actu
     golden = prepare(screener, judge->golden_type, golden, count, padded, &buffers[0]);
     actual = prepare(screener, judge->actual_type, actual, count, padded, &buffers[1]);
     if (!thorough) {
-        screener->kernel->screen(limits, golden, actual, padded, &screening);
+        screener->loops->screen(limits, golden, actual, padded, &screening);
         thorough = !surely_passes(judge, &screening);
     }
     if (thorough) {
         uint8_t marks[SPAN];
 
-        screener->kernel->screen_thoroughly(limits, golden, actual, padded, &screening,
-                                            wrong ? marks : NULL);
+        screener->loops->screen_thoroughly(limits, golden, actual, padded, &screening,
+                                           wrong ? marks : NULL);
         screener->expects_trouble =
             screening.wrong > 0 || screening.ulps >= quick_ulps(judge->single);
         if (wrong)

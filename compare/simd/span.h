@@ -1,10 +1,10 @@
-/* Runs the right kernel on a short run of values, and says whether its answer can be trusted. */
+/* Runs the right loop on a short run of values, and says whether its answer can be trusted. */
 #ifndef COMPARE_SIMD_SPAN_H
 #define COMPARE_SIMD_SPAN_H
 
 #include "compare/simd/simd.h"
 
-/* Long enough to hide a kernel's set-up, short enough to judge again by the exact rule. */
+/* Long enough to hide a loop's set-up, short enough to judge again by the exact rule. */
 enum {
     SPAN = 1024
 };
@@ -13,7 +13,7 @@ enum {
 struct screener {
     const struct judge *judge;
     const struct simd *simd;
-    const struct simd_loops *kernel; /* NULL if only the exact rule serves these types. */
+    const struct simd_loops *loops; /* NULL if only the exact rule serves these types. */
     bool widens;
     bool is_strict;
     bool expects_trouble; /* The last span needed the thorough screen, so the next likely does. */

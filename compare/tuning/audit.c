@@ -15,7 +15,8 @@ enum {
     STEPS = 127          /* Of 1, 2 and 5 in each decade. */
 };
 
-/* Each slot keeps the value that hashes lowest, whatever the order of reading. */
+/* A sample of a field. Each slot keeps the value whose index hashes lowest, in any order of
+ * reading. */
 struct picks {
     const struct field *field;
     uint64_t numbered_width;
@@ -75,7 +76,7 @@ static int by_falling_magnitude(const void *left, const void *right)
     return (first->index < second->index) - (first->index > second->index);
 }
 
-static enum status aim(const struct trial *trial, size_t position, struct error *error)
+static enum status choose_target(const struct trial *trial, size_t position, struct error *error)
 {
     const struct field *field = &trial->golden->fields[position];
     struct field_audit *audit = &trial->audits[position];
@@ -117,7 +118,7 @@ static enum finding_kind finding_of(enum fault fault, const struct field_result 
     if (change == 0)
         return FAULT_HAD_NO_EFFECT;
 
-    /* Losing what was next to nothing, beside the field or beside its group, is a small error. */
+    /* A miss is not gross if the change is tiny beside the field's values, or its group's peak. */
     bool negligible = change < audit->mean / 10 ||
                       (pair->golden.field->peak_group && change < pair->scale.peak / 10000);
     return faults[fault].is_gross && !negligible ? FAULT_MISSED_GROSSLY : FAULT_MISSED;
@@ -205,7 +206,7 @@ static enum status try_all(struct trial *trial, struct error *error)
     TRY(faulty_source_open(trial->golden, trial->targets, &trial->faulty, error));
     TRY(try_fault(trial, FAULT_NONE, error));
     for (size_t i = 0; i < trial->golden->field_count; i++)
-        TRY(aim(trial, i, error));
+        TRY(choose_target(trial, i, error));
     for (enum fault fault = 0; fault < FAULT_COUNT; fault++)
         TRY(try_fault(trial, fault, error));
     TRY(find_smallest(trial, FAULT_GROWTH, error));

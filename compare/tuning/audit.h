@@ -1,4 +1,8 @@
-/* Shows that a check can fail: plants faults in a golden, and runs the real comparison. */
+/*
+ * Helps to choose a tolerance, from both sides. calibration.h finds the least that trusted runs
+ * need. audit_golden shows what a tolerance would miss: it plants each of the faults in faults.h
+ * in a golden as that is read, and runs the real comparison on the result.
+ */
 #ifndef COMPARE_TUNING_AUDIT_H
 #define COMPARE_TUNING_AUDIT_H
 

@@ -152,7 +152,7 @@ static struct tolerance propose(const struct profile *profile, double margin)
             continue;
 
         struct tolerance other = split_at(profile, split);
-        /* From 1 on, a relative bound lets a value vanish. */
+        /* A relative bound of 1 or more would let an output of 0 pass. */
         if (margin * other.rel < 0.5 && looseness(profile, &other) < looseness(profile, &best))
             best = other;
     }
@@ -170,7 +170,7 @@ static const char *problem_of(const struct profile *profile, double largest_erro
         return "some runs have NaN or infinity where others do not";
     if (largest_error > profile->peak / 10)
         return "the runs differ by more than a tenth of the largest value";
-    /* Unrelated runs have twice the variance between them. A constant field has only noise. */
+    /* Between unrelated runs, noise is twice the variance. A constant field has no variance. */
     if (count >= MIN_FOR_SPREAD && noise > variance / 2 && sqrtl(noise) > profile->peak / 10000)
         return "the runs differ about as much as the values themselves do";
     return NULL;

@@ -63,8 +63,8 @@ static bool touches(enum fault fault, const struct field *field, const struct ta
     }
 }
 
-static long double spoiled(enum fault fault, enum dtype type, long double strength,
-                           long double number)
+static long double with_fault(enum fault fault, enum dtype type, long double strength,
+                              long double number)
 {
     switch (fault) {
     case FAULT_NAN:
@@ -140,7 +140,7 @@ static void plant(const struct faulty_source *faulty, const struct field *field,
         if (!isfinite(number) || field_is_fill(field, number))
             continue;
 
-        long double planted = spoiled(faulty->fault, field->type, target->strength, number);
+        long double planted = with_fault(faulty->fault, field->type, target->strength, number);
         if (planted == number)
             continue;
         if (field->type == DTYPE_DECIMAL)

@@ -3,7 +3,6 @@
 #define COMPARE_TUNING_FAULTS_H
 
 #include "compare/model/source.h"
-#include "compare/rule/rule.h"
 #include "compare/rule/judge.h"
 
 enum fault {

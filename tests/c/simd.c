@@ -1,6 +1,6 @@
 /*
- * Holds every vector kernel, thread count and block shape against the scalar rule on one thread.
- * Usage: kernels [ROUNDS]. Prints the instruction sets that it ran.
+ * Holds every vector loop, thread count and batch shape against the scalar rule on one thread.
+ * Usage: simd [ROUNDS]. Prints the instruction sets that it ran.
  */
 #include <inttypes.h>
 #include <math.h>

@@ -18,7 +18,7 @@ def floats(golden, output, *options, kind="f64", **more):
                          *options, **more)
 
 
-def test_vector_kernels_agree_with_the_scalar_rule():
+def test_vector_loops_agree_with_the_scalar_rule():
     done = execute(BUILD / "tests/simd")
     assert done.returncode == 0, done.stdout
     assert "baseline scalar" in done.stdout
