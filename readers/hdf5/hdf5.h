@@ -9,7 +9,7 @@
  *
  *     status = hdf5_open(&input, &(struct hdf5_scope){.like_h5diff = true}, &source, error);
  *     for (node = ((struct hdf5_source *)source)->nodes; node; node = node->next)
- *         puts(node->name);
+ *         count += node->kind == NODE_DATASET;
  *
  * Every call into the HDF5 library holds one lock (library.h), so the fast routes avoid the
  * library.
