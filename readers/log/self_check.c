@@ -222,6 +222,8 @@ static bool reports_error(const struct words *line, const struct word *word)
     if (comes_after(word, WORD_RUNTIME))
         return (names_place || is(next, "on") || has_mark(next, ":(") || next->is_integer) &&
                !next->is_zero && !strstr(next->text, "success");
+    if (is(next, "at") && next[1].meaning && has_mark(next + 2, "([") && next[2].is_integer)
+        return true;
     if (!leads && !comes_after(word, WORD_CHECK))
         return false;
     if (names_place)
@@ -250,7 +252,17 @@ static bool reports_surprise(const struct word *word)
 {
     if (word[1].meaning != WORD_NUMBER || is(word, "ref") || is(word, "reference"))
         return false;
-    return is(word + 2, "but") || (is(word + 2, "got") && are_other_integers(word + 1, word + 3));
+    return is(word + 2, "but") ||
+           ((is(word + 2, "got") || is(word + 2, "actual") || is(word + 2, "found")) &&
+            are_other_integers(word + 1, word + 3));
+}
+
+/* "4 != 5", or "4 (device) != 5 (host)". `word` follows the sign. */
+static bool reports_inequality(const struct word *word)
+{
+    const struct word *left = word[-1].meaning == WORD_OTHER ? word - 2 : word - 1;
+
+    return word->mark == '#' && left->meaning == WORD_NUMBER && !is(word, left->text);
 }
 
 /* "3 of 5 tests passed". */
@@ -311,13 +323,13 @@ static enum self_check read_word(const struct words *line, const struct word *wo
         fails = !is_denied(word) && count_of(word) != COUNT_ZERO &&
                 (line->meanings & (WORD_CHECK | WORD_EXPECTED)) &&
                 (word[1].mark || is(word + 1, "from") || is(word + 1, "at") ||
-                 (word->is_capitals && word[1].meaning == WORD_CHECK));
+                 ((word->is_capitals || is(word, "unexpected")) && word[1].meaning == WORD_CHECK));
         break;
     case WORD_EXPECTED:
         fails = reports_surprise(word);
         break;
     case WORD_NUMBER:
-        fails = word->mark == '#' && word[-1].meaning == WORD_NUMBER && !is(word, word[-1].text);
+        fails = reports_inequality(word);
         break;
     case WORD_PASSED:
     case WORD_MATCH:

@@ -18,7 +18,7 @@ static const struct {
     {WORD_ERRORS, " errors failures mismatches miscompares discrepancies "
                   " nerrors numerrors errorcount "},
     {WORD_ERROR, " error err "},
-    {WORD_DIFFERS, " differ differs different invalid "},
+    {WORD_DIFFERS, " differ differs different invalid unexpected "},
     {WORD_PASSED, " pass passed passsed success successful succeeded ok correct verified valid "},
     {WORD_MATCH, " match matches matched matching agree equal identical "},
     {WORD_NOT, " not don't doesn't didn't isn't aren't "},
@@ -155,6 +155,8 @@ static bool join(struct word *before, const struct word *word)
         before->meaning = WORD_WRONG;
         return true;
     }
+    if (strcmp(before->text, "non") == 0 && strcmp(word->text, "zero") == 0)
+        return true;
     if ((is_count && !word->mark && (before->meaning & (WORD_ERROR | WORD_FAILURE | WORD_WRONG))) ||
         (strcmp(before->text, "non") == 0 && strcmp(word->text, "matching") == 0)) {
         before->meaning = WORD_ERRORS;

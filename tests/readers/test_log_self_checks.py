@@ -65,6 +65,10 @@ Failed to allocate the grid
 Failed to verify
 cell 3: expected 4, got 5
 cell 3: 4 != 5
+0.4 (device) != 0.5 (host)
+Data error at cell (1, 2)
+Unexpected result from the scan
+Counts of non-zero elements mismatch
 No match in the table: FAILED
 {"7 " * 200}FAILED
 {"word " * 200}FAILED""".split("\n")
