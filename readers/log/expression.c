@@ -16,6 +16,9 @@ struct translation {
     char *out;
     size_t depth;         /* Of open parentheses. */
     bool has_alternative; /* A "|" outside all of them. */
+    size_t run;           /* The plain characters that end at `at`, outside all parentheses. */
+    const char *longest;
+    size_t longest_run;
     const char *problem;
 };
 
@@ -116,9 +119,24 @@ static void translate_brackets(struct translation *work)
         work->problem = "a [ is not closed";
 }
 
+static void follow_plain_run(struct translation *work)
+{
+    const char *at = work->at;
+    bool is_plain =
+        work->depth == 0 && !strchr("\\[](){}.*+?|^$,", *at) && !isdigit((unsigned char)*at);
+    bool is_optional = at[1] && strchr("*+?{", at[1]);
+
+    work->run = is_plain && !is_optional ? work->run + 1 : 0;
+    if (work->run > work->longest_run) {
+        work->longest = at + 1 - work->run;
+        work->longest_run = work->run;
+    }
+}
+
 static void translate(struct translation *work)
 {
     while (work->at < work->end && !work->problem) {
+        follow_plain_run(work);
         if (*work->at == '\\') {
             translate_escape(work);
         } else if (*work->at == '[') {
@@ -140,8 +158,8 @@ static void translate(struct translation *work)
 
 /* regexec starts afresh at each byte of a line, which takes time quadratic in its length. Behind
  * "^.*" an expression has one start, and one pass decides. */
-static const char *compile(regex_t *compiled, const char *text, size_t length, int flags,
-                           char *reason, size_t reason_size)
+static const char *compile(struct expression *expression, const char *text, size_t length,
+                           int flags, char *reason, size_t reason_size)
 {
     static const char one_start[] = "^.*(";
     char buffer[MAX_SYMBOLS * MAX_GROWTH + 8], *body = stpcpy(buffer, one_start);
@@ -159,9 +177,14 @@ static const char *compile(regex_t *compiled, const char *text, size_t length, i
     if (!is_anchored)
         memcpy(work.out, ")", 2);
 
-    int problem = regcomp(compiled, is_anchored ? body : buffer, flags);
+    expression->needed[0] = '\0';
+    if (work.longest && !work.has_alternative && !(flags & REG_ICASE))
+        append(expression->needed, sizeof expression->needed, "%.*s", (int)work.longest_run,
+               work.longest);
+
+    int problem = regcomp(&expression->compiled, is_anchored ? body : buffer, flags);
     if (problem)
-        regerror(problem, compiled, reason, reason_size);
+        regerror(problem, &expression->compiled, reason, reason_size);
     return problem ? reason : NULL;
 }
 
@@ -175,8 +198,7 @@ enum status expression_compile(struct expression *expression, const char *text, 
     while (length > 0 && strchr("\r\n", text[length - 1]))
         length--;
 
-    const char *problem =
-        compile(&expression->compiled, text, length, flags, reason, sizeof reason);
+    const char *problem = compile(expression, text, length, flags, reason, sizeof reason);
     return problem ? TROUBLE(error, "bad regular expression \"%.200s\": %s", text, problem)
                    : STATUS_OK;
 }
@@ -202,7 +224,9 @@ bool expression_matches(const struct expression *expression, const char *line)
     if (plain)
         strip_colours(plain);
 
-    bool matches = regexec(&expression->compiled, plain ? plain : line, 0, NULL, 0) == 0;
+    const char *text = plain ? plain : line;
+    bool matches =
+        strstr(text, expression->needed) && regexec(&expression->compiled, text, 0, NULL, 0) == 0;
     free(plain);
     return matches;
 }

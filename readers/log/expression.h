@@ -12,6 +12,7 @@
 
 struct expression {
     regex_t compiled;
+    char needed[32]; /* Text that every match holds, which is much faster to look for; or empty. */
 };
 
 /* TROUBLE if it is refused. Newlines at its end, as a YAML block leaves, are dropped.

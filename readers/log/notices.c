@@ -1,9 +1,11 @@
 #include "readers/log/notices.h"
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <string.h>
 
 #include "base/status.h"
+#include "readers/log/sieve.h"
 #include "readers/log/simulators.h"
 
 /* A notice is often added to a line that the dying program left unfinished. `clue` may stand
@@ -34,7 +36,7 @@ static const struct {
     {"Command exited with non-zero status ", "", NOTICE_CRASHED},
     {"the monitored command dumped core", "", NOTICE_CRASHED},
     /* C, C++, Go and Python. */
-    {"Assertion ", "%: Assertion %failed", NOTICE_CRASHED},
+    {": Assert", "%: Assertion %failed", NOTICE_CRASHED},
     {"terminate called ", "", NOTICE_CRASHED},
     {"*** ", "%*** % detected ***: ", NOTICE_CRASHED},
     {"double free or corruption", "", NOTICE_CRASHED},
@@ -96,6 +98,9 @@ static bool reports_signal(const char *line, const char *at, const struct signal
            pattern_match("%srun: error: ", line) || pattern_match("make%: *** [", line);
 }
 
+static const char *const start_problems[] = {"No such file", "not found", "Permission denied",
+                                             "cannot execute"};
+
 /* "job.sh: line 3: ./app: No such file or directory" from bash, "job.sh: 3: ./app: not found" from
  * dash. Only a path counts: healthy jobs often lack a command such as `module`, or a start-up file.
  */
@@ -111,18 +116,33 @@ static bool reports_missing_program(const char *line)
     size_t digits = strspn(at, "0123456789");
     const char *problem = digits ? pattern_match(": %/%: ", at + digits) : NULL;
 
-    return problem && !strstr(at, ".sh: ") && !pattern_match(": cd: ", at + digits) &&
-           (pattern_match("No such file", problem) || pattern_match("not found", problem) ||
-            pattern_match("Permission denied", problem) ||
-            pattern_match("cannot execute", problem));
+    if (!problem || strstr(at, ".sh: ") || pattern_match(": cd: ", at + digits))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(start_problems); i++)
+        if (pattern_match(start_problems[i], problem))
+            return true;
+    return false;
+}
+
+static struct sieve clues; /* Written once. */
+
+static void add_clues(void)
+{
+    for (size_t i = 0; i < COUNT_OF(messages); i++)
+        sieve_add(&clues, messages[i].clue);
+    for (size_t i = 0; i < COUNT_OF(signals); i++)
+        sieve_add(&clues, signals[i].name);
+    for (size_t i = 0; i < COUNT_OF(start_problems); i++)
+        sieve_add(&clues, start_problems[i]);
 }
 
 enum notice notice_read(const char *line)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     const char *at;
 
-    /* Every notice has one of these letters, and most rows of results have none. */
-    if (!strpbrk(line, "ABCDEFGHIJKLMNOPQRSTUVWXYZflr"))
+    pthread_once(&once, add_clues);
+    if (!sieve_lets_through(&clues, line))
         return NOTICE_NONE;
     for (size_t i = 0; i < COUNT_OF(messages); i++)
         if (strstr(line, messages[i].clue) && pattern_match(messages[i].pattern, line))

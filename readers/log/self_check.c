@@ -2,10 +2,12 @@
  * run. Each rule looks at one word and its neighbours; the line's edges stop every walk. */
 #include "readers/log/self_check.h"
 
-#include <stdint.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/status.h"
+#include "readers/log/sieve.h"
 #include "readers/log/words.h"
 
 enum count {
@@ -101,8 +103,8 @@ static const struct word *number_before(const struct word *word)
 
     for (int i = 0; i < 3 && !at->mark && at[-1].meaning && at[-1].meaning != WORD_NUMBER; i++) {
         at--;
-        if (!at->is_plural && at->meaning != WORD_TALLY &&
-            !(i == 0 && word->meaning == WORD_ERRORS) && !at[1].is_plural)
+        if (!at->is_plural && at->meaning != WORD_TALLY && !at[1].is_plural &&
+            !(word->meaning == WORD_ERRORS && (i == 0 || !at[-2].meaning)))
             return NULL;
     }
     if (!comes_after(at, WORD_NUMBER))
@@ -282,7 +284,7 @@ static bool reports_success(const struct words *line, const struct word *word)
     bool is_verdict = word->is_capitals && strncmp(word->text, "pass", 4) == 0;
     const unsigned tally = WORD_PASSED | WORD_FAILED | WORD_NUMBER;
     bool is_alone = line->meanings == WORD_PASSED ||
-                    (is(word, "passed") && line->meanings == tally) ||
+                    (is(word, "passed") && !(line->meanings & ~tally)) ||
                     (word == line->items && word[1].mark) ||
                     (word->mark == ':' && word[-1].is_integer && strchr(word[-2].text, '/'));
 
@@ -348,38 +350,29 @@ static enum self_check read_word(const struct words *line, const struct word *wo
     return fails && !is_excused(line, word) ? SELF_CHECK_FAILED : SELF_CHECK_SILENT;
 }
 
-#define PAIR(first, second) ((first) << 8 | (second))
+static struct sieve stems; /* Written once. */
 
-/* Every word that read_word acts on holds one of these pairs of letters. Looking for them is much
- * faster than reading words, and most of a long log has none. */
+/* Every word that read_word acts on holds one of these, but for "ok" and "!=". */
+static void add_stems(void)
+{
+    static const char *const all[] = {"fail", "erro", "err:", "matc", "wron", "pass", "succ",
+                                      "corr", "diff", "veri", "vali", "expe", "gold", "equa",
+                                      "agre", "iden", "misc", "disc", "tole", "erly", "ithi"};
+
+    for (size_t i = 0; i < COUNT_OF(all); i++)
+        sieve_add(&stems, all[i]);
+}
+
 static bool may_hold_verdict(const char *line)
 {
-    for (; *line; line++) {
-        switch (PAIR((uint8_t)line[0] | 0x20, (uint8_t)line[1] | 0x20)) {
-        case PAIR('f', 'a'): /* fail */
-        case PAIR('r', 'r'): /* error, correct */
-        case PAIR('t', 'c'): /* match */
-        case PAIR('w', 'r'): /* wrong */
-        case PAIR('s', 's'): /* pass, success */
-        case PAIR('c', 'c'): /* succeeded */
-        case PAIR('o', 'k'):
-        case PAIR('i', 'f'): /* differ, verified */
-        case PAIR('l', 'i'): /* valid */
-        case PAIR('x', 'p'): /* expected */
-        case PAIR('q', 'u'): /* equal */
-        case PAIR('g', 'r'): /* agree */
-        case PAIR('i', 'c'): /* identical */
-        case PAIR('s', 'c'): /* miscompare */
-        case PAIR('l', 'd'): /* golden */
-        case PAIR('n', 'c'): /* tolerance */
-        case PAIR('r', 'l'): /* properly */
-        case PAIR('h', 'i'): /* within */
-        case PAIR('!', '='):
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, add_stems);
+    if (sieve_lets_through(&stems, line))
+        return true;
+    for (const char *at = line; (at = strpbrk(at, "kK=")); at++)
+        if (at > line && (*at == '=' ? at[-1] == '!' : (at[-1] | 0x20) == 'o'))
             return true;
-        default:
-            break;
-        }
-    }
     return false;
 }
 

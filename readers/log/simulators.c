@@ -127,6 +127,13 @@ static const struct known_figure gpgpu_sim_figures[] = {
     .lines = gpgpu_sim_lines, .figures = gpgpu_sim_figures, .tag = "GPGPU-Sim",                    \
     .shows_launches = true
 
+/* Newer versions put the place in their source first. */
+#define GEM5_MESSAGE(text, sign)                                                                   \
+    {text, sign}, {"src/%: " text, sign},                                                          \
+    {                                                                                              \
+        "build/%: " text, sign                                                                     \
+    }
+
 /* gem5 exits 0 at a limit, so only the cause on its last line shows that the program ended. */
 static const struct known_line gem5_lines[] = {
     {"Exiting %because %exiting with last active thread context", SIGN_END},
@@ -138,10 +145,9 @@ static const struct known_line gem5_lines[] = {
     {"Exiting after GPU kernel ", SIGN_LIMIT},
     {"Exiting @ GPU task ", SIGN_LIMIT},
     {"Skipping GPU kernel ", SIGN_LIMIT},
-    {"%panic: %eadlock", SIGN_DEADLOCK},
-    {"%panic: ", SIGN_FATAL},
-    {"%: fatal: ", SIGN_FATAL},
-    {"fatal: ", SIGN_FATAL},
+    GEM5_MESSAGE("panic: %eadlock", SIGN_DEADLOCK),
+    GEM5_MESSAGE("panic: ", SIGN_FATAL),
+    GEM5_MESSAGE("fatal: ", SIGN_FATAL),
     {"Program aborted", SIGN_FATAL},
     {"gem5 has encountered a segmentation fault", SIGN_FATAL},
     {"Simulated exit code not 0!", SIGN_FATAL},
@@ -153,11 +159,9 @@ static const struct known_line gem5_lines[] = {
     {"**** REAL SIMULATION ****"},
     {"breaking loop due to: "},
     {"GPU %Kernel Completed"},
-    {"%: warn: "},
-    {"%: info: "},
-    {"%: hack: "},
-    {"warn: "},
-    {"info: "},
+    GEM5_MESSAGE("warn: ", SIGN_NONE),
+    GEM5_MESSAGE("info: ", SIGN_NONE),
+    GEM5_MESSAGE("hack: ", SIGN_NONE),
     {0},
 };
 

@@ -25,7 +25,8 @@ enum sign {
     SIGN_STATISTICS_END
 };
 
-/* A pattern matches the start of a line, after any blanks. % stands for any text. */
+/* A pattern matches the start of a line, after any blanks. After its first byte, % stands for any
+ * text. */
 struct known_line {
     const char *pattern;
     enum sign sign;

@@ -1,20 +1,50 @@
 #include "readers/log/voices.h"
 
 #include <ctype.h>
+#include <pthread.h>
 #include <string.h>
 
 enum {
-    MAX_TRIES = 4 /* For a tag inside a line, where a path or a device's name may hold it too. */
+    MAX_ROWS = 1024, /* Several times what the table has. */
+    MAX_TRIES = 4    /* For a tag inside a line, where a path or a device's name may hold it too. */
 };
 
-static const struct known_line *find_in(const struct known_line *list, const char *text,
-                                        const char **detail)
+/* The table's rows, chained by their first byte, marks first. Written once. */
+static struct row {
+    const struct known_line *known;
+    const struct simulator *simulator;
+    bool is_mark;
+    struct row *next;
+} rows[MAX_ROWS], *first_rows[256];
+
+static struct row *chain(struct row *row, const struct simulator *simulator, bool is_mark)
 {
-    for (; list && list->pattern; list++)
-        if ((list->pattern[0] == text[0] || list->pattern[0] == '%') &&
-            (*detail = pattern_match(list->pattern, text)))
-            return list;
-    return NULL;
+    for (const struct known_line *known = is_mark ? simulator->marks : simulator->lines;
+         known->pattern && row < rows + MAX_ROWS; known++) {
+        struct row **link = &first_rows[(unsigned char)known->pattern[0]];
+
+        while (*link)
+            link = &(*link)->next;
+        *row = (struct row){known, simulator, is_mark};
+        *link = row++;
+    }
+    return row;
+}
+
+static bool shares_lines(const struct simulator *simulator)
+{
+    return simulator > simulators && simulator->lines == simulator[-1].lines;
+}
+
+static void chain_rows(void)
+{
+    struct row *row = rows;
+
+    for (const struct simulator *each = simulators; each->name; each++)
+        row = chain(row, each, true);
+    for (const struct simulator *each = simulators; each->name; each++)
+        if (!shares_lines(each))
+            row = chain(row, each, false);
 }
 
 static bool has_tag(const struct simulator *simulator, const char *text)
@@ -26,21 +56,18 @@ static bool has_tag(const struct simulator *simulator, const char *text)
 static const struct known_line *identify(struct voices *voices, const char *text,
                                          const char **detail)
 {
-    const struct known_line *known;
+    for (const struct row *row = first_rows[(unsigned char)*text]; row; row = row->next) {
+        const char *pattern = row->known->pattern;
+        bool is_current = voices->simulator && voices->simulator->lines == row->simulator->lines;
 
-    for (const struct simulator *each = simulators; each->name; each++) {
-        if ((known = find_in(each->marks, text, detail))) {
-            voices->simulator = each;
-            return known;
-        }
-    }
-    if (voices->simulator)
-        return find_in(voices->simulator->lines, text, detail);
-    for (const struct simulator *each = simulators; each->name; each++) {
-        if (has_tag(each, text) && (known = find_in(each->lines, text, detail))) {
-            voices->simulator = each;
-            return known;
-        }
+        if ((pattern[1] != text[1] && pattern[1] != '%') ||
+            !(row->is_mark || is_current ||
+              (!voices->simulator && has_tag(row->simulator, text))) ||
+            !(*detail = pattern_match(pattern, text)))
+            continue;
+        if (row->is_mark || !is_current)
+            voices->simulator = row->simulator;
+        return row->known;
     }
     return NULL;
 }
@@ -70,7 +97,7 @@ static const struct known_line *identify_any_later(struct voices *voices, const 
     if (voices->simulator)
         return identify_later(voices, voices->simulator->tag, text, detail);
     for (const struct simulator *each = simulators; each->name && !known; each++)
-        if (each == simulators || each->lines != each[-1].lines)
+        if (!shares_lines(each))
             known = identify_later(voices, each->tag, text, detail);
     return known;
 }
@@ -115,8 +142,14 @@ static void note_section(struct voices *voices, const struct split_line *split)
 
 struct split_line voices_split(struct voices *voices, const char *line)
 {
-    const char *text = line + strspn(line, " \t");
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    const char *text = line;
     struct split_line split = {0};
+
+    pthread_once(&once, chain_rows);
+    while (*text == ' ' || *text == '\t')
+        text++;
+
     const struct known_line *known = identify(voices, text, &split.detail), *later;
     const char *first = known || is_in_section(voices, text) ? line : NULL;
 

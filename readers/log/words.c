@@ -1,5 +1,6 @@
 #include "readers/log/words.h"
 
+#include <pthread.h>
 #include <string.h>
 
 #include "base/status.h"
@@ -52,17 +53,46 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+/* The vocabulary as a hash table with room to spare. Written once. */
+static struct entry {
+    char text[WORD_SIZE];
+    enum meaning meaning;
+} table[1024];
+
+/* The word's entry, or the empty one where it belongs. */
+static struct entry *entry_of(const char *text, size_t length)
+{
+    size_t slot = 0;
+
+    for (size_t i = 0; i < length; i++)
+        slot = slot * 31 + (unsigned char)text[i];
+    for (;; slot++) {
+        struct entry *entry = &table[slot % COUNT_OF(table)];
+
+        if (!entry->meaning || (!entry->text[length] && memcmp(entry->text, text, length) == 0))
+            return entry;
+    }
+}
+
+static void fill_table(void)
+{
+    for (size_t i = 0; i < COUNT_OF(vocabulary); i++) {
+        for (const char *at = vocabulary[i].words; *(at += strspn(at, " "));) {
+            size_t length = strcspn(at, " ");
+            struct entry *entry = entry_of(at, length);
+
+            memcpy(entry->text, at, length);
+            entry->meaning = vocabulary[i].meaning;
+            at += length;
+        }
+    }
+}
+
 static enum meaning meaning_of(const char *text, size_t length)
 {
-    char spaced[WORD_SIZE + 2] = " ";
+    enum meaning meaning = length < WORD_SIZE ? entry_of(text, length)->meaning : WORD_OTHER;
 
-    if (length >= WORD_SIZE)
-        return WORD_OTHER;
-    memcpy(mempcpy(spaced + 1, text, length), " ", 2);
-    for (size_t i = 0; i < COUNT_OF(vocabulary); i++)
-        if (strstr(vocabulary[i].words, spaced))
-            return vocabulary[i].meaning;
-    return WORD_OTHER;
+    return meaning ? meaning : WORD_OTHER;
 }
 
 /* "num_errors" is a count and "TEST_FAILED" a verdict, but "cache_fails" and "mark_FAILED" are
@@ -147,6 +177,9 @@ static const char *read_word(struct word *word, const char *from)
 /* Some pairs of words mean one thing. Returns whether `word` became part of the one before. */
 static bool join(struct word *before, const struct word *word)
 {
+    if (word->meaning == WORD_NUMBER)
+        return false;
+
     bool is_count = strcmp(word->text, "count") == 0 || strcmp(word->text, "cnt") == 0;
 
     if (strcmp(word->text, "tolerance") == 0 && !word->mark &&
@@ -167,12 +200,15 @@ static bool join(struct word *before, const struct word *word)
 
 const char *words_read(struct words *words, const char *line)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     const struct word edge = {.mark = '\n'};
-    struct word *items = words->storage + 1;
+    struct word *items = words->storage + EDGE_WORDS;
     int count = 0;
     char mark = '\0';
 
-    items[-1] = edge;
+    pthread_once(&once, fill_table);
+    for (int i = 1; i <= EDGE_WORDS; i++)
+        items[-i] = edge;
     while (*line && count < MAX_WORDS) {
         if (!is_letter(*line) && !is_digit(*line) && *line != '_') {
             if (*line == '=' && mark == '!')
@@ -196,7 +232,8 @@ const char *words_read(struct words *words, const char *line)
         else
             count += !join(word - 1, word);
     }
-    items[count] = edge;
+    for (int i = 0; i < EDGE_WORDS; i++)
+        items[count + i] = edge;
     words->items = items;
     words->count = count;
     words->meanings = 0;

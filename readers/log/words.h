@@ -32,6 +32,7 @@ enum meaning {
 
 enum {
     MAX_WORDS = 64,
+    EDGE_WORDS = 3,
     WORD_SIZE = 16
 };
 
@@ -43,12 +44,12 @@ struct word {
     bool is_integer, is_zero;
 };
 
-/* items[-1] and items[count] may be read: they have no meaning, and a mark. */
+/* EDGE_WORDS before and after the items may be read: they have no meaning, and a mark. */
 struct words {
     struct word *items;
     int count;
     unsigned meanings; /* Of all of them. */
-    struct word storage[MAX_WORDS + 2];
+    struct word storage[MAX_WORDS + 2 * EDGE_WORDS];
 };
 
 /* Reads up to MAX_WORDS and returns the rest of the line. Paths and names in code are WORD_OTHER.

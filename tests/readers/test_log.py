@@ -151,6 +151,8 @@ def test_a_line_can_be_declared_harmless():
     ("n = [1-9]\n", "n = 1", "n = 0"),
     ("^a|b$", "a then c", "c then a b c"),
     ("a)b", "a)b", "ab"),
+    ("colou?r(less)* x{0,2}y", "color y", "color xxxy"),
+    (r"long\.name|b", "b", "long name"),
     ("[])]x", ")x", "x"),
     (r"it\'s", "it's so", "its"),
     ("^SUM: odd$", "\x1b[1;31mSUM\x1b(B\x1b[m: odd\x1b[K", "SUM:  odd"),

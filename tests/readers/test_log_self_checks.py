@@ -36,6 +36,7 @@ Tests failed: 2
 3/5 tests passed
 0 of 5 passed
 Found 7 errors
+GPU 0 main memory errors detected
 Found 1 error(s)
 Device 0 errors: 3
 num_errors = 10
@@ -139,6 +140,7 @@ cache_reservation_fails = 12
 match = 2, mismatch = -1
 Mismatch penalty: 4
 ECC errors: 0
+0 suffix link errors detected
 Max errors: 5
 Checking for errors...
 Error: 0.0001
