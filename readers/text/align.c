@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "readers/text/index.h"
+#include "readers/text/walker.h"
 
 #define SAY(error, ...) append((error)->message, MESSAGE_SIZE, __VA_ARGS__)
 

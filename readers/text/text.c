@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "readers/text/index.h"
+#include "readers/text/walker.h"
 
 static size_t slot_of(const struct field *field)
 {

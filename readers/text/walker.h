@@ -2,8 +2,8 @@
  * A text file's fields are measured in one pass, which leaves checkpoints behind. Reads start from
  * the nearest one, so text can be read in any order, on many threads, in bounded memory.
  */
-#ifndef READERS_TEXT_INDEX_H
-#define READERS_TEXT_INDEX_H
+#ifndef READERS_TEXT_WALKER_H
+#define READERS_TEXT_WALKER_H
 
 #include "readers/text/pick.h"
 

@@ -1,4 +1,4 @@
-#include "readers/text/index.h"
+#include "readers/text/walker.h"
 
 #include <stdlib.h>
 #include <string.h>
