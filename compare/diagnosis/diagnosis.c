@@ -1,7 +1,9 @@
 #include "compare/diagnosis/diagnosis.h"
 
 #include <inttypes.h>
+#include <string.h>
 
+#include "compare/diagnosis/columns.h"
 #include "compare/diagnosis/patterns.h"
 
 #define STATE(diagnosis, ...) append((diagnosis)->evidence, EVIDENCE_SIZE, __VA_ARGS__)
@@ -164,6 +166,43 @@ static void name_owner(const struct clues *clues, struct diagnosis *diagnosis)
            owner.number % WARP);
 }
 
+/*
+ * Explains a table by the column of its worst value, unless the same thing happened to all the
+ * columns. Returns whether it did.
+ */
+static bool explain_column(struct clues *table, struct diagnosis *diagnosis)
+{
+    uint64_t width = table->pair->shape->dims[1], column = diagnosis->worst[0] % width, wrong = 0;
+    struct column_pair own;
+    struct field_result result = {.pair = &own.pair, .failed = true, .cause = CAUSE_VALUES};
+    struct diagnosis inner;
+    struct finding finding;
+
+    samples_foreach (sample, table->wrong)
+        wrong |= UINT64_C(1) << sample->index % width;
+    if (wrong + 1 == UINT64_C(1) << width) {
+        const struct pattern *pattern = first_fitting(table, false, &finding);
+
+        if (!pattern || pattern->says != SAYS_WHERE)
+            return false;
+    }
+    column_pair_init(&own, table->pair, column);
+    if (table->status == STATUS_OK)
+        table->status = pair_tally(&own.pair, table->engine, &result.tally, table->error);
+    if (table->status == STATUS_OK)
+        table->status = diagnose(&result, table->thread_block, table->engine, &inner, table->error);
+    if (table->status != STATUS_OK)
+        return true;
+    diagnosis->pattern = inner.pattern;
+    memcpy(diagnosis->owner, inner.owner, PLACE_SIZE);
+    STATE(diagnosis, "in column %" PRIu64 " of %" PRIu64 ", where each row is an element, %s",
+          column + 1, width, inner.evidence);
+    if (result.tally.mismatches < table->mismatches)
+        STATE(diagnosis, "; other columns hold %" PRIu64 " more",
+              table->mismatches - result.tally.mismatches);
+    return true;
+}
+
 enum status diagnose(const struct field_result *result, const struct shape *thread_block,
                      const struct engine *engine, struct diagnosis *diagnosis, struct error *error)
 {
@@ -189,7 +228,8 @@ enum status diagnose(const struct field_result *result, const struct shape *thre
         name_owner(&clues, diagnosis);
     if (clues.status == STATUS_OK && clues.wrong.count && dtype_is_number(clues.native)) {
         sizes_describe(&clues, diagnosis);
-        explain(&clues, &result->tally, diagnosis);
+        if (!pair_is_table(clues.pair) || !explain_column(&clues, diagnosis))
+            explain(&clues, &result->tally, diagnosis);
     } else {
         state_scattered(&clues, &result->tally, diagnosis);
     }
