@@ -330,6 +330,19 @@ static void raise_verdict_for(struct job *job, enum status status, const struct 
                       NULL, error->message);
 }
 
+static enum status review(struct job *job, struct error *error)
+{
+    const struct source_ops *ops = job->golden->ops->review ? job->golden->ops : job->actual->ops;
+
+    if (!ops->review || job->result->verdict == VERDICT_ERROR)
+        return STATUS_OK;
+
+    enum status status =
+        ops->review(job->golden, job->actual, job->policy, job->engine, job->result, error);
+    error->source = job->actual;
+    return status;
+}
+
 void compare_sources(struct source *golden, struct source *actual, const struct policy *policy,
                      const struct engine *engine, const struct observer *observer,
                      struct file_result *result)
@@ -342,6 +355,8 @@ void compare_sources(struct source *golden, struct source *actual, const struct 
     if (result->failed_fields > 1 && result->verdict == VERDICT_FAIL)
         append(result->reason, MESSAGE_SIZE, "; %zu more field%s failed", result->failed_fields - 1,
                PLURAL(result->failed_fields - 1));
+
+    raise_verdict_for(&job, review(&job, &error), &error);
 
     /* A file that changed explains any mismatch better than the mismatch does. */
     enum status status = finish(actual, &error);

@@ -14,12 +14,13 @@ extern const uint64_t powers_of_ten[MAX_TENS + 1];
 
 /* A finite one is `digits` times ten to the `exponent`, with the sign of `value`. */
 struct decimal {
-    double value;        /* The nearest double. */
-    uint64_t digits;     /* With the trailing zeros that were printed. */
-    uint32_t tail;       /* A hash of the digits that did not fit; 0 if they were all zero. */
-    int16_t exponent;    /* The place of the last digit kept. */
-    uint8_t significant; /* How many digits `digits` has; 0 for zero. */
-    bool has_exponent;   /* Printed with an E or D. */
+    double value;          /* The nearest double. */
+    uint64_t digits;       /* With the trailing zeros that were printed. */
+    uint32_t tail;         /* A hash of the digits that did not fit; 0 if they were all zero. */
+    int16_t exponent;      /* The place of the last digit kept. */
+    uint8_t significant;   /* How many digits `digits` has; 0 for zero. */
+    bool has_exponent : 1; /* Printed with an E or D. */
+    bool is_index : 1; /* A row number or a count among results. It adds nothing to their peak. */
 };
 
 /* The finest printing seen among some numbers. Start from NO_PRECISION. */

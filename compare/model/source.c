@@ -74,6 +74,15 @@ enum status source_add_field(struct source *source, const struct field *field, s
     return STATUS_OK;
 }
 
+enum status sources_narrow(struct source *const *sources, size_t count, struct error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        for (size_t other = 0; sources[i]->ops->narrow && other < count; other++)
+            if (other != i)
+                TRY(sources[i]->ops->narrow(sources[i], sources[other], error));
+    return STATUS_OK;
+}
+
 void cursor_release(struct cursor *cursor)
 {
     if (cursor->release)

@@ -19,6 +19,8 @@ enum {
     PLACE_SIZE = 320
 };
 
+struct engine;
+struct file_result;
 struct policy;
 struct rule;
 
@@ -91,8 +93,17 @@ struct source_ops {
     /* Optional. May add to or replace `place`, which holds the value's coordinates. */
     void (*locate)(struct source *source, const struct field *field, uint64_t index,
                    char place[PLACE_SIZE]);
+    /* Optional. Drops what `other`, of any format, never held. It may make the fields anew. */
+    enum status (*narrow)(struct source *source, const struct source *other, struct error *error);
     /* Optional. For two sources with these ops: finds faults that only the pair shows. */
     enum status (*align)(struct source *golden, struct source *actual, struct error *error);
+    /*
+     * Optional. Runs once the values are judged, if either source has these ops. BAD_DATA turns a
+     * pass into a failure, as when the files could be read another way. It may add to a reason.
+     */
+    enum status (*review)(struct source *golden, struct source *actual, const struct policy *policy,
+                          const struct engine *engine, struct file_result *result,
+                          struct error *error);
     /* Optional. Adds the other files behind the selected fields: see source_files. */
     enum status (*list_files)(struct source *source, const struct policy *policy,
                               struct strings *files, struct error *error);
@@ -135,6 +146,9 @@ struct source *memory_source_new(const char *label);
 
 /* Appends `field`, with copies of its name and dimensions. Earlier fields may move. */
 enum status source_add_field(struct source *source, const struct field *field, struct error *error);
+
+/* Settles what is compared of each, whatever their order. Call it before any field is looked at. */
+enum status sources_narrow(struct source *const *sources, size_t count, struct error *error);
 
 void cursor_release(struct cursor *cursor);
 

@@ -32,26 +32,31 @@ bool field_is_data(const struct field *field)
     return !field->exact && dtype_is_number(field_leaf_type(field));
 }
 
-static bool any_matches(const struct strings *patterns, const char *name)
+static bool matches(const struct policy *policy, const char *pattern, const char *name)
+{
+    char *joined = NULL;
+
+    if (policy->owner && asprintf(&joined, "%s/%s", policy->owner, name_plain(name)) < 0)
+        return false;
+
+    bool is_match = pattern_matches(pattern, joined ? joined : name);
+    free(joined);
+    return is_match;
+}
+
+static bool any_matches(const struct policy *policy, const struct strings *patterns,
+                        const char *name)
 {
     for (size_t i = 0; i < patterns->count; i++)
-        if (pattern_matches(patterns->items[i], name))
+        if (matches(policy, patterns->items[i], name))
             return true;
     return false;
 }
 
 bool policy_selects(const struct policy *policy, const char *name)
 {
-    char *joined = NULL;
-
-    if (policy->owner && asprintf(&joined, "%s/%s", policy->owner, name_plain(name)) < 0)
-        return true;
-    name = joined ? joined : name;
-
-    bool selects = (policy->include.count == 0 || any_matches(&policy->include, name)) &&
-                   !any_matches(&policy->exclude, name);
-    free(joined);
-    return selects;
+    return (policy->include.count == 0 || any_matches(policy, &policy->include, name)) &&
+           !any_matches(policy, &policy->exclude, name);
 }
 
 static bool matches_in(const char *pattern, const struct source *source)
@@ -156,6 +161,8 @@ static enum status check_shape(const struct shape *shape, const struct source *g
 enum status policy_check(const struct policy *policy, const struct source *golden,
                          const struct source *actual, struct error *error)
 {
+    if (policy->owner) /* It was checked against all that the owner is a part of. */
+        return STATUS_OK;
     /* An inclusion may be meant for an output that could not be opened. */
     for (size_t i = 0; actual && i < policy->include.count; i++)
         if (!matches_in(policy->include.items[i], golden) &&
@@ -222,7 +229,7 @@ static enum status apply_overrides(const struct policy *policy, const struct fie
     for (size_t i = 0; i < policy->override_count; i++) {
         const struct override *override = &policy->overrides[i];
 
-        if (!pattern_matches(override->pattern, golden->name))
+        if (!matches(policy, override->pattern, golden->name))
             continue;
         if (!override->has_range) {
             apply(&override->options, golden, actual, rule);

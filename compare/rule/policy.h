@@ -38,7 +38,7 @@ struct policy {
     struct override *overrides; /* Later ones win. */
     size_t override_count;
     struct strings include, exclude;
-    const char *owner; /* Optional. Those two see each name as "OWNER/NAME". */
+    const char *owner; /* Optional. Patterns see each name as "OWNER/NAME". */
     struct renaming *renamings;
     size_t renaming_count;
     struct shape shape; /* For flat fields of this many values, unless its rank is 0. */

@@ -45,7 +45,8 @@ static void examine_scale(const struct survey *survey, const void *numbers, size
         const void *number = dtype_at(type, numbers, at);
         long double value = value_load(type, number), magnitude = fabsl(value);
 
-        if (magnitude > scale->peak && isfinite(value) && !field_is_fill(survey->field, value))
+        if (magnitude > scale->peak && isfinite(value) && !field_is_fill(survey->field, value) &&
+            !(type == DTYPE_DECIMAL && ((const struct decimal *)number)->is_index))
             scale->peak = magnitude;
         if (type == DTYPE_DECIMAL)
             precision_add(&scale->printed, number);

@@ -111,7 +111,13 @@ static json_t *compare_opened(const struct request *request, const struct engine
     struct field_report fields = {.request = request, .engine = engine, .result = json_object()};
     struct observer observer = {field_report_add, &fields};
     struct file_result comparison;
+    struct error error;
 
+    if (output->source &&
+        sources_narrow((struct source *[]){golden, output->source}, 2, &error) != STATUS_OK) {
+        json_decref(fields.result);
+        return check_error(request, error.message);
+    }
     if (output->source)
         compare_sources(golden, output->source, &request->policy, engine, &observer, &comparison);
     else

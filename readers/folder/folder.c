@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/map.h"
+#include "compare/compare.h"
 #include "readers/folder/listing.h"
 
 struct file {
@@ -14,6 +15,7 @@ struct file {
     struct source *source; /* NULL if it could not be opened. */
     const char *flaw;      /* Why not, or what is wrong with it beside its counterpart. */
     enum cause flaw_cause;
+    struct file *counterpart; /* In the other folder, or NULL. Set by pair_files. */
     size_t first_field, field_count;
     atomic_bool was_read;
 };
@@ -181,49 +183,96 @@ static enum status keep_flaw(struct folder *folder, struct file *file, enum stat
     return file->flaw ? STATUS_OK : NO_MEMORY(error);
 }
 
-static enum status align_files(struct folder *golden, struct folder *actual, struct map *by_name,
-                               struct error *error)
+static enum status pair_files(struct folder *folder, const struct folder *other,
+                              struct error *error)
 {
-    for (size_t i = 0; i < golden->file_count; i++) {
-        const void **slot = map_slot(by_name, golden->files[i].name, strlen(golden->files[i].name));
+    struct map by_name = {0};
+    const void **slot = NULL;
 
-        if (!slot)
-            return NO_MEMORY(error);
-        *slot = &golden->files[i];
+    for (size_t i = 0; i < other->file_count + folder->file_count; i++) {
+        bool is_own = i >= other->file_count;
+        struct file *file = is_own ? &folder->files[i - other->file_count] : &other->files[i];
+
+        if (!(slot = map_slot(&by_name, file->name, strlen(file->name))))
+            break;
+        if (is_own)
+            file->counterpart = (struct file *)*slot;
+        else
+            *slot = file;
     }
-    /* Lining two files up can change their fields, so both folders' are listed anew. */
-    actual->source.field_count = actual->peak_groups = 0;
-    for (struct file *file = actual->files; file < actual->files + actual->file_count; file++) {
-        const void **slot = map_slot(by_name, file->name, strlen(file->name));
+    map_clear(&by_name);
+    return slot ? STATUS_OK : NO_MEMORY(error);
+}
 
-        if (!slot)
-            return NO_MEMORY(error);
+static struct source *counterpart_of(const struct file *file)
+{
+    return file->counterpart ? file->counterpart->source : NULL;
+}
 
-        struct file *expected = (struct file *)*slot;
-        struct source *counterpart = expected ? expected->source : NULL;
-        if (counterpart && file->source && counterpart->ops == file->source->ops &&
-            counterpart->ops->align) {
-            enum status status = counterpart->ops->align(counterpart, file->source, error);
-
-            TRY(error->source == counterpart ? keep_flaw(golden, expected, status, error)
-                                             : keep_flaw(actual, file, status, error));
-        }
-        TRY(add_file_fields(actual, file, counterpart, error));
-    }
-    golden->source.field_count = golden->peak_groups = 0;
-    for (size_t i = 0; i < golden->file_count; i++)
-        TRY(add_file_fields(golden, &golden->files[i], NULL, error));
+static enum status list_fields_anew(struct folder *folder, bool is_output, struct error *error)
+{
+    folder->source.field_count = folder->peak_groups = 0;
+    for (struct file *file = folder->files; file < folder->files + folder->file_count; file++)
+        TRY(add_file_fields(folder, file, is_output ? counterpart_of(file) : NULL, error));
     return STATUS_OK;
 }
 
-static enum status align(struct source *golden, struct source *actual, struct error *error)
+static enum status narrow(struct source *source, const struct source *other, struct error *error)
 {
-    struct map by_name = {0};
-    enum status status =
-        align_files((struct folder *)golden, (struct folder *)actual, &by_name, error);
+    struct folder *folder = (struct folder *)source;
 
-    map_clear(&by_name);
-    return status;
+    if (other->ops == source->ops)
+        TRY(pair_files(folder, (const struct folder *)other, error));
+    for (struct file *file = folder->files; file < folder->files + folder->file_count; file++) {
+        const struct source *against = other->ops == source->ops ? counterpart_of(file) : other;
+
+        if (against && file->source && file->source->ops->narrow)
+            TRY(file->source->ops->narrow(file->source, against, error));
+    }
+    return list_fields_anew(folder, false, error);
+}
+
+static enum status align(struct source *golden_source, struct source *actual_source,
+                         struct error *error)
+{
+    struct folder *golden = (struct folder *)golden_source,
+                  *actual = (struct folder *)actual_source;
+
+    TRY(pair_files(actual, golden, error));
+    for (struct file *file = actual->files; file < actual->files + actual->file_count; file++) {
+        struct source *expected = counterpart_of(file);
+
+        if (expected && file->source && expected->ops == file->source->ops &&
+            expected->ops->align) {
+            enum status status = expected->ops->align(expected, file->source, error);
+
+            TRY(error->source == expected ? keep_flaw(golden, file->counterpart, status, error)
+                                          : keep_flaw(actual, file, status, error));
+        }
+    }
+    /* The fields take on their files' flaws. */
+    TRY(list_fields_anew(actual, true, error));
+    return list_fields_anew(golden, false, error);
+}
+
+static enum status review(struct source *golden, struct source *actual, const struct policy *policy,
+                          const struct engine *engine, struct file_result *result,
+                          struct error *error)
+{
+    const struct folder *folder = (struct folder *)actual;
+
+    for (size_t i = 0;
+         golden->ops == actual->ops && result->verdict == VERDICT_PASS && i < folder->file_count;
+         i++) {
+        const struct file *file = &folder->files[i];
+        struct source *expected = counterpart_of(file);
+        struct policy within = *policy;
+
+        within.owner = file->name;
+        if (expected && file->was_read && file->source->ops->review)
+            TRY(file->source->ops->review(expected, file->source, &within, engine, result, error));
+    }
+    return STATUS_OK;
 }
 
 /* Patterns speak of the golden's names, and an output's field may be paired under another. */
@@ -350,7 +399,9 @@ enum status folder_open(const char *path, const struct read_options *options,
         .read_box = read_box,
         .read_records = read_records,
         .locate = locate,
+        .narrow = narrow,
         .align = align,
+        .review = review,
         .list_files = list_files,
         .finish = finish,
         .close = close_folder,

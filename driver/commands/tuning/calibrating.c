@@ -49,6 +49,8 @@ static enum status line_up(struct lineup *lineup, struct error *error)
         if (reader_open(calibrating->runs.items[run], &options, &lineup->sources[run], error) !=
             STATUS_OK)
             return STATUS_TROUBLE;
+    if (sources_narrow(lineup->sources, calibrating->runs.count, error) != STATUS_OK)
+        return STATUS_TROUBLE;
     lineup->fields = must(calloc(lineup->sources[0]->field_count + 1, sizeof *lineup->fields));
     for (lineup->run = 1; lineup->run < calibrating->runs.count; lineup->run++) {
         struct file_result comparison;
