@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "driver/system/permanent.h"
-#include "readers/text/lines.h"
+#include "readers/log/expression.h"
 
 static SETTER(to_check)
 {
@@ -24,7 +24,7 @@ static SETTER(to_check)
 static SETTER(to_expression)
 {
     TRY(to_text(target, slot, text, error));
-    return line_pattern_check(text, error);
+    return expression_check(text, error);
 }
 
 #define AT(member) offsetof(struct benchmark, member)

@@ -8,7 +8,7 @@
 #include "driver/system/text.h"
 #include "readers/binary/plugin.h"
 #include "readers/binary/raw.h"
-#include "readers/text/lines.h"
+#include "readers/log/expression.h"
 
 static SETTER(to_reader)
 {
@@ -43,7 +43,7 @@ static SETTER(to_layout)
 
 static SETTER(to_expressions)
 {
-    TRY(line_pattern_check(text, error));
+    TRY(expression_check(text, error));
     return to_strings(target, slot, text, error);
 }
 
@@ -138,6 +138,10 @@ const struct setting text_settings[] = {
      AT(text.ignore_line_breaks)},
     {"decimal_comma", NULL, "a comma between digits is a decimal point", to_switch,
      AT(text.decimal_comma)},
+    {"digit_groups", NULL, "digits are grouped in threes, as in 1,234.5", to_switch,
+     AT(text.digit_groups)},
+    {"plain_numbers", NULL, "numbers are what they seem: no hexadecimal, no row numbers", to_switch,
+     AT(text.plain_numbers)},
     {"ignore_lines", "REGEX", "leave out lines that match", to_expressions, AT(text.ignore_lines),
      LIST_REPEATS},
     {"keep_lines", "REGEX", "take only lines that match", to_expressions, AT(text.keep_lines),

@@ -19,7 +19,8 @@ struct layout;
 struct text_format;
 
 struct text_options {
-    bool ignore_case, ignore_line_breaks, decimal_comma;
+    bool ignore_case, ignore_line_breaks, decimal_comma, digit_groups;
+    bool plain_numbers;                      /* Each is a result, and no second reading is tried. */
     const char *start, *end;                 /* Text in the lines around the results. */
     struct strings keep_lines, ignore_lines; /* Extended regular expressions. */
     unsigned columns[MAX_TEXT_COLUMNS];      /* These become fields; the first on a line is 1. */

@@ -107,7 +107,7 @@ static const struct reader readers[] = {
     {"rodinia/nn", "log or text: the nearest records and their distances",
      FORMAT(.record = {{"record", TEXT_EXACT}, {"distance"}}, .column_of = distance_after_arrow,
             .has_words = true,
-            .pick = {{.lines = "-->\\s*(Distance\\s*=|[-+]?([0-9.]+|nan|inf)\\s*$)"}}),
+            .pick = {{.lines = "-->\\s*(Distance\\s*=|[-+]?([0-9.,]+|nan|inf)\\s*$)"}}),
      BOUNDS(.abs = 1e-5, .rel = 1e-5), .missing_hint = UNLESS_QUIET},
 
     {"rodinia/nw", "text: the traceback's scores (3.1) or the score matrix (2.0-ft)",
@@ -117,7 +117,7 @@ static const struct reader readers[] = {
     {"rodinia/particlefilter", "log or text: each frame's estimate and distance",
      FORMAT(.record = {{"estimates"}}, .has_words = true,
             .pick = {{.lines = ESTIMATE},
-                     [PICK_WIDER] = {.lines = ESTIMATE "|^\\s*-?([0-9]+\\.[0-9]+|nan|inf)\\s*$"}}),
+                     [PICK_WIDER] = {.lines = ESTIMATE "|^\\s*-?([0-9]+[.,][0-9]+|nan|inf)\\s*$"}}),
      BOUNDS(.abs = 1e-6, .rel = 1e-4), .note = CLOCK_SEED},
 
     {"rodinia/pathfinder", "log or text: the first row of the grid, and the row of path costs",

@@ -1,6 +1,5 @@
 /* Walks two texts side by side to say where their structure parts, and the likely cause. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -12,15 +11,26 @@ struct walk {
     struct walker *golden, *actual;
     bool same_order;     /* The same sequence of numbers and words, whatever the line breaks. */
     bool same_structure; /* So the core can pair every token. */
+
+    /* About the latest line. */
+    uint64_t golden_delimiters, actual_delimiters;
+    uint64_t moved_line; /* From 1, if its tabs leave other cells empty than the golden's do. */
+    bool is_spaced;      /* Spaces alone part two of its numbers, so it is no row of cells. */
 };
 
 static void say_token(struct error *error, const struct token *token, bool with_break)
 {
-    if (token->kind == TOKEN_END)
+    if (token->kind == TOKEN_END) {
         SAY(error, "the end of the results");
-    else
-        SAY(error, "\"%.*s\"%s", (int)min_u64(token->length, 40), token->text,
-            with_break && token->starts_line ? " on a new line" : "");
+        return;
+    }
+    SAY(error, "\"");
+    for (size_t at = 0; at < token->length && at < 40; at++) {
+        unsigned char symbol = (unsigned char)token->text[at];
+
+        SAY(error, symbol >= ' ' && symbol <= '~' ? "%c" : "\\x%02X", symbol);
+    }
+    SAY(error, "\"%s", with_break && token->starts_line ? " on a new line" : "");
 }
 
 static void say_difference(const struct walk *walk, struct error *error)
@@ -47,8 +57,9 @@ static void say_cause(const struct walk *walk, struct error *error)
         SAY(error, "; the line breaks have moved, which --ignore-line-breaks ignores");
         return;
     }
-    if (token_is_quote(&walk->golden->token) || token_is_quote(&walk->actual->token)) {
-        SAY(error, QUOTES_ADVICE);
+    if (token_is_repeat_count(&walk->golden->token) ||
+        token_is_repeat_count(&walk->actual->token)) {
+        SAY(error, REPEAT_ADVICE);
         return;
     }
     if (actual->next.number != golden->next.number)
@@ -71,11 +82,62 @@ static bool same_word(const struct token *expected, const struct token *found, b
            (any_case ? strncasecmp : strncmp)(expected->text, found->text, found->length) == 0;
 }
 
-static enum status walk_both(const struct walk *walk, struct error *error)
+/* An empty cell between commas or semicolons must be one in the other file too. */
+static bool lacks_empty_cell(const struct token *token, const struct token *other)
+{
+    return !other->gap.is_tabs && token_empty_cells(other) > token_empty_cells(token);
+}
+
+/* As with "a,b",c against a,"b,c". */
+static bool splits_quoted_cell(const struct token *token, const struct token *other)
+{
+    return token->gap.opens_quote && other->gap.is_quoted && !other->gap.opens_quote &&
+           other->gap.delimiters;
+}
+
+static enum status check_cell(const struct walk *walk, struct error *error)
+{
+    const struct token *expected = &walk->golden->token, *found = &walk->actual->token;
+
+    if (expected->starts_line != found->starts_line ||
+        !(lacks_empty_cell(expected, found) || lacks_empty_cell(found, expected) ||
+          splits_quoted_cell(expected, found) || splits_quoted_cell(found, expected)))
+        return STATUS_OK;
+    say_difference(walk, error);
+    SAY(error, " in another column, since the empty or quoted cells before it differ");
+    return STATUS_BAD_DATA;
+}
+
+/* Tabs are spacing, unless two lines have as many cells as each other and no other spacing. */
+static enum status check_tabs(struct walk *walk, struct error *error)
+{
+    const struct token *expected = &walk->golden->token, *found = &walk->actual->token;
+
+    if (expected->starts_line || found->starts_line) {
+        if (walk->moved_line && !walk->is_spaced && expected->starts_line == found->starts_line &&
+            walk->golden_delimiters + expected->gap.trailing_delimiters ==
+                walk->actual_delimiters + found->gap.trailing_delimiters)
+            return FAULT(error, CAUSE_STRUCTURE,
+                         "%s: line %" PRIu64 ": a value stands in another column than the "
+                         "golden's, since other cells between its tabs are empty",
+                         walk->actual->lexer.file->path, walk->moved_line);
+        walk->golden_delimiters = walk->actual_delimiters = walk->moved_line = 0;
+        walk->is_spaced = expected->starts_line != found->starts_line;
+    } else if (found->kind == TOKEN_NUMBER && !walk->actual->next.lead) {
+        walk->is_spaced |= !expected->gap.delimiters || !found->gap.delimiters;
+    }
+    walk->golden_delimiters += expected->gap.delimiters;
+    walk->actual_delimiters += found->gap.delimiters;
+    if (token_empty_cells(expected) != token_empty_cells(found))
+        walk->moved_line = walk->actual->lexer.mark.line + 1;
+    return STATUS_OK;
+}
+
+static enum status walk_both(struct walk *walk, struct error *error)
 {
     const struct text_options *options = &walk->actual->text->options;
     const struct token *expected = &walk->golden->token, *found = &walk->actual->token;
-    bool signs_differed = false, case_differed = false;
+    bool case_differed = false, word_differed = false;
 
     do {
         TRY(walker_next(walk->golden, error));
@@ -83,26 +145,15 @@ static enum status walk_both(const struct walk *walk, struct error *error)
 
         bool words = expected->kind == TOKEN_WORD && found->kind == TOKEN_WORD;
         bool other_word = words && !same_word(expected, found, true);
-        if (other_word && walk->same_structure)
-            return STATUS_OK; /* The core counts and locates wrong words. */
-        if (other_word || expected->kind != found->kind ||
+        word_differed |= other_word;
+        if ((other_word && !walk->same_structure) || expected->kind != found->kind ||
             (expected->starts_line != found->starts_line && !options->ignore_line_breaks)) {
             say_difference(walk, error);
             say_cause(walk, error);
             return STATUS_BAD_DATA;
         }
-        if (expected->follows_comma && found->follows_comma &&
-            ((signs_differed && found->number.exponent == 0) ||
-             (token_comma_zeros(expected) != token_comma_zeros(found) &&
-              expected->number.digits == found->number.digits))) {
-            say_difference(walk, error);
-            SAY(error,
-                "; the numbers differ if the comma is a decimal point (--decimal-comma), and "
-                "are ambiguous if it is not");
-            return STATUS_BAD_DATA;
-        }
-        signs_differed = token_is_minus_zero(expected) != token_is_minus_zero(found) &&
-                         expected->number.digits == found->number.digits;
+        TRY(check_cell(walk, error));
+        TRY(check_tabs(walk, error));
         if (words && !case_differed && !options->ignore_case &&
             !same_word(expected, found, false)) {
             case_differed = true;
@@ -110,7 +161,8 @@ static enum status walk_both(const struct walk *walk, struct error *error)
             SAY(error, "; the letter case differs, which --ignore-case ignores");
         }
     } while (found->kind != TOKEN_END);
-    return case_differed ? STATUS_BAD_DATA : STATUS_OK;
+    /* The core counts and locates wrong words. */
+    return case_differed && !word_differed ? STATUS_BAD_DATA : STATUS_OK;
 }
 
 enum status text_align(struct source *golden, struct source *actual, struct error *error)
@@ -128,7 +180,7 @@ enum status text_align(struct source *golden, struct source *actual, struct erro
 
     enum status status = walk.golden && walk.actual ? walk_both(&walk, error) : NO_MEMORY(error);
     error->source = actual; /* The golden was read whole when it was opened. */
-    free(walk.golden);
-    free(walk.actual);
+    walker_free(walk.golden);
+    walker_free(walk.actual);
     return status;
 }

@@ -26,9 +26,10 @@ struct text_column {
 struct text_place {
     uint64_t number; /* In the file. */
     uint64_t row;
-    uint64_t column; /* Among the numbers on its line. */
-    char lead;       /* The last byte of the latest word on its line, such as '='; or 0. */
-    bool is_whole;   /* It is printed without a fraction. */
+    uint64_t column;      /* Among the numbers on its line. */
+    uint64_t empty_cells; /* Before it on its line, between commas or semicolons. */
+    char lead;            /* The last byte of the latest word on its line, such as '='; or 0. */
+    bool is_whole;        /* It is printed without a fraction. */
 };
 
 /* Which lines of a log hold results. Set `start`, `lines` or both. */
@@ -59,6 +60,7 @@ struct text_format {
     size_t (*column_of)(const struct text_place *place);
     bool has_words; /* Words and punctuation are part of the result, and must match exactly. */
     bool may_lack_values; /* Words alone are a result. */
+    bool is_unknown;      /* Nothing says which numbers are indices, so the file must show it. */
     bool is_hexadecimal;  /* Everything is a word, since "1e3" and "1d3" are not equal. */
     struct text_picking pick[PICKING_COUNT]; /* For results on standard output. */
 };

@@ -1,31 +1,33 @@
 #include "readers/text/lexer.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
-
-#include "readers/text/number.h"
 
 enum {
     MAX_WORD_PIECE = 2048,
-    LOOKAHEAD = LINE_HEAD_BYTES + 16, /* Holds a line's head, or any one token. */
+    LOOKAHEAD = 4096,          /* Holds any one token, and what decides where it ends. */
+    MAX_LINE_BYTES = 256 << 20 /* The filter needs a line in memory. */
 };
 
 void lexer_init(struct lexer *lexer, const struct input *file, const struct line_filter *filter,
                 const struct excerpt *excerpt, struct spelling spelling)
 {
+    memset(lexer, 0, offsetof(struct lexer, window));
     lexer->file = file;
     lexer->filter = filter;
     lexer->excerpt = excerpt;
     lexer->spelling = spelling;
     lexer->takes_every_line = !excerpt && !line_filter_is_active(filter);
-    lexer->mark = excerpt ? excerpt->first : (struct lexer_mark){0};
-    lexer->window_offset = lexer->window_size = 0;
+    if (excerpt)
+        lexer->mark = excerpt->first;
+    for (const char *at = " \t\r\n;,"; *at && !spelling.digit_groups && !spelling.hex_widths; at++)
+        lexer->plain_enders |= (uint64_t)(*at != ',' || !spelling.decimal_comma) << *at;
 }
 
-static bool is_word_byte(char symbol)
+void lexer_free(struct lexer *lexer)
 {
-    return is_digit(symbol) || (unsigned)((symbol | 0x20) - 'a') < 26 || symbol == '_' ||
-           (unsigned char)symbol >= 0x80;
+    free(lexer->line);
 }
 
 /* Gives the bytes from the mark on: LOOKAHEAD of them, or all that the file has, then a NUL. */
@@ -62,46 +64,85 @@ static size_t line_length(const char *text, size_t available)
     return length;
 }
 
-static enum status skip_to_line_end(struct lexer *lexer, struct error *error)
+/* Appends to the copy of the line. A NUL becomes a blank, so that the filter sees past it. */
+static enum status copy_line(struct lexer *lexer, size_t *used, const char *text, size_t length,
+                             struct error *error)
 {
-    while (lexer->mark.offset < lexer->file->size) {
+    if (*used + length > MAX_LINE_BYTES)
+        return BAD_DATA(error,
+                        "%s: line %" PRIu64 " is over the limit of %d MiB for choosing lines",
+                        lexer->file->path, lexer->mark.line + 1, MAX_LINE_BYTES >> 20);
+    if (*used + length >= lexer->line_capacity) {
+        size_t capacity = 2 * (*used + length) + LOOKAHEAD;
+        char *grown = realloc(lexer->line, capacity);
+
+        if (!grown)
+            return NO_MEMORY(error);
+        lexer->line = grown;
+        lexer->line_capacity = capacity;
+    }
+
+    char *copy = memcpy(lexer->line + *used, text, length), *end = copy + length;
+    while ((copy = memchr(copy, '\0', (size_t)(end - copy))))
+        *copy = ' ';
+    *end = '\0';
+    *used += length;
+    return STATUS_OK;
+}
+
+/* Moves to the line's end. Unless `copied` is NULL, it copies the bytes on the way. */
+static enum status pass_line(struct lexer *lexer, size_t *copied, struct error *error)
+{
+    for (size_t available = 0, length = 0; length == available;) {
         char *text;
 
         TRY(look(lexer, &text, error));
-        size_t available = bytes_in_window(lexer), length = line_length(text, available);
+        available = bytes_in_window(lexer);
+        length = line_length(text, available);
+        if (copied)
+            TRY(copy_line(lexer, copied, text, length, error));
         lexer->mark.offset += length;
-        if (length < available)
+        if (lexer->mark.offset == lexer->file->size)
             break;
     }
     return STATUS_OK;
 }
 
-static void skip_byte_order_mark(struct lexer_mark *mark, char **text)
+/* Moves to the line's end, and gives the part of it that is taken, in `lexer->line`. */
+static enum status filter_line(struct lexer *lexer, struct line_part *part, struct error *error)
 {
-    if (mark->offset == 0 && strncmp(*text, "\xEF\xBB\xBF", 3) == 0) {
-        mark->offset = mark->line_offset = 3;
-        *text += 3;
-    }
+    const struct expression *expression = lexer->excerpt ? lexer->excerpt->expression : NULL;
+    size_t length = 0;
+
+    TRY(pass_line(lexer, &length, error));
+    *part = line_filter_take(lexer->filter, &lexer->mark.lines, lexer->line, lexer->has_kept);
+    lexer->line[part->end] = '\0';
+    if (part->end && expression && !expression_matches(expression, lexer->line + part->begin))
+        *part = (struct line_part){0};
+    if (part->end && part->end < length)
+        lexer->mark.cut_offset = lexer->mark.line_offset + part->end;
+    return STATUS_OK;
 }
 
-/* Fills `lexer->head` from the line at the mark, and says whether the filters take it. */
-static bool takes_line(struct lexer *lexer, const char *text)
+/* Files that were joined have a byte-order mark at the start of each part. */
+static void skip_byte_order_mark(struct lexer_mark *mark, const char *text)
 {
-    size_t length = min_u64(strcspn(text, "\r\n"), LINE_HEAD_BYTES);
-    const regex_t *pattern = lexer->excerpt ? lexer->excerpt->pattern : NULL;
-
-    memcpy(lexer->head, text, length);
-    lexer->head[length] = '\0';
-    return line_filter_takes(lexer->filter, &lexer->mark.lines, lexer->head) &&
-           (!pattern || regexec(pattern, lexer->head, 0, NULL, 0) == 0);
+    if (text[0] == '\xEF' && strncmp(text, BYTE_ORDER_MARK, 3) == 0)
+        mark->line_offset = mark->offset += 3;
 }
 
-static enum status begin_line(struct lexer *lexer, char *text, struct error *error)
+static enum status begin_line(struct lexer *lexer, const char *text, struct error *error)
 {
-    skip_byte_order_mark(&lexer->mark, &text);
-    lexer->mark.line_is_taken = true;
-    return lexer->takes_every_line || takes_line(lexer, text) ? STATUS_OK
-                                                              : skip_to_line_end(lexer, error);
+    struct line_part part;
+
+    skip_byte_order_mark(&lexer->mark, text);
+    lexer->mark.line_is_filtered = true;
+    if (lexer->takes_every_line)
+        return STATUS_OK;
+    TRY(filter_line(lexer, &part, error));
+    if (part.end)
+        lexer->mark.offset = lexer->mark.line_offset + part.begin;
+    return STATUS_OK;
 }
 
 static void end_line(struct lexer_mark *mark, const char *text)
@@ -109,7 +150,8 @@ static void end_line(struct lexer_mark *mark, const char *text)
     mark->offset += text[0] == '\r' && text[1] == '\n' ? 2 : 1;
     mark->line++;
     mark->line_offset = mark->offset;
-    mark->line_is_taken = mark->line_has_token = false;
+    mark->cut_offset = 0;
+    mark->line_is_filtered = mark->line_has_token = mark->inside_quotes = false;
 }
 
 enum status lexer_next_line(struct lexer *lexer, struct line *line, struct error *error)
@@ -117,13 +159,14 @@ enum status lexer_next_line(struct lexer *lexer, struct line *line, struct error
     struct lexer_mark *mark = &lexer->mark;
 
     for (line->text = NULL; !line->text && mark->offset < lexer->file->size;) {
+        struct line_part part;
         char *text;
 
         TRY(look(lexer, &text, error));
         line->mark = *mark;
-        skip_byte_order_mark(mark, &text);
-        line->text = takes_line(lexer, text) ? lexer->head : NULL;
-        TRY(skip_to_line_end(lexer, error));
+        skip_byte_order_mark(mark, text);
+        TRY(filter_line(lexer, &part, error));
+        line->text = part.end ? lexer->line + part.begin : NULL;
         if (mark->offset < lexer->file->size) {
             TRY(look(lexer, &text, error));
             end_line(mark, text);
@@ -132,29 +175,67 @@ enum status lexer_next_line(struct lexer *lexer, struct line *line, struct error
     return STATUS_OK;
 }
 
-/* A dot between word bytes stays inside, so that "1.2.3" and "a.5" are not split into numbers. */
+static bool is_word_byte(const char *at)
+{
+    return is_digit(*at) || (unsigned)((*at | 0x20) - 'a') < 26 || *at == '_' ||
+           ((unsigned char)*at >= 0x80 && !invisible_length(at));
+}
+
+/*
+ * A dot between word bytes stays inside, so that "1.2.3" and "a.5" are not split into numbers. So
+ * does an exponent, as in "0x1.8p+10", "1e+400" and old Fortran's "0.5E 03".
+ */
 static size_t word_length(const char *text)
 {
-    size_t length = 0;
+    bool is_numeral = is_digit(text[0]) || text[0] == '.';
+    const char *at = text;
 
-    while (length < MAX_WORD_PIECE &&
-           (is_word_byte(text[length]) || (text[length] == '.' && is_word_byte(text[length + 1]))))
-        length++;
-    return length;
+    while (
+        at < text + MAX_WORD_PIECE &&
+        (is_word_byte(at) || (*at == '.' && is_word_byte(at + 1)) ||
+         (is_numeral && at > text && (*at == '+' || *at == '-' || (*at == ' ' && text[1] == '.')) &&
+          strchr("eEdDqQpP", at[-1]) && is_digit(at[1]))))
+        at++;
+    return (size_t)(at - text);
+}
+
+/* Fortran's repeat count in "200*0.5", and the parts of "1.5*10^3" or "2**10", are exact. */
+static bool begins_count_or_power(const char *text, size_t length)
+{
+    const char *after = text + length;
+
+    return *after == '^' || (*after == '*' && (after[1] == '*' || after[1] == '^' ||
+                                               strncmp(after, "*10^", 4) == 0 ||
+                                               (strspn(text, "0123456789") == length && after[1] &&
+                                                strchr("0123456789+-.(NnIi", after[1]))));
+}
+
+/* 0 unless a number begins here. Digits that touch letters are a name or a hash, and no number. */
+static size_t number_length(const struct lexer *lexer, const char *text, struct decimal *number)
+{
+    uint64_t hex_widths = lexer->spelling.hex_widths;
+    size_t width = hex_widths ? strspn(text, HEX_DIGITS) : 0;
+
+    if (lexer->mark.inside_word ||
+        (width && hex_widths >> min_u64(width, 63) & 1 && word_length(text) == width))
+        return 0;
+
+    size_t length = number_scan(text, &lexer->spelling, number);
+    size_t suffix = length ? word_length(text + length) : 0;
+    bool is_imaginary = suffix == 1 && strchr("ijJ", text[length]);
+    return suffix && !is_imaginary ? 0 : length;
 }
 
 static void scan_token(struct lexer *lexer, const char *text, struct token *token)
 {
-    size_t length = lexer->mark.inside_word || lexer->spelling.only_words
-                        ? 0
-                        : number_scan(text, lexer->spelling.point, &token->number);
+    size_t length = number_length(lexer, text, &token->number);
+    size_t power = *text == '^' ? 1 : *text == '*' && text[1] == '*' ? 2 : 0;
 
-    token->kind = TOKEN_NUMBER;
-    /* Digits that touch letters are a name or a hash, which no tolerance should reach. */
-    if (length == 0 || word_length(text + length) > 0) {
-        token->kind = TOKEN_WORD;
+    token->kind = length && !begins_count_or_power(text, length) ? TOKEN_NUMBER : TOKEN_WORD;
+    if (power)
+        length = power + number_length(lexer, text + power, &token->number);
+    else if (!length)
         length = max_u64(1, word_length(text));
-    }
     token->text = text;
     token->length = length;
     token->starts_line = !lexer->mark.line_has_token;
@@ -163,36 +244,74 @@ static void scan_token(struct lexer *lexer, const char *text, struct token *toke
     lexer->mark.offset += length;
 }
 
+/* No token reaches into the part of its line that is left out, as in "1 2 3END". */
+static void scan_token_before_cut(struct lexer *lexer, char *text, struct token *token)
+{
+    char *cut = text + min_u64(lexer->mark.cut_offset - lexer->mark.offset, bytes_in_window(lexer));
+    char hidden = *cut;
+
+    *cut = '\0';
+    scan_token(lexer, text, token);
+    *cut = hidden;
+}
+
+static void add_separator(struct gap *gap, struct lexer_mark *mark, char symbol)
+{
+    if (symbol == ',' || symbol == ';') {
+        gap->delimiters = gap->is_tabs ? 1 : gap->delimiters + 1;
+        gap->is_tabs = false;
+    } else if (symbol == '\t' && (gap->is_tabs || !gap->delimiters)) {
+        gap->delimiters++;
+        gap->is_tabs = true;
+    } else if (symbol == '"') {
+        gap->opens_quote = mark->inside_quotes = !mark->inside_quotes;
+    }
+    mark->offset++;
+}
+
 enum status lexer_next(struct lexer *lexer, struct token *token, struct error *error)
 {
     struct lexer_mark *mark = &lexer->mark;
     uint64_t previous_end = mark->offset;
     uint64_t last_line = lexer->excerpt ? lexer->excerpt->last_line : UINT64_MAX;
-    bool saw_comma = false;
+    struct gap gap = {0};
 
     while (mark->offset < lexer->file->size && mark->line <= last_line) {
         char *text;
 
         TRY(look(lexer, &text, error));
-        if (!mark->line_is_taken) {
+        if (!mark->line_is_filtered) {
             TRY(begin_line(lexer, text, error));
-        } else if (*text && strchr(SEPARATORS, *text)) {
-            saw_comma = *text == ',';
-            mark->offset++;
         } else if (*text == '\n' || *text == '\r') {
+            gap = (struct gap){.trailing_delimiters =
+                                   mark->line_has_token ? gap.delimiters : gap.trailing_delimiters};
             end_line(mark, text);
-        } else if (*text) {
-            token->follows_comma = saw_comma && mark->offset == previous_end + 1;
-            scan_token(lexer, text, token);
-            return STATUS_OK;
-        } else {
+        } else if (mark->cut_offset && mark->offset >= mark->cut_offset) {
+            TRY(pass_line(lexer, NULL, error));
+        } else if (!*text) {
             return BAD_DATA(error,
                             "%s: line %" PRIu64 " has a NUL byte, so the file is binary or "
                             "UTF-16; text must be ASCII or UTF-8",
                             lexer->file->path, mark->line + 1);
+        } else if (*text <= ';' && strchr(SEPARATORS, *text)) {
+            gap.is_comma = *text == ',' && mark->offset == previous_end && mark->line_has_token;
+            add_separator(&gap, mark, *text);
+        } else if (invisible_length(text)) {
+            gap.is_unusual = true;
+            mark->offset += invisible_length(text);
+        } else {
+            token->gap = gap;
+            token->gap.is_quoted = mark->inside_quotes;
+            if (mark->cut_offset)
+                scan_token_before_cut(lexer, text, token);
+            else
+                scan_token(lexer, text, token);
+            return STATUS_OK;
         }
     }
     *token = (struct token){.kind = TOKEN_END, .text = "", .starts_line = true};
+    token->gap.trailing_delimiters =
+        mark->line_has_token ? gap.delimiters : gap.trailing_delimiters;
     return STATUS_OK;
 }
 

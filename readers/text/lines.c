@@ -1,110 +1,128 @@
 #include "readers/text/lines.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    MAX_PATTERN_SIZE = 4096
-};
-
-/* regcomp writes out every counted repetition, so "(a{999}){999}" would take gigabytes. */
-static uint64_t expanded_size(const char *pattern)
-{
-    uint64_t size = 0, factor = 1;
-
-    for (const char *at = pattern; *at && size * factor <= MAX_PATTERN_SIZE; at++) {
-        size++;
-        if (*at == '{') {
-            char *end;
-            uint64_t most = strtoul(at + 1, &end, 10);
-
-            most = max_u64(most, *end == ',' ? strtoul(end + 1, NULL, 10) : 0);
-            /* One repeated symbol adds to the size; a repeated group or repetition multiplies it.
-             */
-            if (at > pattern && strchr(")}*+?", at[-1]))
-                factor *= min_u64(most, MAX_PATTERN_SIZE) + 1;
-            else
-                size += min_u64(most, MAX_PATTERN_SIZE);
-        } else if (*at == '+' && at > pattern && strchr(")}*+?", at[-1])) {
-            factor *= 2;
-        }
-    }
-    return size * factor;
-}
-
-enum status line_pattern_compile(regex_t *compiled, const char *pattern, int flags,
-                                 struct error *error)
-{
-    char reason[200] = "with its repetitions written out it is over the limit of 4096 symbols";
-
-    if (expanded_size(pattern) <= MAX_PATTERN_SIZE) {
-        int problem = regcomp(compiled, pattern, REG_EXTENDED | flags);
-
-        if (!problem)
-            return STATUS_OK;
-        regerror(problem, compiled, reason, sizeof reason);
-    }
-    return TROUBLE(error, "bad regular expression \"%.200s\": %s", pattern, reason);
-}
-
-enum status line_pattern_check(const char *pattern, struct error *error)
-{
-    regex_t compiled;
-
-    TRY(line_pattern_compile(&compiled, pattern, REG_NOSUB, error));
-    regfree(&compiled);
-    return STATUS_OK;
-}
 
 enum status line_filter_init(struct line_filter *filter, const struct text_options *options,
                              struct error *error)
 {
     size_t keep_count = options->keep_lines.count, count = keep_count + options->ignore_lines.count;
 
-    *filter = (struct line_filter){options->start, options->end, calloc(count + 1, sizeof(regex_t)),
-                                   .keep_count = keep_count};
-    if (!filter->patterns)
+    *filter = (struct line_filter){.start = options->start,
+                                   .end = options->end,
+                                   .expressions = calloc(count + 1, sizeof(struct expression)),
+                                   .keep_count = keep_count,
+                                   .ignore_case = options->ignore_case};
+    if (!filter->expressions)
         return NO_MEMORY(error);
+    if ((filter->start && !*filter->start) || (filter->end && !*filter->end))
+        return TROUBLE(error, "a start or end marker cannot be empty");
     for (size_t i = 0; i < count; i++) {
-        const char *pattern = i < keep_count ? options->keep_lines.items[i]
-                                             : options->ignore_lines.items[i - keep_count];
+        const char *text = i < keep_count ? options->keep_lines.items[i]
+                                          : options->ignore_lines.items[i - keep_count];
 
-        TRY(line_pattern_compile(&filter->patterns[i], pattern,
-                                 REG_NOSUB | (options->ignore_case ? REG_ICASE : 0), error));
-        filter->pattern_count++;
+        TRY(expression_compile(&filter->expressions[i], text, options->ignore_case, error));
+        filter->expression_count++;
     }
     return STATUS_OK;
 }
 
 void line_filter_free(struct line_filter *filter)
 {
-    for (size_t i = 0; i < filter->pattern_count; i++)
-        regfree(&filter->patterns[i]);
-    free(filter->patterns);
+    for (size_t i = 0; i < filter->expression_count; i++)
+        expression_free(&filter->expressions[i]);
+    free(filter->expressions);
 }
 
-static bool any_matches(const struct line_filter *filter, size_t first, size_t end,
-                        const char *line)
+static bool is_ignored(const struct line_filter *filter, const char *line)
 {
-    for (size_t i = first; i < end; i++)
-        if (regexec(&filter->patterns[i], line, 0, NULL, 0) == 0)
+    for (size_t i = filter->keep_count; i < filter->expression_count; i++)
+        if (expression_matches(&filter->expressions[i], line))
             return true;
     return false;
 }
 
-bool line_filter_takes(const struct line_filter *filter, struct line_state *state, const char *line)
+static bool is_kept(const struct line_filter *filter, const char *line, bool *has_kept)
 {
+    bool kept = filter->keep_count == 0;
+
+    for (size_t i = 0; i < filter->keep_count; i++) {
+        if ((!kept || (has_kept && !has_kept[i])) &&
+            expression_matches(&filter->expressions[i], line)) {
+            kept = true;
+            if (has_kept)
+                has_kept[i] = true;
+        }
+    }
+    return kept;
+}
+
+static const char *find_marker(const struct line_filter *filter, const char *line,
+                               const char *marker)
+{
+    return !marker ? NULL : filter->ignore_case ? strcasestr(line, marker) : strstr(line, marker);
+}
+
+static bool holds(int (*is_wanted)(int), const char *line, struct line_part part)
+{
+    while (part.begin < part.end && !is_wanted((unsigned char)line[part.begin]))
+        part.begin++;
+    return part.begin < part.end;
+}
+
+/* A simulator's line is a result only for a user who asks for it, as by a statistic's name. */
+static bool wants_simulator_line(const struct line_filter *filter, const struct line_state *state,
+                                 const char *line)
+{
+    if (filter->hides_simulator)
+        return false;
+    return filter->keep_count ? holds(isalpha, line, (struct line_part){0, strlen(line)})
+                              : !filter->start || state->section_is_simulators;
+}
+
+static struct line_part take_beside_marker(const struct line_filter *filter,
+                                           struct line_state *state, const char *line,
+                                           struct line_part part, bool *has_kept)
+{
+    const char *rest = line + part.begin;
+
+    part.begin += filter->skips_labels ? strcspn(rest, "+-.0123456789") : strspn(rest, ":= \t");
+    if (!filter->takes_marker_lines || !holds(isalnum, line, part) || is_ignored(filter, line))
+        return (struct line_part){0};
+    is_kept(filter, line, has_kept); /* It is taken either way. */
+    state->marker_rows++;
+    return part;
+}
+
+struct line_part line_filter_take(const struct line_filter *filter, struct line_state *state,
+                                  char *line, bool *has_kept)
+{
+    struct line_part part = {0, voices_split(&state->voices, line).program_length};
+    const char *marker;
+
     if (state->saw_end || (filter->start && !state->saw_start)) {
-        if (filter->start && strstr(line, filter->start))
-            *state = (struct line_state){.saw_start = true};
-        return false;
+        marker = find_marker(filter, line, filter->start);
+        if (!marker)
+            return (struct line_part){0};
+        state->saw_start = true;
+        state->saw_end = false;
+        part.begin = (size_t)(marker - line) + strlen(filter->start);
+        state->section_is_simulators = part.begin > part.end;
+        return take_beside_marker(filter, state, line, part, has_kept);
     }
-    if (filter->end && strstr(line, filter->end)) {
+    if ((marker = find_marker(filter, line, filter->end))) {
         state->saw_end = true;
-        return false;
+        part.end = min_u64(part.end, (size_t)(marker - line));
+        return take_beside_marker(filter, state, line, part, has_kept);
     }
-    return (!filter->keep_count || any_matches(filter, 0, filter->keep_count, line)) &&
-           !any_matches(filter, filter->keep_count, filter->pattern_count, line);
+    if (line[part.end] && (!part.end || !filter->keep_count) &&
+        wants_simulator_line(filter, state, line))
+        part.end = strlen(line);
+    line[part.end] = '\0';
+    if (!line[strspn(line, " \t")] || is_ignored(filter, line) || !is_kept(filter, line, has_kept))
+        return (struct line_part){0};
+    return part;
 }
 
 const char *line_filter_missing(const struct line_filter *filter, const struct line_state *state)

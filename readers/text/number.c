@@ -1,5 +1,6 @@
 #include "readers/text/number.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,10 +63,34 @@ static inline const char *scan_digits(const char *at, struct mantissa *mantissa)
     return is_digit(*at) ? scan_overflow(at, mantissa) : at;
 }
 
-/* Fortran writes D where C writes E. */
+size_t invisible_length(const char *text)
+{
+    /* No-break, figure, thin, zero-width and narrow no-break spaces. */
+    static const char *const invisible[] = {"\xC2\xA0",     "\xE2\x80\x87", "\xE2\x80\x89",
+                                            "\xE2\x80\x8B", "\xE2\x80\xAF", BYTE_ORDER_MARK};
+
+    for (size_t i = 0; (unsigned char)*text >= 0x80 && i < COUNT_OF(invisible); i++)
+        if (strncmp(text, invisible[i], strlen(invisible[i])) == 0)
+            return strlen(invisible[i]);
+    return 0;
+}
+
+/* Goes on after the first group, over each mark that three digits follow. */
+static const char *scan_groups(const char *at, char usual_mark, struct mantissa *mantissa)
+{
+    for (;;) {
+        size_t mark = *at == usual_mark || *at == '\'' ? 1 : invisible_length(at);
+
+        if (!mark || strspn(at + mark, "0123456789") != 3)
+            return at;
+        at = scan_digits(at + mark, mantissa);
+    }
+}
+
+/* Fortran writes D or Q where C writes E. */
 static const char *scan_exponent(const char *at, int *exponent)
 {
-    if ((*at | 0x20) != 'e' && (*at | 0x20) != 'd')
+    if ((*at | 0x20) != 'e' && (*at | 0x20) != 'd' && (*at | 0x20) != 'q')
         return at;
 
     const char *digit = at + 1 + (at[1] == '-' || at[1] == '+');
@@ -78,15 +103,19 @@ static const char *scan_exponent(const char *at, int *exponent)
     return digit;
 }
 
-/* Fortran drops the letter from an exponent of three digits, as in "0.1234567-100". It never
- * prints a mantissa below 0.1, so "0.0000-123" is two numbers. */
-static const char *scan_bare_exponent(const char *first, const char *at, int *exponent)
+/* Fortran never prints a mantissa below 0.1, so "0.0000-123" is likely two numbers. */
+static const char *scan_bare_exponent(const char *first, const char *at, enum bare_exponents when,
+                                      int *exponent)
 {
-    const char *point = first + is_digit(*first);
+    if ((*at != '-' && *at != '+') || when == BARE_NEVER)
+        return at;
 
-    if ((*at != '-' && *at != '+') || *point != '.' || at - point <= 4 || at[1] == '0' ||
-        strspn(at + 1, "0123456789") != 3 || at[4] == '.' || (at[4] | 0x20) == 'e' ||
-        strspn(first, "0.") > (size_t)(point + 1 - first))
+    const char *point = first + strspn(first, "0123456789");
+    if (*point != '.' || at[1] == '0' || strspn(at + 1, "0123456789") != 3 || at[4] == '.' ||
+        isalpha((unsigned char)at[4]))
+        return at;
+    if (when == BARE_LIKELY &&
+        (point - first > 1 || at - point <= 3 || strspn(first, "0.") > (size_t)(point + 1 - first)))
         return at;
     *exponent += (int)strtol(at, NULL, 10);
     return at + 4;
@@ -119,7 +148,7 @@ static bool fits_double(const char *text, size_t length, const struct decimal *n
     return value != 0 && isfinite(value);
 }
 
-size_t number_scan(const char *text, char point, struct decimal *number)
+size_t number_scan(const char *text, const struct spelling *spelling, struct decimal *number)
 {
     const char *first = text + (*text == '-' || *text == '+');
     struct mantissa mantissa = {0};
@@ -127,8 +156,10 @@ size_t number_scan(const char *text, char point, struct decimal *number)
     int exponent = 0;
 
     *number = (struct decimal){.value = *text == '-' ? -1 : 1};
+    if (spelling->digit_groups && at > first && at - first <= 3 && *first != '0')
+        at = scan_groups(at, spelling->decimal_comma ? '.' : ',', &mantissa);
     if (*at == '.' ? at > first || is_digit(at[1])
-                   : *at == point && at > first && is_digit(at[1])) {
+                   : *at == ',' && spelling->decimal_comma && at > first && is_digit(at[1])) {
         const char *fraction = at + 1;
 
         at = scan_digits(fraction, &mantissa);
@@ -142,7 +173,7 @@ size_t number_scan(const char *text, char point, struct decimal *number)
 
     const char *end = scan_exponent(at, &exponent);
     if (end == at)
-        end = scan_bare_exponent(first, at, &exponent);
+        end = scan_bare_exponent(first, at, spelling->bare_exponents, &exponent);
 
     size_t length = (size_t)(end - text);
     if (length > MAX_NUMBER_LENGTH)
@@ -161,7 +192,7 @@ static double convert_slowly(const char *text, size_t length, const struct decim
     char plain[MAX_NUMBER_LENGTH + 16];
     int used = 0;
 
-    for (size_t at = 0; at < length && (at == 0 || !strchr("eEdD+-", text[at])); at++)
+    for (size_t at = 0; at < length && (at == 0 || !strchr("eEdDqQ+-", text[at])); at++)
         if (is_digit(text[at]) && (used || text[at] != '0'))
             plain[used++] = text[at];
     snprintf(plain + used, 16, "e%d", number->exponent + number->significant - used);

@@ -3,6 +3,7 @@
 #define READERS_TEXT_NUMBER_H
 
 #include <float.h>
+#include <math.h>
 
 #include "base/status.h"
 #include "readers/text/plain.h"
@@ -12,11 +13,37 @@ enum {
     MAX_NUMBER_LENGTH = 1500
 };
 
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+/* Fortran drops the letter from an exponent of three digits, so "1.2345-100" may be one number. */
+enum bare_exponents {
+    BARE_LIKELY, /* After three or more decimals. */
+    BARE_NEVER,
+    BARE_ALWAYS
+};
+
+/* How a file writes its numbers. Zeroed, it is the usual way. */
+struct spelling {
+    bool decimal_comma; /* A comma between digits is a point too. */
+    bool digit_groups;  /* As in "1,234.5" or "1'234.5"; with a decimal comma, "1.234,5". */
+    enum bare_exponents bare_exponents;
+    uint64_t hex_widths; /* A bit for each length at which hexadecimal digits are a word. */
+};
+
+/* The length of the no-break space, byte-order mark or the like that begins `text`, or 0. */
+size_t invisible_length(const char *text);
+
 /*
- * Returns the length of the number that begins `text`, or 0. `point` is accepted besides '.'.
- * The text must end in a NUL. `number->value` is only its sign until it is converted.
+ * Returns the length of the number that begins `text`, or 0. The text must end in a NUL.
+ * `number->value` is only its sign until it is converted.
  */
-size_t number_scan(const char *text, char point, struct decimal *number);
+size_t number_scan(const char *text, const struct spelling *spelling, struct decimal *number);
+
+/* Whether it is printed as an integer. */
+static inline bool number_is_whole(const struct decimal *number)
+{
+    return number->exponent == 0 && !number->has_exponent && fabs(number->value) < INFINITY;
+}
 
 /* The value of the `length` bytes just scanned. */
 double number_value(const char *text, size_t length, struct decimal number);

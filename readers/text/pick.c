@@ -4,13 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "readers/text/number.h"
-
 struct search {
     const struct text_format *format;
     struct picks *picks;
     struct lexer_mark latest[PICKING_COUNT][MAX_LAST_LINES]; /* A ring for each way. */
-    struct lexer lexer;
+    struct lexer *lexer;
 };
 
 static bool is_given(const struct text_picking *picking)
@@ -23,33 +21,31 @@ bool text_format_picks(const struct text_format *format)
     return is_given(&format->pick[PICK_ANSWER]);
 }
 
-static bool holds_only_numbers(const char *line)
+static bool holds_only_numbers(const char *line, const struct spelling *spelling)
 {
-    const char *at = line + strspn(line, SEPARATORS);
+    for (const char *at = line; *at;) {
+        size_t length = strspn(at, SEPARATORS) + invisible_length(at);
 
-    /* The head of a long line may end inside a number. */
-    while (*at && at - line < LINE_HEAD_BYTES - MAX_NUMBER_LENGTH) {
-        size_t length = number_scan(at, '.', &(struct decimal){0});
-
-        if (length == 0)
+        if (!length && !(length = number_scan(at, spelling, &(struct decimal){0})))
             return false;
         at += length;
-        at += strspn(at, SEPARATORS);
     }
     return true;
 }
 
 static bool fits_pattern(const struct pick_finding *finding, const char *line)
 {
-    return finding->excerpt.pattern && regexec(finding->excerpt.pattern, line, 0, NULL, 0) == 0;
+    return finding->excerpt.expression && expression_matches(finding->excerpt.expression, line);
 }
 
-static bool looks_like_result(const struct picks *picks, const char *line)
+static bool looks_like_result(const struct search *search, const char *line)
 {
+    if (holds_only_numbers(line, &search->lexer->spelling))
+        return true;
     for (size_t way = 0; way < PICKING_COUNT; way++)
-        if (fits_pattern(&picks->findings[way], line))
+        if (fits_pattern(&search->picks->findings[way], line))
             return true;
-    return holds_only_numbers(line);
+    return false;
 }
 
 static void offer_line(struct search *search, size_t way, const struct lexer_mark *mark,
@@ -82,13 +78,12 @@ static enum status search_lines(struct search *search, struct error *error)
     struct line line;
 
     for (;;) {
-        TRY(lexer_next_line(&search->lexer, &line, error));
+        TRY(lexer_next_line(search->lexer, &line, error));
         if (!line.text)
             return STATUS_OK;
         if (!line.text[strspn(line.text, SEPARATORS)])
             continue;
-        picks->is_simulator_log |= strncmp(line.text, "GPGPU-Sim", strlen("GPGPU-Sim")) == 0;
-        if (!picks->first_other_line && !looks_like_result(picks, line.text))
+        if (!picks->first_other_line && !looks_like_result(search, line.text))
             picks->first_other_line = line.mark.line + 1;
         for (size_t way = 0; way < PICKING_COUNT; way++)
             if (is_given(&search->format->pick[way]))
@@ -96,11 +91,10 @@ static enum status search_lines(struct search *search, struct error *error)
     }
 }
 
-enum status picks_find(struct picks *picks, const struct input *file,
-                       const struct text_format *format, const struct line_filter *filter,
+enum status picks_find(struct picks *picks, struct lexer *lexer, const struct text_format *format,
                        struct error *error)
 {
-    struct search search = {format, picks};
+    struct search search = {format, picks, .lexer = lexer};
 
     picks_free(picks);
     for (size_t way = 0; way < PICKING_COUNT; way++) {
@@ -108,13 +102,11 @@ enum status picks_find(struct picks *picks, const struct input *file,
 
         if (!format->pick[way].lines)
             continue;
-        TRY(line_pattern_compile(&finding->pattern, format->pick[way].lines, REG_NOSUB | REG_ICASE,
-                                 error));
-        finding->excerpt.pattern = &finding->pattern;
+        TRY(expression_compile(&finding->expression, format->pick[way].lines, true, error));
+        finding->excerpt.expression = &finding->expression;
     }
-    lexer_init(&search.lexer, file, filter, NULL, (struct spelling){'.'});
     TRY(search_lines(&search, error));
-    picks->ended = search.lexer.mark.lines;
+    picks->ended = lexer->mark.lines;
     for (size_t way = 0; way < PICKING_COUNT; way++) {
         const struct text_picking *picking = &format->pick[way];
         struct pick_finding *finding = &picks->findings[way];
@@ -130,8 +122,8 @@ enum status picks_find(struct picks *picks, const struct input *file,
 void picks_free(struct picks *picks)
 {
     for (size_t way = 0; way < PICKING_COUNT; way++)
-        if (picks->findings[way].excerpt.pattern)
-            regfree(&picks->findings[way].pattern);
+        if (picks->findings[way].excerpt.expression)
+            expression_free(&picks->findings[way].expression);
     memset(picks, 0, sizeof *picks);
 }
 
@@ -149,7 +141,7 @@ static enum status explain_absence(const struct picks *picks, const char *path,
         append(error->message, MESSAGE_SIZE, "none follows \"%s\"", picking->start);
     else
         append(error->message, MESSAGE_SIZE, "no line matches \"%s\"", picking->lines);
-    if (picks->first_other_line && !picks->is_simulator_log)
+    if (picks->first_other_line && !picks->ended.voices.simulator)
         append(error->message, MESSAGE_SIZE,
                ", and the file is no bare result, since line %" PRIu64 " holds other text",
                picks->first_other_line);
@@ -164,13 +156,13 @@ enum status picks_choose(const struct picks *picks, const char *path,
     const struct pick_finding *answer = &picks->findings[PICK_ANSWER];
     const struct pick_finding *wider = &picks->findings[PICK_WIDER];
     const struct pick_finding *other = &picks->findings[PICK_OTHER];
-    bool is_bare = !picks->first_other_line;
+    bool is_bare = !picks->first_other_line && !picks->ended.voices.simulator;
 
     *excerpt = NULL;
     /* Where the answer carries a label, numbers alone are not the answer. */
     if (is_bare && (picking->start || picking->last || answer->rows))
         return STATUS_OK;
-    if (answer->rows && picking->only_from_simulator && !picks->is_simulator_log)
+    if (answer->rows && picking->only_from_simulator && !picks->ended.voices.simulator)
         return STATUS_OK;
     if (answer->rows)
         *excerpt = wider->rows > answer->rows ? &wider->excerpt : &answer->excerpt;

@@ -10,20 +10,18 @@ struct pick_finding {
     struct excerpt excerpt;
     uint64_t rows; /* 0 if it found nothing, or lacks a marker. */
     bool saw_start, saw_end;
-    regex_t pattern;
+    struct expression expression;
 };
 
 /* Zero-initialise, and end with picks_free. */
 struct picks {
     struct pick_finding findings[PICKING_COUNT];
-    bool is_simulator_log;
     uint64_t first_other_line; /* From 1: the first that is no result. */
     struct line_state ended;   /* Of the user's filter, which is applied first. */
 };
 
-/* Reads the whole file once. */
-enum status picks_find(struct picks *picks, const struct input *file,
-                       const struct text_format *format, const struct line_filter *filter,
+/* Reads the whole file once, from a lexer that stands at its top. */
+enum status picks_find(struct picks *picks, struct lexer *lexer, const struct text_format *format,
                        struct error *error);
 void picks_free(struct picks *picks);
 

@@ -4,8 +4,6 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "readers/text/number.h"
-
 enum {
     MAX_CHECKPOINTS = 2048,
     FIRST_INTERVAL = 256
@@ -19,27 +17,40 @@ struct walker *walker_new(const struct text_source *text)
         memset(walker, 0, offsetof(struct walker, lexer));
         walker->text = text;
         lexer_init(&walker->lexer, &text->opened.file, &text->filter, text->excerpt,
-                   (struct spelling){text->options.decimal_comma ? ',' : '.',
-                                     text->format->is_hexadecimal});
+                   text->spelling);
     }
     return walker;
 }
 
-static size_t choose_slot(const struct walker *walker)
+void walker_free(void *walker)
 {
-    const struct text_source *text = walker->text;
-    struct text_place place = walker->next;
+    if (walker)
+        lexer_free(&((struct walker *)walker)->lexer);
+    free(walker);
+}
+
+ALWAYS_INLINE size_t choose_slot(const struct text_source *text, struct text_place place,
+                                 const struct token *token)
+{
+    uint64_t column = place.column + place.empty_cells;
+    size_t member = 0;
 
     if (place.number < text->header_count)
         return place.number;
-    for (size_t i = 0; i < text->options.column_count; i++)
-        if (text->options.columns[i] == place.column + 1)
-            return text->header_count + text->record_count + i;
-    if (!text->format->column_of)
-        return text->header_count + (place.number - text->header_count) % text->record_count;
-    place.row--;
-    place.is_whole = walker->token.number.exponent == 0;
-    return text->header_count + text->format->column_of(&place);
+    if (text->format->column_of) {
+        struct text_place own = place;
+
+        own.row--;
+        own.is_whole = token->number.exponent == 0;
+        member = text->format->column_of(&own);
+    } else if (text->record_count > 1) {
+        member = (place.number - text->header_count) % text->record_count;
+    }
+    /* A bound for a column never reaches the indices that a format knows of. */
+    if (column < text->column_limit && text->column_slots[column] &&
+        text->format->record[member].role == TEXT_DATA)
+        return text->column_slots[column];
+    return text->header_count + member;
 }
 
 static bool has_one_slot(const struct text_source *text)
@@ -47,40 +58,56 @@ static bool has_one_slot(const struct text_source *text)
     return text->header_count + text->record_count + text->options.column_count == 1;
 }
 
+ALWAYS_INLINE unsigned place_bit(const struct text_place *place)
+{
+    return (unsigned)min_u64(place->column + place->empty_cells, 63);
+}
+
 ALWAYS_INLINE void begin_row(struct text_place *next)
 {
     next->row++;
-    next->column = 0;
+    next->column = next->empty_cells = 0;
     next->lead = 0;
 }
 
-ALWAYS_INLINE enum status step(struct walker *walker, struct error *error)
+/* Reads the next token, and moves `next` up to it. */
+ALWAYS_INLINE enum status approach(struct walker *walker, struct error *error)
 {
     struct token *token = &walker->token;
     struct plain_run run;
 
-    if (plain_run_begin(&run, &walker->lexer) && plain_run_next(&run, token)) {
+    if (plain_run_begin(&run, &walker->lexer) && plain_run_next(&run, token))
         plain_run_end(&run, &walker->lexer);
-    } else {
+    else
         TRY(lexer_next(&walker->lexer, token, error));
-        if (token->kind == TOKEN_END)
-            return STATUS_OK;
-    }
-    if (token->starts_line)
+    if (token->starts_line && token->kind != TOKEN_END)
         begin_row(&walker->next);
+    if (!token->gap.is_tabs)
+        walker->next.empty_cells += token_empty_cells(token);
+    return STATUS_OK;
+}
+
+enum status walker_next(struct walker *walker, struct error *error)
+{
+    const struct token *token = &walker->token;
+
+    TRY(approach(walker, error));
+    walker->bit = place_bit(&walker->next);
     if (token->kind == TOKEN_NUMBER) {
-        walker->slot = has_one_slot(walker->text) ? 0 : choose_slot(walker);
+        walker->slot = choose_slot(walker->text, walker->next, token);
         walker->next.number++;
         walker->next.column++;
     } else {
         walker->slot = WORD_SLOT;
+        if (token->kind == TOKEN_END)
+            return STATUS_OK;
         walker->next.lead = token->text[token->length - 1];
     }
     walker->counts[walker->slot]++;
     return STATUS_OK;
 }
 
-ALWAYS_INLINE void stir(uint64_t *digest, uint64_t value)
+ALWAYS_INLINE void add_to_digest(uint64_t *digest, uint64_t value)
 {
     *digest = (*digest ^ (value + 1)) * UINT64_C(0x9E3779B97F4A7C15);
     *digest ^= *digest >> 32;
@@ -90,78 +117,129 @@ ALWAYS_INLINE void stir(uint64_t *digest, uint64_t value)
 ALWAYS_INLINE void outline_token(struct text_outline *outline, const struct token *token,
                                  uint64_t position, uint64_t line, uint64_t width)
 {
-    uint64_t spelling = token->kind == TOKEN_WORD
-                            ? XXH3_64bits(token->text, token->length)
-                            : 4 * token_comma_zeros(token) + token_is_minus_zero(token);
+    const char *text = token->text;
 
-    if (token->kind != TOKEN_NUMBER)
-        stir(&outline->order, position);
-    if (spelling) {
-        stir(&outline->spelling, position);
-        stir(&outline->spelling, spelling);
+    if (token->kind != TOKEN_NUMBER) {
+        add_to_digest(&outline->order, position);
+        add_to_digest(&outline->spelling, XXH3_64bits_withSeed(text, token->length, position));
+    } else if (token->number.exponent == 0) {
+        add_to_digest(&outline->wholes,
+                      (position << 32) + 2 * token->number.digits + (*text == '-'));
     }
+    if (token->kind == TOKEN_NUMBER)
+        outline->has_leading_zero |= ((text[0] == '0') & is_digit(text[1])) |
+                                     ((text[0] == '-') & (text[1] == '0') & (token->length == 2));
     if (token->starts_line) {
-        stir(&outline->breaks, position);
+        add_to_digest(&outline->breaks, position);
         if (width && width != outline->row_width) {
             if (outline->row_width && !outline->ragged_line)
                 outline->ragged_line = line + 1;
             outline->row_width = width;
         }
     }
-    outline->has_commas |= token->follows_comma;
+    outline->has_commas |= token->gap.is_comma;
+    outline->has_other_gaps |= !(token->gap.is_comma | token->starts_line);
+}
+
+/* The rest of the outline, which no token of a plain run adds to. */
+static void outline_rarities(struct text_outline *outline, const struct walker *walker,
+                             uint64_t position)
+{
+    const struct token *token = &walker->token;
+    const struct gap *gap = &token->gap;
+    const char *end = token->text + token->length;
+    uint64_t cells =
+        (uint64_t)token_empty_cells(token) << 3 | gap->opens_quote << 1 | gap->is_quoted;
+
+    if (cells) {
+        add_to_digest(&outline->spelling, position);
+        add_to_digest(&outline->spelling, cells | gap->is_tabs << 2);
+    }
+    outline->has_double_tabs |=
+        gap->is_tabs && gap->delimiters > 1 && walker->next.column > (token->kind == TOKEN_NUMBER);
+    outline->has_other_gaps |= gap->is_quoted;
+    outline->has_oddities |=
+        gap->is_unusual || *token->text == '\'' ||
+        ((token->kind == TOKEN_WORD || token->number.has_exponent) && token->length > 1 &&
+         strspn(token->text, HEX_DIGITS) == token->length) ||
+        (token->kind == TOKEN_NUMBER &&
+         (*end == '-' || *end == '+' || token_has_bare_exponent(token)));
+}
+
+/* Stores a number if its range holds it, and says whether it did. */
+ALWAYS_INLINE bool store(const struct slot_range *range, uint64_t index, const struct token *token,
+                         uint64_t index_bits)
+{
+    if (index - range->first >= range->count)
+        return false;
+
+    struct decimal *number = &range->numbers[index - range->first];
+    *number = number_converted(token->text, token->length, token->number);
+    if (index_bits & 1)
+        number->is_index = number_is_whole(&token->number);
+    return true;
 }
 
 /*
- * Like up to `most` steps, for as long as plain numbers of the only slot follow, but with all of
- * its state in registers. Converts them or outlines them, and returns how many there were.
+ * Does what walker_next does for as long as plain numbers follow, but with its state in registers.
+ * It outlines up to `most` of them, or stores as many in `ranges`, and returns how many.
  */
-ALWAYS_INLINE size_t sprint(struct walker *walker, size_t most, struct decimal *numbers,
-                            struct text_outline *outline)
+ALWAYS_INLINE uint64_t read_plain_numbers(struct walker *walker, bool is_one_slot, uint64_t most,
+                                          const struct slot_range *ranges,
+                                          struct text_outline *outline)
 {
+    const struct text_source *text = walker->text;
+    const struct slot_range only = ranges ? ranges[0] : (struct slot_range){0};
+    uint64_t words = walker->counts[WORD_SLOT], indices = text->indices.outside_peak, count = 0;
     struct text_place next = walker->next;
-    uint64_t position = next.number + walker->counts[WORD_SLOT];
     struct plain_run run;
     struct token token;
-    size_t count = 0;
 
-    if (!has_one_slot(walker->text) || !plain_run_begin(&run, &walker->lexer))
+    if (!plain_run_begin(&run, &walker->lexer))
         return 0;
-    for (; count < most && plain_run_next(&run, &token); count++) {
+    for (; count < most && plain_run_next(&run, &token); next.number++, next.column++) {
         if (outline)
-            outline_token(outline, &token, position + count, run.line_number - 1, next.column);
-        else
-            numbers[count] = number_converted(token.text, token.length, token.number);
+            outline_token(outline, &token, next.number + words, run.line_number - 1, next.column);
         if (token.starts_line)
             begin_row(&next);
-        next.column++;
+
+        size_t slot = is_one_slot ? 0 : choose_slot(text, next, &token);
+        uint64_t index = is_one_slot ? next.number : walker->counts[slot]++;
+        count += outline || store(is_one_slot ? &only : &ranges[slot], index, &token,
+                                  slot || !indices ? 0 : indices >> place_bit(&next));
     }
     plain_run_end(&run, &walker->lexer);
-    next.number += count;
     walker->next = next;
-    walker->counts[0] += count;
+    if (is_one_slot)
+        walker->counts[0] = next.number;
     return count;
 }
 
-enum status walker_next(struct walker *walker, struct error *error)
+void walker_resume(struct walker *walker, const struct checkpoint *checkpoint)
 {
-    return step(walker, error);
+    walker->lexer.mark = checkpoint->mark;
+    walker->next = checkpoint->next;
+    memcpy(walker->counts, checkpoint->counts, sizeof walker->counts);
 }
 
-static void seek(struct walker *walker, size_t slot, uint64_t index)
+/* The last checkpoint before the slot's token number `index`. */
+static const struct checkpoint *checkpoint_before(const struct text_source *text, size_t slot,
+                                                  uint64_t index)
 {
-    const struct checkpoint *checkpoints = walker->text->checkpoints;
-    size_t low = 0, high = walker->text->checkpoint_count;
+    size_t low = 0, high = text->checkpoint_count;
 
     while (high - low > 1) {
         size_t middle = (low + high) / 2;
 
-        *(checkpoints[middle].counts[slot] <= index ? &low : &high) = middle;
+        *(text->checkpoints[middle].counts[slot] <= index ? &low : &high) = middle;
     }
-    if (walker->counts[slot] > index || walker->lexer.mark.offset < checkpoints[low].mark.offset) {
-        walker->lexer.mark = checkpoints[low].mark;
-        walker->next = checkpoints[low].next;
-        memcpy(walker->counts, checkpoints[low].counts, sizeof walker->counts);
-    }
+    return &text->checkpoints[low];
+}
+
+static void seek(struct walker *walker, const struct checkpoint *checkpoint, bool is_past)
+{
+    if (is_past || walker->lexer.mark.offset < checkpoint->mark.offset)
+        walker_resume(walker, checkpoint);
 }
 
 static enum status ended_early(const struct walker *walker, struct error *error)
@@ -172,32 +250,45 @@ static enum status ended_early(const struct walker *walker, struct error *error)
 enum status walker_find(struct walker *walker, size_t slot, uint64_t index, struct error *error)
 {
     if (walker->counts[slot] != index)
-        seek(walker, slot, index);
+        seek(walker, checkpoint_before(walker->text, slot, index), walker->counts[slot] > index);
     while (walker->counts[slot] <= index) {
-        TRY(step(walker, error));
+        TRY(walker_next(walker, error));
         if (walker->token.kind == TOKEN_END)
             return ended_early(walker, error);
     }
     return STATUS_OK;
 }
 
-enum status walker_read(struct walker *walker, size_t slot, uint64_t first, size_t count,
-                        struct decimal *numbers, struct error *error)
+enum status walker_read(struct walker *walker, const struct slot_range ranges[WORD_SLOT],
+                        struct error *error)
 {
-    const struct token *token = &walker->token;
+    const struct text_source *text = walker->text;
+    const struct checkpoint *earliest = &text->checkpoints[text->checkpoint_count - 1];
+    uint64_t left = 0;
+    bool is_past = false;
 
-    TRY(walker_find(walker, slot, first, error));
-    for (size_t done = 0;;) {
-        if (token->kind == TOKEN_END)
-            return ended_early(walker, error);
-        if (walker->slot == slot) {
-            numbers[done++] = number_converted(token->text, token->length, token->number);
-            done += sprint(walker, count - done, numbers + done, NULL);
-            if (done == count)
-                return STATUS_OK;
-        }
-        TRY(step(walker, error));
+    for (size_t slot = 0; slot < WORD_SLOT; slot++) {
+        if (!ranges[slot].count)
+            continue;
+
+        const struct checkpoint *own = checkpoint_before(text, slot, ranges[slot].first);
+        earliest = own < earliest ? own : earliest;
+        is_past |= walker->counts[slot] > ranges[slot].first;
+        left += ranges[slot].count;
     }
+    seek(walker, earliest, is_past);
+    while (left > 0) {
+        TRY(walker_next(walker, error));
+        if (walker->token.kind == TOKEN_END)
+            return ended_early(walker, error);
+        if (walker->token.kind == TOKEN_WORD)
+            continue;
+        left -= store(&ranges[walker->slot], walker->counts[walker->slot] - 1, &walker->token,
+                      walker->slot ? 0 : text->indices.outside_peak >> walker->bit);
+        left -= has_one_slot(text) ? read_plain_numbers(walker, true, left, ranges, NULL)
+                                   : read_plain_numbers(walker, false, left, ranges, NULL);
+    }
+    return STATUS_OK;
 }
 
 static void save(const struct walker *walker, struct checkpoint *checkpoint)
@@ -226,7 +317,7 @@ static enum status reject_word(const struct walker *walker, struct error *error)
     lexer_append_place(&walker->lexer, token, error->message, MESSAGE_SIZE);
     append(error->message, MESSAGE_SIZE, ": expected a number, found \"%.*s\"%s",
            (int)min_u64(token->length, 40), token->text,
-           token_is_quote(token) ? QUOTES_ADVICE
+           token_is_repeat_count(token) ? REPEAT_ADVICE
            : token->starts_line
                ? "; if this is an extra line such as a title, leave it out with --ignore-lines"
                : "");
@@ -242,28 +333,36 @@ static enum status walk_all(struct text_source *text, struct walker *walker, str
 
         if ((tokens & (text->interval - 1)) == 0)
             add_checkpoint(text, walker);
-        TRY(step(walker, error));
+        TRY(walker_next(walker, error));
         if (walker->token.kind == TOKEN_WORD && !text->format->has_words)
             return reject_word(walker, error);
+        outline_rarities(&outline, walker, tokens);
         outline_token(&outline, &walker->token, tokens++, line, width);
-        tokens += sprint(walker, -tokens & (text->interval - 1), NULL, &outline);
+
+        uint64_t most = -tokens & (text->interval - 1);
+        tokens += has_one_slot(text) ? read_plain_numbers(walker, true, most, NULL, &outline)
+                                     : read_plain_numbers(walker, false, most, NULL, &outline);
     }
     text->outline = outline;
     save(walker, &text->end);
     return STATUS_OK;
 }
 
-enum status text_index(struct text_source *text, struct error *error)
+enum status text_measure(struct text_source *text, struct error *error)
 {
     struct walker *walker = walker_new(text);
 
     free(text->checkpoints);
-    text->checkpoints = malloc(MAX_CHECKPOINTS * sizeof *text->checkpoints);
+    text->checkpoints =
+        calloc(min_u64(MAX_CHECKPOINTS, text->opened.file.size / FIRST_INTERVAL + 1),
+               sizeof *text->checkpoints);
     text->checkpoint_count = 0;
     text->interval = FIRST_INTERVAL;
+    if (walker && !text->excerpt)
+        walker->lexer.has_kept = text->has_kept;
 
     enum status status =
         walker && text->checkpoints ? walk_all(text, walker, error) : NO_MEMORY(error);
-    free(walker);
+    walker_free(walker);
     return status;
 }

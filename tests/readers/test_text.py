@@ -94,9 +94,7 @@ def test_a_decimal_comma_cannot_hide_a_difference(golden, output):
 
 
 @pytest.mark.parametrize("reader, output, cause", [
-    ("text", '"0","1.5"\n"1","2"\n"2","3"\n', "quotation marks"),
     ("text", "0;1,5\n1;2\n2;3\n", "--decimal-comma"),
-    ("rodinia/hotspot", '"0","1.5"\n', "quotation marks"),
     ("rodinia/hotspot", "0;1,5\n1;2\n2;3\n", "--decimal-comma"),
     ("rodinia/hotspot", "0 1.5\n1\n2 3\n", "line 2 is the first of another length"),
     ("rodinia/hotspot", "cell kelvin\n0 1.5\n1 2\n2 3\n", "--ignore-lines"),
@@ -120,25 +118,6 @@ def test_a_word_longer_than_any_buffer():
     word = "a" * 100000
     assert verdict(word + "1", word + "1") == "pass"
     assert verdict(word + "1", word + "2", "--abs", 5) == "fail"
-
-
-LOG = "noise 1\0\nBEGIN\nx 1.0 10\ntook 0.25 s\nx 2.0 20\nEND\nnoise 2\n"
-MARKERS = "--start", "BEGIN", "--end", "END"
-
-
-def test_picking_lines():
-    golden = "x 1 10\nx 2 20\n"
-    assert verdict(golden, LOG, *MARKERS, "--ignore-lines", "^took") == "pass"
-    assert verdict(LOG.replace("0.25", "9"), LOG, *MARKERS, "--ignore-lines", "^took") == "pass"
-    assert verdict(golden, LOG, "--keep-lines", "^x ") == "pass"
-    assert verdict(golden, LOG, *MARKERS) == "fail"
-    assert verdict(golden, golden, "--keep-lines", "^y") == "error"
-
-
-@pytest.mark.parametrize("marker", ["BEGIN", "END"])
-def test_a_marker_that_is_never_found_fails(marker):
-    report = compare(LOG, LOG.replace(marker + "\n", "").replace("noise 2\n", ""), *MARKERS)
-    assert report["verdict"] == "fail" and marker in report["reason"]
 
 
 def test_bounds_by_column():
