@@ -90,7 +90,8 @@ static bool reports_signal(const char *line, const char *at, const struct signal
     if (pattern_match("(core dumped)", rest + strspn(rest, " ")))
         return true;
     if (has_process && (before == line ? strchr(rest, '|') != NULL
-                                       : before[-1] == ':' && pattern_match("%: line ", line)))
+                                       : before[-1] == ':' && (pattern_match("%: line ", line) ||
+                                                               pattern_match("%sh: ", line))))
         return true;
     if (!ends_line)
         return false;
@@ -130,8 +131,12 @@ static void add_clues(void)
 {
     for (size_t i = 0; i < COUNT_OF(messages); i++)
         sieve_add(&clues, messages[i].clue);
-    for (size_t i = 0; i < COUNT_OF(signals); i++)
-        sieve_add(&clues, signals[i].name);
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        char start[7] = ""; /* The end of "Bus error" would let too many lines through. */
+
+        append(start, sizeof start, "%s", signals[i].name);
+        sieve_add(&clues, start);
+    }
     for (size_t i = 0; i < COUNT_OF(start_problems); i++)
         sieve_add(&clues, start_problems[i]);
 }

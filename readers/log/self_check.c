@@ -141,27 +141,47 @@ static enum count count_of(const struct word *word)
     return number && is_count(number, word) ? count_in(number) : COUNT_ABSENT;
 }
 
+/* "max errors", "failure rate", and an aligner's "mismatch = -1". */
 static bool is_measured(const struct word *word)
 {
-    return comes_after(word, WORD_MEASURE) || follows_as(word + 1, WORD_MEASURE) ||
-           (word[1].meaning == WORD_NUMBER && word[1].mark == '-' && !word->is_capitals);
+    if (is(word, "wrong") || is(word, "incorrect") || word->is_capitals)
+        return is(word + 1, "rate") || is(word + 1, "ratio") ||
+               (word->meaning == WORD_ERROR && (word[1].meaning & WORD_QUANTITY));
+    return (comes_after(word, WORD_MEASURE) && word[1].meaning != WORD_PLACE) ||
+           follows_as(word + 1, WORD_QUANTITY) || is(word - 1, "allowed") ||
+           (word[1].meaning == WORD_NUMBER && word[1].mark == '-' && is(word, "mismatch"));
 }
 
-/* A warning, or a failure that the program got over, fails only if it is about a result. */
+/* A warning, or a failure that the program got over, counts only if it is about a result. */
+static bool is_minor(const struct words *line, const struct word *word)
+{
+    if ((line->meanings & WORD_CHECK) ||
+        ((word->meaning & (WORD_WRONG | WORD_ERRORS)) && (line->meanings & WORD_NUMBER)))
+        return false;
+    for (const struct word *at = line->items; at < word; at++)
+        if (is(at, "warning") || is(at, "warn"))
+            return true;
+    return line->meanings & WORD_RECOVERY;
+}
+
+static bool is_supposed(const struct word *word)
+{
+    for (const struct word *at = word; !at->mark && at->meaning; at--)
+        if (at[-1].meaning == WORD_MAYBE || is(at - 1, "should"))
+            return true;
+    return false;
+}
+
 static bool is_excused(const struct words *line, const struct word *word)
 {
-    if ((line->meanings & WORD_MAYBE) && !(line->meanings & WORD_CHECK) && !word->is_capitals)
+    if (is(line->items, "usage") || (is(word + 1, "as") && word[2].meaning == WORD_EXPECTED) ||
+        (is(word - 1, "or") && word[-2].meaning == WORD_PASSED) ||
+        (is(word - 1, "to") && word[-2].meaning == WORD_EXPECTED) ||
+        (is(word - 1, "expected") && !word->mark && word->meaning != WORD_FAILED))
         return true;
-    for (const struct word *at = line->items; at < word; at++) {
-        if (at->meaning == WORD_MAYBE && (!word->mark || at == line->items))
-            return true;
-        if ((is(at, "warning") || is(at, "warn")) && !(line->meanings & WORD_CHECK))
-            return true;
-    }
-    return (is(word + 1, "as") && word[2].meaning == WORD_EXPECTED) ||
-           (is(word - 1, "or") && word[-2].meaning == WORD_PASSED) ||
-           (is(word - 1, "to") && word[-2].meaning == WORD_EXPECTED) ||
-           comes_after(word, WORD_EXPECTED) || is(word - 1, "should");
+    if (word->is_capitals && word->meaning != WORD_ERROR)
+        return false;
+    return is_minor(line, word) || is_supposed(word);
 }
 
 static bool shouts_pass(const struct words *line)
@@ -199,7 +219,7 @@ static bool reports_failure(const struct word *word)
     if (is_denied(word) || count_of(word) == COUNT_ZERO)
         return false;
     if (word->is_capitals)
-        return !follows_as(word + 1, WORD_MEASURE);
+        return !is_measured(word);
     if (word->meaning == WORD_FAILED)
         return !is(word + 1, "to") || (word[2].meaning & (WORD_CHECK | WORD_MATCH | WORD_WORK));
     if (is_measured(word))
@@ -288,8 +308,10 @@ static bool reports_success(const struct words *line, const struct word *word)
                     (word == line->items && word[1].mark) ||
                     (word->mark == ':' && word[-1].is_integer && strchr(word[-2].text, '/'));
 
-    if ((line->meanings & (WORD_MAYBE | WORD_SETUP | WORD_NOT)) || is_denied(word) ||
-        comes_after(word, WORD_MEASURE) || count_of(word) == COUNT_ZERO || word[1].mark == '?')
+    if ((line->meanings & (WORD_MAYBE | WORD_RECOVERY | WORD_SETUP | WORD_NOT)) ||
+        is(line->items, "usage") || follows_as(word + 1, WORD_QUANTITY) || is_denied(word) ||
+        (comes_after(word, WORD_STAGE) && (is(word, "pass") || !word->is_capitals)) ||
+        count_of(word) == COUNT_ZERO || word[1].mark == '?')
         return false;
     if (word[1].meaning == WORD_NUMBER && !has_mark(word + 1, ",;/(|"))
         return is_verdict && is(word, "passed") && !word[1].is_zero;

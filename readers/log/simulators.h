@@ -18,9 +18,9 @@ enum sign {
     SIGN_INSTRUCTION_LIMIT, /* A limit that is known to be one of instructions. */
     SIGN_DEADLOCK,
     SIGN_FATAL,
-    /* These show whose the next lines are. Any line with the simulator's tag ends their effect. */
+    /* These show whose the next lines are. */
     SIGN_HEADING,    /* The next line is the simulator's if it holds only numbers. */
-    SIGN_OPTIONS,    /* All lines are the simulator's. */
+    SIGN_OPTIONS,    /* All lines are, up to its next message. */
     SIGN_STATISTICS, /* Lines like "some_name = 12" are, so that a fork's own counters are too. */
     SIGN_STATISTICS_END
 };

@@ -122,22 +122,43 @@ static bool looks_like_statistic(const char *text)
            pattern_match("inf", rest) || pattern_match("WS", rest);
 }
 
+/* What is left of a row of statistics: "12  none", "-nan", "W3:0  W4:0". */
+static bool looks_like_rest_of_row(const char *text)
+{
+    size_t length = strcspn(text, " \t");
+    const char *digit = strpbrk(text, "0123456789");
+
+    return (digit && digit < text + length) || pattern_match("none", text) ||
+           pattern_match("-nan", text) || pattern_match("inf ", text);
+}
+
 static bool is_in_section(const struct voices *voices, const char *text)
 {
     return voices->section == SIGN_OPTIONS ||
            (voices->section == SIGN_STATISTICS && looks_like_statistic(text)) ||
-           (voices->follows_heading && holds_only_numbers(text));
+           (voices->follows_heading && holds_only_numbers(text)) ||
+           (voices->is_row_torn && looks_like_rest_of_row(text));
 }
 
-static void note_section(struct voices *voices, const struct split_line *split)
+/* GPGPU-Sim prints statistics on one thread while another announces the next launch, so a message
+ * may land inside a row. It does not end the section, and the rest of the row comes later. */
+static void note_section(struct voices *voices, const struct split_line *split, const char *start)
 {
-    voices->follows_heading = split->sign == SIGN_HEADING;
+    bool is_tagged = split->message && has_tag(voices->simulator, split->message);
+
     if (split->sign == SIGN_OPTIONS || split->sign == SIGN_STATISTICS)
         voices->section = split->sign;
     else if (split->sign == SIGN_STATISTICS_END || split->sign == SIGN_START ||
-             split->sign == SIGN_LAUNCH ||
-             (split->message && has_tag(voices->simulator, split->message)))
+             split->sign == SIGN_END ||
+             (voices->section == SIGN_OPTIONS && (is_tagged || split->sign == SIGN_LAUNCH)))
         voices->section = SIGN_NONE;
+
+    if (voices->section != SIGN_STATISTICS || (!is_tagged && split->program_length == 0 && *start))
+        voices->is_row_torn = false;
+    else if (is_tagged && split->message != start)
+        voices->is_row_torn = true;
+    if (!is_tagged || voices->section != SIGN_STATISTICS)
+        voices->follows_heading = split->sign == SIGN_HEADING;
 }
 
 struct split_line voices_split(struct voices *voices, const char *line)
@@ -150,6 +171,7 @@ struct split_line voices_split(struct voices *voices, const char *line)
     while (*text == ' ' || *text == '\t')
         text++;
 
+    const char *start = text;
     const struct known_line *known = identify(voices, text, &split.detail), *later;
     const char *first = known || is_in_section(voices, text) ? line : NULL;
 
@@ -163,6 +185,6 @@ struct split_line voices_split(struct voices *voices, const char *line)
     split.program_length = first ? (size_t)(first - line) : strlen(line);
     split.message = known ? text : NULL;
     split.sign = known ? known->sign : SIGN_NONE;
-    note_section(voices, &split);
+    note_section(voices, &split, start);
     return split;
 }

@@ -20,6 +20,7 @@ struct voices {
     const struct simulator *simulator; /* NULL until a line shows whose log it is. */
     enum sign section;                 /* SIGN_OPTIONS, SIGN_STATISTICS or SIGN_NONE. */
     bool follows_heading;
+    bool is_row_torn; /* A message landed inside a row of statistics. */
 };
 
 struct split_line {

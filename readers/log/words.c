@@ -31,11 +31,12 @@ static const struct {
     {WORD_PLACE, " at index idx element position pos row i "},
     {WORD_TALLY, " total number num n nb count cnt of out and with found detected occurred "
                  "occured summary were are "},
-    {WORD_MEASURE, " max maximum min mean average avg relative absolute rms allowed tolerated "
-                   "rate ratio probability penalty score cost bound limit tolerance reservation "
-                   "cas forward backward first second single low high time corrected "},
-    {WORD_MAYBE, " if whether unless will would may might can usage retry retrying ignored "
-                 "ignoring fallback falling instead skipping gap indicates means "},
+    {WORD_MEASURE, " max maximum min mean average avg relative absolute rms reservation cas "},
+    {WORD_QUANTITY, " rate ratio probability penalty score cost bound limit tolerance allowed "
+                    "tolerated corrected "},
+    {WORD_STAGE, " forward backward first second single low high time "},
+    {WORD_MAYBE, " if whether unless will would may might "},
+    {WORD_RECOVERY, " retry retrying ignored ignoring fallback falling skipping "},
     {WORD_SETUP, " read reading load loading loaded write writing written saving saved open "
                  "opening init initializing initialization setup creating allocating "},
     {WORD_RUNTIME, " cuda opencl hip cublas cufft cusparse cudnn "},

@@ -22,12 +22,15 @@ enum meaning {
     WORD_CHECK = 1 << 12, /* Shows that the line is about a result. */
     WORD_EXPECTED = 1 << 13,
     WORD_PLACE = 1 << 14,
-    WORD_TALLY = 1 << 15,   /* Goes with a count. */
-    WORD_MEASURE = 1 << 16, /* Makes its neighbour a quantity or a setting. */
-    WORD_MAYBE = 1 << 17,   /* The line speaks of what could happen, or of what was got over. */
-    WORD_SETUP = 1 << 18,   /* Work whose success says nothing about a result. */
-    WORD_WORK = 1 << 19,    /* Work without which there is no result. */
-    WORD_RUNTIME = 1 << 20  /* A library whose errors are never a measure. */
+    WORD_TALLY = 1 << 15,    /* Goes with a count. */
+    WORD_MEASURE = 1 << 16,  /* Makes a measure of the word after it, as in "max error". */
+    WORD_QUANTITY = 1 << 17, /* The same of the word before it, as in "failure rate". */
+    WORD_STAGE = 1 << 18,    /* Before "pass", it names a stage of the work. */
+    WORD_MAYBE = 1 << 19,    /* What follows could happen, but has not. */
+    WORD_RECOVERY = 1 << 20, /* The program got over what failed. */
+    WORD_SETUP = 1 << 21,    /* Work whose success says nothing about a result. */
+    WORD_WORK = 1 << 22,     /* Work without which there is no result. */
+    WORD_RUNTIME = 1 << 23   /* A library whose errors are never a measure. */
 };
 
 enum {

@@ -80,6 +80,7 @@ def test_an_earlier_run_does_not_vouch_for_a_later_one():
     ("srun: error: n1: task 0: Segmentation fault", "crashed"),
     ("srun: error: n1: task 0: Exited with exit code 3", "crashed"),
     ("Aborted (core dumped)", "crashed"),
+    ("bash: 812 Aborted                 ./app > run.log", "crashed"),
     ("make: *** [Makefile:9: run] Error 134", "crashed"),
     ("app: a.cu:9: int main(): Assertion `n > 0' failed.", "crashed"),
     ("terminate called after throwing an instance of 'std::bad_alloc'", "crashed"),

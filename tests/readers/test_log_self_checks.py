@@ -36,6 +36,16 @@ Tests failed: 2
 3/5 tests passed
 0 of 5 passed
 Found 7 errors
+First mismatch at index 5
+FAILED max error 0.5
+Incorrect cost for node 4
+May  6 12:00:01 scan failed
+k-means failed
+Checking if the keys are sorted... failed
+mismatch at 3, ignoring the rest
+WARNING: 3 mismatches
+WARNING: FAILED
+Data error at cell (1, 2): 3 instead of 4
 GPU 0 main memory errors detected
 Found 1 error(s)
 Device 0 errors: 3
@@ -140,6 +150,9 @@ cache_reservation_fails = 12
 match = 2, mismatch = -1
 Mismatch penalty: 4
 ECC errors: 0
+The launch will fail on old devices
+Warning: version mismatch
+Usage: app [--fail]
 0 suffix link errors detected
 Max errors: 5
 Checking for errors...

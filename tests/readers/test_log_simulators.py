@@ -94,6 +94,13 @@ def test_statistics_never_pose_as_a_self_check():
         assert classify(log(counters + printed))["run"] == "self-check-failed"
 
 
+def test_a_launch_that_lands_inside_the_statistics_does_not_end_them():
+    torn = "kernel_name = a\ndram[0]: 1 " + LAUNCH + LAUNCH + " 2 failed\nnum_errors = 12\n"
+    report = classify(log(torn + KERNEL_ENDED))
+    assert (report["run"], report["kernels"]) == ("finished", 3)
+    assert classify(log(torn + "2 failed\n" + KERNEL_ENDED))["run"] == "self-check-failed"
+
+
 BOUND = "GPGPU-Sim uArch: Shader 3 bind to kernel 1 '_Z4workPf'\n"
 QUEUED = LAUNCH.replace("work", "next")
 
