@@ -51,7 +51,14 @@ enum status folder_narrow(struct source *source, const struct source *other, str
          file++) {
         const struct source *against = other->ops == source->ops ? counterpart_of(file) : other;
 
-        if (against && file->source && file->source->ops->narrow)
+        /* A format that aligns is judged by more than its fields, which takes two files of it. */
+        if (against == other && other->ops->align)
+            TRY(folder_keep_flaw(folder, file,
+                                 FAULT(error, CAUSE_STRUCTURE,
+                                       "%s is a folder, but %s is one file; name a file in it",
+                                       source->path, other->path),
+                                 error));
+        else if (against && file->source && file->source->ops->narrow)
             TRY(file->source->ops->narrow(file->source, against, error));
     }
     return list_fields_anew(folder, false, error);

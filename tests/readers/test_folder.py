@@ -119,6 +119,11 @@ def test_a_folder_of_arrays_against_an_archive():
             assert (report["verdict"], report["compared"]) == (verdict, 16)
 
 
+def test_a_text_file_is_not_matched_by_a_folder_that_holds_its_numbers():
+    report = diff(write("golden", "1 2\n3\n"), folder("out", {"x": "1\n2 3\n"}), "--reader", "text")
+    assert report["verdict"] == "fail" and "is a folder" in report["reason"]
+
+
 def test_links_are_followed_and_pipes_are_not():
     folder("gold", {"a/x.npy": npy(GRID)})
     folder("elsewhere", {"x.npy": npy(GRID)})
