@@ -4,7 +4,9 @@ BACKEND ?= cpu
 
 # Each output is named after the program that writes it.
 SAMPLE_OUTPUTS := coulomb.bin stencil.h5 spmv.bin sad.bin histogram.bin gemm.txt
-SAMPLE_NAMES := $(basename $(SAMPLE_OUTPUTS))
+SAMPLE_WRITERS := $(basename $(SAMPLE_OUTPUTS))
+# wave writes nothing, so only a capture can check it.
+SAMPLE_NAMES := $(SAMPLE_WRITERS) wave
 
 SAMPLE_SOURCE := benchmarks/samples
 SAMPLE_HOST := $(BUILD)/samples/host
@@ -13,7 +15,7 @@ SAMPLE_REFERENCE := $(BUILD)/samples/reference
 
 SAMPLE_PROGRAMS := $(SAMPLE_NAMES:%=$(SAMPLE_BIN)/%)
 SAMPLE_DEVICE_OBJECTS := $(SAMPLE_PROGRAMS:%=%-device.o)
-SAMPLE_GOLDENS := $(SAMPLE_NAMES:%=samples-golden-%)
+SAMPLE_GOLDENS := $(SAMPLE_WRITERS:%=samples-golden-%)
 SAMPLE_DEPENDS := $(wildcard $(addprefix $(SAMPLE_SOURCE)/,*/*.h */*.mk *.mk))
 
 SAMPLE_COMPILE = $(CC) -std=c11 -I$(SAMPLE_SOURCE) $(WARNINGS) $(CFLAGS) -c
@@ -56,7 +58,7 @@ $(SAMPLE_PROGRAMS): $(SAMPLE_BIN)/%: $(SAMPLE_BIN)/%-device.o $(SAMPLE_HOST)/%/m
 		$(SAMPLE_HOST)/%/host.o $(SAMPLE_HOST)/common/plant.o $(SAMPLE_HOST)/common/output.o
 	$(SAMPLE_LINK) -o $@ $^ $(SAMPLE_HDF5_LIBS) $(SAMPLE_LIBS)
 
-$(SAMPLE_REFERENCE): $(SAMPLE_HOST)/reference.o $(SAMPLE_NAMES:%=$(SAMPLE_HOST)/%/host.o) \
+$(SAMPLE_REFERENCE): $(SAMPLE_HOST)/reference.o $(SAMPLE_WRITERS:%=$(SAMPLE_HOST)/%/host.o) \
 		$(SAMPLE_HOST)/common/output.o
 	$(SAMPLE_HOST_LINK) -o $@ $^ $(SAMPLE_HDF5_LIBS) -lm
 

@@ -9,6 +9,7 @@ enum bug {
     BUG_HALO,
     BUG_PRECISION,
     BUG_WRAP,
+    BUG_MASK,
 };
 
 #endif

@@ -19,6 +19,7 @@ static bool run_sample(const struct sample *sample, enum bug bug, const char *pa
         .grid = {blocks_to_cover(sample->threads.x, sample->block.x, bug),
                  blocks_to_cover(sample->threads.y, sample->block.y, bug)},
         .block = sample->block,
+        .kernels = sample->kernels ? sample->kernels : (const char *const[]){"run_thread", NULL},
         .input = input,
         .input_bytes = sample->input_bytes,
         .output = output,
@@ -29,7 +30,7 @@ static bool run_sample(const struct sample *sample, enum bug bug, const char *pa
 
     if (input && output) {
         sample->make_input(input);
-        done = device_run(&launch) && sample->write_output(path, output);
+        done = device_run(&launch) && (!path || sample->write_output(path, output));
     } else {
         perror(sample->name);
     }
@@ -42,8 +43,9 @@ int main(int argc, char **argv)
 {
     const struct sample *sample = &SAMPLE;
 
-    if (argc != 2) {
-        fprintf(stderr, "usage: [BUG=NAME] %s OUTPUT_FILE\n", sample->name);
+    if (argc != (sample->write_output ? 2 : 1)) {
+        fprintf(stderr, "usage: [BUG=NAME] %s%s\n", sample->name,
+                sample->write_output ? " OUTPUT_FILE" : "");
         return EXIT_FAILURE;
     }
 
@@ -51,7 +53,10 @@ int main(int argc, char **argv)
 
     if (!bug || !run_sample(sample, bug->id, argv[1]))
         return EXIT_FAILURE;
-    printf("%s (%s): wrote %s to %s\n", sample->name, device_name, sample->summary, argv[1]);
+    if (argv[1])
+        printf("%s (%s): wrote %s to %s\n", sample->name, device_name, sample->summary, argv[1]);
+    else
+        printf("%s (%s): ran %s\n", sample->name, device_name, sample->summary);
     if (bug->id != BUG_NONE)
         printf("%s (%s): planted BUG=%s: %s\n", sample->name, device_name, bug->name, bug->effect);
     return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;

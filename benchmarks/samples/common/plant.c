@@ -11,6 +11,7 @@ static const struct planted_bug bugs[] = {
     {BUG_HALO, "halo", "stencil", "cells on a tile's edge do not see the next tile"},
     {BUG_PRECISION, "precision", "gemm", "results keep only 10 mantissa bits"},
     {BUG_WRAP, "wrap", "sad", "pixel differences wrap around at 8 bits"},
+    {BUG_MASK, "mask", "wave", "lane 31 of each warp is masked off in one kernel"},
 };
 
 enum {

@@ -5,7 +5,7 @@ extern "C" {
 #include "device/device.h"
 }
 
-#include KERNEL_FILE
+#include "device/kernels.h"
 
 const char device_name[] = "cuda";
 
@@ -47,10 +47,14 @@ bool device_run(const struct launch *launch)
     void *input = NULL;
     void *output = NULL;
     bool done = upload(&input, launch->input, launch->input_bytes) &&
-                upload(&output, launch->output, launch->output_bytes) &&
-                run_kernel(run_thread, launch, input, output) &&
-                download(output, launch->output, launch->output_bytes);
+                upload(&output, launch->output, launch->output_bytes);
 
+    for (size_t i = 0; done && launch->kernels[i]; i++) {
+        const char *name = launch->kernels[i];
+
+        done = run_kernel(NAMED_KERNEL, launch, input, output);
+    }
+    done = done && download(output, launch->output, launch->output_bytes);
     cudaFree(output);
     cudaFree(input);
     return done;

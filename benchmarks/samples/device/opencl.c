@@ -68,7 +68,7 @@ static void print_build_log(const struct opencl *cl)
         fprintf(stderr, "%s\n", text);
 }
 
-static bool build_kernel(struct opencl *cl)
+static bool build_program(struct opencl *cl)
 {
     const char *source = (const char *)kernel_source;
     cl_int status;
@@ -77,11 +77,18 @@ static bool build_kernel(struct opencl *cl)
     if (!succeeded(status, "loading the kernel's source"))
         return false;
     status = clBuildProgram(cl->program, 1, &cl->device, "-cl-std=CL1.2", NULL, NULL);
-    if (!succeeded(status, "compiling the kernel")) {
+    if (!succeeded(status, "compiling the kernel"))
         print_build_log(cl);
-        return false;
-    }
-    cl->kernel = clCreateKernel(cl->program, "run_thread", &status);
+    return status == CL_SUCCESS;
+}
+
+static bool choose_kernel(struct opencl *cl, const char *name)
+{
+    cl_int status;
+
+    if (cl->kernel)
+        clReleaseKernel(cl->kernel);
+    cl->kernel = clCreateKernel(cl->program, name, &status);
     return succeeded(status, "creating the kernel");
 }
 
@@ -144,12 +151,13 @@ static void release(const struct opencl *cl)
 bool device_run(const struct launch *launch)
 {
     struct opencl cl = {0};
-    bool done = open_device(&cl) && build_kernel(&cl) &&
+    bool done = open_device(&cl) && build_program(&cl) &&
                 upload(&cl, &cl.input, launch->input, launch->input_bytes) &&
-                upload(&cl, &cl.output, launch->output, launch->output_bytes) &&
-                run_kernel(&cl, launch) &&
-                download(&cl, cl.output, launch->output, launch->output_bytes);
+                upload(&cl, &cl.output, launch->output, launch->output_bytes);
 
+    for (const char *const *name = launch->kernels; done && *name; name++)
+        done = choose_kernel(&cl, *name) && run_kernel(&cl, launch);
+    done = done && download(&cl, cl.output, launch->output, launch->output_bytes);
     release(&cl);
     return done;
 }
