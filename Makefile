@@ -23,6 +23,7 @@ setup:
 
 include make/compile.mk
 include benchmarks/samples/samples.mk
+include make/capture.mk
 include make/install.mk
 include make/develop.mk
 

@@ -14,6 +14,7 @@
 #define COMMANDS(X) \
     X(verify_command) \
     X(diff_command) \
+    X(capture_command) \
     X(run_command) \
     X(log_command) \
     X(bless_command) \

@@ -8,7 +8,7 @@ OBJCOPY ?= objcopy
 DIST_FOLDER ?= .
 
 DISTRIBUTED := .ci .clang-format .clang-tidy .flake8 .gitignore LICENSE Makefile README.md \
-	base benchmarks compare docs driver environment.yml examples golden include library make packaging \
+	base benchmarks capture compare docs driver environment.yml examples golden include library make packaging \
 	readers results/.gitignore run_all.sh scripts tests
 
 .PHONY: install uninstall dist

@@ -3,7 +3,7 @@
 #include "readers/reader.h"
 
 extern const struct reader raw_reader, text_reader, npy_reader, npz_reader, torch_reader,
-    pnm_reader, safetensors_reader, hdf5_reader;
+    pnm_reader, safetensors_reader, hdf5_reader, capture_reader;
 extern const struct reader_table parboil_readers, rodinia_readers, pannotia_readers, ispass_readers;
 
 #define FORMAT(reader) (&(const struct reader_table){&(reader), 1})
@@ -18,6 +18,7 @@ static const struct reader_table *const tables[] = {
     FORMAT(safetensors_reader),
     FORMAT(pnm_reader),
     FORMAT(hdf5_reader),
+    FORMAT(capture_reader),
     /* The suites. */
     &parboil_readers,
     &rodinia_readers,

@@ -59,6 +59,7 @@ place 755 bin/simverify cat "$BUILD/simverify"
 place 755 "lib/$SONAME" cat "$BUILD/$SONAME"
 link "$SONAME" lib/libsimverify.so
 place 644 lib/libsimverify.a cat "$BUILD/libsimverify.a"
+place 755 lib/simverify/libsimverify-capture.so cat "$BUILD/libsimverify-capture.so"
 place 644 lib/pkgconfig/simverify.pc package_config
 place 644 share/man/man1/simverify.1 packaging/man-page.sh "$BUILD/simverify"
 place 644 share/bash-completion/completions/simverify cat packaging/completion.bash
@@ -80,7 +81,7 @@ fi
 if [[ $action == install ]]; then
     echo "Installed simverify $VERSION under $root"
 else
-    for folder in "$root/share/simverify" "$root/share/doc/simverify"; do
+    for folder in "$root/lib/simverify" "$root/share/simverify" "$root/share/doc/simverify"; do
         [[ ! -d $folder ]] || find "$folder" -type d -empty -delete
     done
 fi

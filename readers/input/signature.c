@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/capture_format.h"
+
 #define HDF5_MARK "\x89HDF\r\n\x1A\n"
 
 enum {
@@ -212,6 +214,7 @@ static const struct {
 } rows[] = {
     {MARK(HDF5_MARK), NULL, {"an HDF5 file", "hdf5"}},
     {MARK("\x93NUMPY"), NULL, {"a NumPy array", "npy"}},
+    {MARK(CAPTURE_MARK), NULL, {"a capture", "capture"}},
 
     {MARK("\x1f\x8b\x08"), is_gzip, {"gzip data", NULL, TWICE, &gzip_codec}},
     {MARK("\x28\xb5\x2f\xfd"), NULL, {"zstd data", NULL, TWICE, &zstd_codec}},

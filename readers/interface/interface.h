@@ -27,6 +27,12 @@ struct text_options {
     size_t column_count;
 };
 
+struct capture_options {
+    struct strings element_types; /* Each is GLOB=TYPE. */
+    struct strings any_order;
+    bool accepts_followed; /* An output that was captured with --follow may pass. */
+};
+
 /* How to read one file. Everything is borrowed for as long as the source is open. */
 struct read_options {
     const struct reader *reader; /* NULL to go by the signature alone. */
@@ -34,6 +40,7 @@ struct read_options {
     bool is_golden;
     const char *type, *layout; /* Either implies the raw reader. */
     struct text_options text;
+    struct capture_options capture;
     bool plain_reads; /* Skip a reader's fast paths, which must agree with the plain one. */
     const struct policy *policy; /* Optional. A folder does not open the files that it excludes. */
 };

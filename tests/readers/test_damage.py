@@ -2,9 +2,11 @@
 import random
 import re
 import struct
+from pathlib import Path
 
 import numpy as np
 import pytest
+from captures import PIPELINE, capture
 from formats import CODECS, hdf5, npy, npz, pnm, safetensors
 from harness import diff_contents, run
 from parboil_files import PROGRAMS
@@ -54,7 +56,7 @@ def assert_only_the_good_file_passes(options, good, damaged):
 
 def test_every_reader_is_covered():
     listed = {line.split()[0] for line in run("readers").stdout.splitlines()[1:]}
-    assert listed == {case[0] for case in BINARY + PACKED + TEXT}
+    assert listed == {case[0] for case in BINARY + PACKED + TEXT} | {"capture"}
 
 
 @pytest.mark.parametrize("reader, options, good, value_bytes", BINARY,
@@ -92,3 +94,18 @@ def test_text(reader, good):
     for number in chance.choices(numbers, k=3):
         damaged.append(good[:number.start()] + b"987654321987" + good[number.end():])
     assert_only_the_good_file_passes(["--reader", reader], good, damaged)
+
+
+def test_capture():
+    def recorded(text, **env):
+        capture("capture", text, **env)
+        return Path("capture").read_bytes()
+
+    chance = random.Random(1)
+    good = recorded(PIPELINE)
+    damaged = [recorded(PIPELINE, FAULT="4"), recorded(PIPELINE + "scale(first, second, 5)"),
+               recorded(PIPELINE.replace("count(first, counts, 4)", "")),
+               good[:-1], good[:-48], good[:8], good + b"\1", good + good]
+    for at in chance.sample(range(len(good)), 12):
+        damaged += [good[:at], good[:at] + bytes([good[at] ^ 1 << at % 8]) + good[at + 1:]]
+    assert_only_the_good_file_passes([], good, damaged)
