@@ -43,7 +43,7 @@ static bool screens_know(struct tolerance rest)
     return tolerance_is_exact(&rest);
 }
 
-static double round_down(bool single, long double bound)
+double round_down(bool single, long double bound)
 {
     if (single)
         return (float)bound > bound ? nextafterf((float)bound, 0) : (float)bound;
@@ -162,7 +162,7 @@ static double rounded(const struct judge *judge, double value)
     return judge->single ? (float)value : value;
 }
 
-static double product(const struct judge *judge, double left, double right)
+double judge_product(const struct judge *judge, double left, double right)
 {
     return rounded(judge, rounded(judge, left) * rounded(judge, right));
 }
@@ -171,15 +171,15 @@ static double product(const struct judge *judge, double left, double right)
 static double screened_share(const struct judge *judge, double gap, double magnitude, uint64_t ulps)
 {
     const struct limits *limits = &judge->limits;
-    double share = fmin(product(judge, gap / magnitude, limits->per_rel),
-                        product(judge, gap, limits->per_floor));
+    double share = fmin(judge_product(judge, gap / magnitude, limits->per_rel),
+                        judge_product(judge, gap, limits->per_floor));
 
     if (limits->has_sum) {
-        double sum = rounded(judge, limits->atol) + product(judge, limits->rtol, magnitude);
+        double sum = rounded(judge, limits->atol) + judge_product(judge, limits->rtol, magnitude);
 
         share = fmin(share, rounded(judge, gap / rounded(judge, sum)));
     }
-    return limits->ulp ? fmin(share, product(judge, (double)ulps, limits->per_ulp)) : share;
+    return limits->ulp ? fmin(share, judge_product(judge, (double)ulps, limits->per_ulp)) : share;
 }
 
 static void rank(const struct judge *judge, long double golden, long double actual, uint64_t ulps,

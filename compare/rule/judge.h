@@ -68,6 +68,12 @@ void judge_value(const struct judge *judge, const void *golden, const void *actu
 /* The largest gap that passes at this golden number; near enough if `ulp` decides it. */
 long double judge_limit(const struct judge *judge, const void *golden);
 
+/* The largest float32, or else double, that is at most `bound`, which is not negative. */
+double round_down(bool single, long double bound);
+
+/* A product, rounded as the vector loops round it. */
+double judge_product(const struct judge *judge, double left, double right);
+
 /* The key of an error that is not negative. */
 uint64_t judge_key(double error);
 

@@ -7,6 +7,12 @@
 #include "compare/scan/survey.h"
 #include "compare/simd/span.h"
 
+/* After this many in a row, the rest of the stretch is only screened, as its values are likely
+ * wrong. */
+enum {
+    MAX_FAILED_SKIMS = 3
+};
+
 /* Part of a batch that one judge serves. */
 struct stretch {
     const struct pair *pair;
@@ -231,13 +237,22 @@ static void tally_exactly(const struct stretch *stretch, size_t offset, size_t c
 }
 
 /* Finds the value that has a span's largest `key`, if it can be the field's largest. */
-static void locate_record(const struct stretch *stretch, enum measure measure, uint64_t key,
-                          size_t offset, struct tally *tally)
+static void locate_record(const struct stretch *stretch, struct screener *screener,
+                          enum measure measure, uint64_t key, size_t offset, struct tally *tally)
 {
     struct value_result result;
+    struct span_result half;
 
     if (!record_is_beaten(&tally->largest[measure], key, batch_index(stretch->batch, offset)))
         return;
+    /* Screening halves of the span narrows it down far faster than the scalar rule would. */
+    for (size_t count = SPAN / 2; count >= SIMD_MULTIPLE / 2; count /= 2) {
+        if (offset + count >= stretch->end)
+            continue;
+        if (!screen(stretch, screener, offset, count, &half, NULL))
+            break;
+        offset += half.keys[measure] < key ? count : 0;
+    }
     for (; offset < stretch->end; offset++) {
         judge_offset(stretch, offset, &result);
         if (result.keys[measure] == key) {
@@ -255,36 +270,82 @@ static bool needs_positions(const struct tally *tally, const struct span_result 
            (span->unmeasured && (!tally->unmeasured || index < tally->first_unmeasured));
 }
 
-static void tally_stretch(const struct stretch *stretch, const struct engine *engine,
-                          struct tally *tally)
-{
-    struct screener screener = stretch_screener(stretch, engine);
-    uint64_t best_keys[MEASURE_COUNT] = {0};
-    size_t best_offsets[MEASURE_COUNT] = {0};
-    double squares = 0;
+/* The largest keys among a stretch's screened spans, and where those spans begin. */
+struct leaders {
+    uint64_t keys[MEASURE_COUNT];
+    size_t offsets[MEASURE_COUNT];
+};
 
-    for (size_t offset = stretch->offset; offset < stretch->end; offset += SPAN) {
-        size_t count = min_u64(SPAN, stretch->end - offset);
+static void tally_spans(const struct stretch *stretch, struct screener *screener, size_t offset,
+                        size_t end, struct leaders *leaders, struct tally *tally)
+{
+    for (; offset < end; offset += SPAN) {
+        size_t count = min_u64(SPAN, end - offset);
         struct span_result span;
 
-        if (!screen(stretch, &screener, offset, count, &span, NULL) ||
+        if (!screen(stretch, screener, offset, count, &span, NULL) ||
             (span.wrong && needs_positions(tally, &span, batch_index(stretch->batch, offset)))) {
             tally_exactly(stretch, offset, count, tally);
             continue;
         }
         tally->mismatches += span.wrong;
         tally->unmeasured += span.unmeasured;
-        squares += span.squares;
+        tally->squares += span.squares;
         for (int measure = 0; measure < MEASURE_COUNT; measure++) {
-            if (span.keys[measure] > best_keys[measure]) {
-                best_keys[measure] = span.keys[measure];
-                best_offsets[measure] = offset;
+            if (span.keys[measure] > leaders->keys[measure]) {
+                leaders->keys[measure] = span.keys[measure];
+                leaders->offsets[measure] = offset;
             }
         }
     }
-    tally->squares += squares;
+}
+
+static bool prepare_skim(const struct stretch *stretch, const struct screener *screener,
+                         size_t offset, const struct leaders *leaders, const struct tally *tally,
+                         struct skim_limits *skim)
+{
+    uint64_t index = batch_index(stretch->batch, offset), keys[MEASURE_COUNT];
+
+    for (int measure = 0; measure < MEASURE_COUNT; measure++) {
+        const struct record *record = &tally->largest[measure];
+
+        /* In chunked storage a record may lie further on, and then a tie would beat it. */
+        keys[measure] = max_u64(leaders->keys[measure], record->key - (record->index > index));
+    }
+    return !stretch->by_modulus && skim_prepare(screener, keys, skim);
+}
+
+static void tally_stretch(const struct stretch *stretch, const struct engine *engine,
+                          struct tally *tally)
+{
+    struct screener screener = stretch_screener(stretch, engine);
+    size_t run = SKIM_BYTES / min_u64(dtypes[stretch->judge.golden_type].size, sizeof(double));
+    struct leaders leaders = {0};
+    struct skim_limits skim;
+    bool can_skim = false;
+    int failed_skims = 0;
+
+    for (size_t offset = stretch->offset, count; offset < stretch->end; offset += count) {
+        double squares;
+
+        count = min_u64(run, stretch->end - offset);
+        count -= count > SKIM_MULTIPLE ? count % SKIM_MULTIPLE : 0;
+        if (!can_skim && failed_skims < MAX_FAILED_SKIMS)
+            can_skim = prepare_skim(stretch, &screener, offset, &leaders, tally, &skim);
+        if (can_skim && count % SKIM_MULTIPLE == 0 &&
+            skim_run(&screener, &skim, golden_at(stretch, offset), actual_at(stretch, offset),
+                     count, &squares)) {
+            tally->squares += squares;
+            failed_skims = 0;
+            continue;
+        }
+        tally_spans(stretch, &screener, offset, offset + count, &leaders, tally);
+        can_skim = false;
+        failed_skims++;
+    }
     for (enum measure measure = 0; measure < MEASURE_COUNT; measure++)
-        locate_record(stretch, measure, best_keys[measure], best_offsets[measure], tally);
+        locate_record(stretch, &screener, measure, leaders.keys[measure], leaders.offsets[measure],
+                      tally);
 }
 
 static bool tally_batch(void *context, const struct batch *batch)

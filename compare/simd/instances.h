@@ -6,90 +6,105 @@
 
 #define NAME i8
 #define STORED int8_t
+#define BITS 8
 #define WIDTH 32
 #define INTEGER
 #include "compare/simd/screen.h"
 
 #define NAME i16
 #define STORED int16_t
+#define BITS 16
 #define WIDTH 32
 #define INTEGER
 #include "compare/simd/screen.h"
 
 #define NAME i32
 #define STORED int32_t
+#define BITS 32
 #define WIDTH 32
 #define INTEGER
 #include "compare/simd/screen.h"
 
 #define NAME i64
 #define STORED int64_t
+#define BITS 64
 #define WIDTH 64
 #define INTEGER
 #include "compare/simd/screen.h"
 
 #define NAME u8
 #define STORED uint8_t
+#define BITS 8
 #define WIDTH 32
 #define INTEGER
 #include "compare/simd/screen.h"
 
 #define NAME u16
 #define STORED uint16_t
+#define BITS 16
 #define WIDTH 32
 #define INTEGER
 #include "compare/simd/screen.h"
 
 #define NAME u32
 #define STORED uint32_t
+#define BITS 32
 #define WIDTH 32
 #define INTEGER
 #include "compare/simd/screen.h"
 
 #define NAME u64
 #define STORED uint64_t
+#define BITS 64
 #define WIDTH 64
 #define INTEGER
 #include "compare/simd/screen.h"
 
 #define NAME e4m3fn
 #define STORED int8_t
+#define BITS 8
 #define WIDTH 32
 #define SMALL_FLOAT 3, 7, 0x7F
 #include "compare/simd/screen.h"
 
 #define NAME e5m2
 #define STORED int8_t
+#define BITS 8
 #define WIDTH 32
 #define SMALL_FLOAT 2, 15, 0x7C
 #include "compare/simd/screen.h"
 
 #define NAME f16
 #define STORED int16_t
+#define BITS 16
 #define WIDTH 32
 #define SMALL_FLOAT 10, 15, 0x7C00
 #include "compare/simd/screen.h"
 
 #define NAME bf16
 #define STORED int16_t
+#define BITS 16
 #define WIDTH 32
 #define SMALL_FLOAT 7, 127, 0x7F80
 #include "compare/simd/screen.h"
 
 #define NAME f32
 #define STORED int32_t
+#define BITS 32
 #define WIDTH 32
 #define NATIVE_FLOAT
 #include "compare/simd/screen.h"
 
 #define NAME f64
 #define STORED int64_t
+#define BITS 64
 #define WIDTH 64
 #define NATIVE_FLOAT
 #include "compare/simd/screen.h"
 
 #define NAME widened
 #define STORED int64_t
+#define BITS 64
 #define WIDTH 64
 #define WIDENED_FLOAT
 #include "compare/simd/screen.h"

@@ -3,6 +3,7 @@
  *
  *   NAME        the instance's name
  *   STORED      the C type that holds one value's bits
+ *   BITS        its width
  *   WIDTH       32 or 64: the lane width, and so the working precision
  *   and one of  INTEGER, NATIVE_FLOAT, WIDENED_FLOAT, or SMALL_FLOAT with its layout:
  *               fraction bits, exponent bias, first magnitude that is not finite
@@ -281,10 +282,24 @@ static TARGET long double FN(peak)(const void *values, size_t count)
     return (long double)peaks[0];
 }
 
-static const struct simd_loops FN(simd) = {FN(screen), FN(screen_thoroughly), FN(widen), FN(peak)};
+/* The skim needs a fused multiply-add. */
+#if defined INTRINSIC && !defined WIDENED_FLOAT
+#include "compare/simd/skim.h"
+#endif
+
+static const struct simd_loops FN(simd) = {
+    .screen = FN(screen),
+    .screen_thoroughly = FN(screen_thoroughly),
+    .widen = FN(widen),
+    .peak = FN(peak),
+#if defined INTRINSIC && !defined WIDENED_FLOAT
+    .skim = FN(skim),
+#endif
+};
 
 #undef NAME
 #undef STORED
+#undef BITS
 #undef WIDTH
 #undef INTEGER
 #undef NATIVE_FLOAT

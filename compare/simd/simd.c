@@ -13,7 +13,8 @@ const struct simd *simd_available(size_t position)
     if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
         __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
         sets[count++] = &simd_avx512;
-    if (__builtin_cpu_supports("avx2"))
+    /* Every processor with these two has F16C too, which older compilers cannot ask about. */
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         sets[count++] = &simd_avx2;
 #endif
     sets[count++] = &simd_baseline;

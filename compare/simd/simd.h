@@ -3,8 +3,9 @@
  * that are clearly inside or outside their limit, and leave the rest to the scalar rule, so no
  * result depends on the processor. Call them through span.h.
  *
- * screen.h is the one template. instances.h includes it for each type, and baseline.c, avx2.c and
- * avx512.c include that for each instruction set. tests/c/simd.c holds them all to the scalar rule.
+ * screen.h, with skim.h, is the one template. instances.h includes it for each type, and
+ * baseline.c, avx2.c and avx512.c include that for each instruction set. tests/c/simd.c holds them
+ * all to the scalar rule.
  */
 #ifndef COMPARE_SIMD_SIMD_H
 #define COMPARE_SIMD_SIMD_H
@@ -27,7 +28,33 @@ struct screening {
     unsigned unmeasured; /* Those of them with a NaN or an infinity. */
 };
 
+/* A quotient rounds to at most `most` if, unrounded, it is at most `most + rounding`. */
+struct quotient_limit {
+    double most, rounding;
+};
+
+enum skim_mode {
+    SKIM_SPARING_ZEROS, /* A golden of 0 has no relative error, so that limit does not apply. */
+    SKIM_PLAINLY,       /* Any gap from a golden of 0 is beyond the relative limit. */
+    /* As the first; and gap <= safe_gap, or gap / (offset + slope * |golden|) is within `share`. */
+    SKIM_EACH_SHARE,
+};
+
+/* Values within all of these pass, and set no new largest error. skim.c works them out. */
+struct skim_limits {
+    uint64_t ulps;
+    double gap;
+    struct quotient_limit relative;
+    bool across_zero; /* Floats within `ulps` of each other may well have unequal signs. */
+    enum skim_mode mode;
+    double safe_gap, offset, slope;
+    struct quotient_limit share;
+};
+
 struct simd_loops {
+    /* May be NULL. Whether all values are within the limits. Takes whole 64-byte lines. */
+    bool (*skim)(const struct skim_limits *limits, const void *golden, const void *actual,
+                 size_t count, double *squares);
     /* Assumes finite values; `squares` is not finite if there were others. */
     void (*screen)(const struct limits *limits, const void *golden, const void *actual,
                    size_t count, struct screening *result);

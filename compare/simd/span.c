@@ -60,14 +60,6 @@ static bool surely_passes(const struct judge *judge, const struct screening *scr
             screening->gap < limits->sure_below || (limits->ulp && screening->ulps <= limits->ulp));
 }
 
-/* Outside this range the squares overflow, or lose digits to underflow. */
-static bool squares_are_sound(const struct judge *judge, double largest_gap)
-{
-    double range = judge->single ? 1e15 : 1e140;
-
-    return largest_gap == 0 || (largest_gap < range && largest_gap > 1 / range);
-}
-
 bool span_screen(struct screener *screener, const void *golden, const void *actual, size_t count,
                  struct span_result *result, uint8_t *wrong)
 {
