@@ -5,7 +5,7 @@
 #include "readers/hdf5/files.h"
 #include "readers/hdf5/type.h"
 
-/* One read's. Error messages go on from the field's name. */
+/* The state of one read. Messages have no subject; the caller puts the field's name first. */
 struct hdf5_decoding {
     const struct hdf5_leaf *leaf;
     enum dtype type;        /* Of the values, or of the items of sequences. */
@@ -28,7 +28,7 @@ enum {
     MAX_VALUE_BYTES = 1 << 30 /* The budget of a read of one element. */
 };
 
-/* What lies around the bytes of a reference's value. */
+/* A reference's value is the `text` of one of these. */
 struct hdf5_reference {
     const char *path;      /* NULL unless the target is a linked object of the same file. */
     const char *selection; /* Inside `text`: " (0,0)-(2,2)" a block and " (3,3)" a point; or "". */

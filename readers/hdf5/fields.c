@@ -178,7 +178,7 @@ static enum status add_object(struct source *source, struct hdf5_node *node, str
     return add(source, &field, node, NULL, error);
 }
 
-/* Says what a pass leaves out, or why a bound has no effect. The first such node stands for all. */
+/* Says what a pass leaves out, or why a bound has no effect. Only the first such node is named. */
 static enum status add_note(struct source *source, const struct hdf5_node *node,
                             struct error *error)
 {

@@ -58,7 +58,7 @@ struct hdf5_form {
 
 struct hdf5_node {
     const char *name;             /* An object's path, or an attribute's own name. */
-    struct hdf5_place place;      /* An attribute's is its object's. */
+    struct hdf5_place place;      /* An attribute's is its object's, and a link's its group's. */
     const struct hdf5_form *form; /* NULL unless it is a dataset or attribute that can be read. */
     /* A link's text, a named type's outline, a dimension's length, or the first path of a group
      * that is listed again. */
@@ -75,7 +75,6 @@ struct hdf5_node {
     enum hdf5_kind kind;
     enum cause flaw_cause;
     enum netcdf_role role; /* An attribute's. */
-    bool dangles;          /* For a soft link, known only if no dataset has values. */
 };
 
 /* The `detail` of a field. `leaf` is NULL for a node without a form. */

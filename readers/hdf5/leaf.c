@@ -1,3 +1,4 @@
+/* Flattens a datatype into leaves, each of which becomes a field. */
 #include "readers/hdf5/type.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* A reference as text: its target's path, then any selection. Addresses differ between files. */
 #include "readers/hdf5/decode.h"
 
 #include <limits.h>

@@ -56,7 +56,7 @@ struct hdf5_type {
 /* Such as "integer" and "string". */
 extern const char *const hdf5_class_names[HDF5_CLASS_COUNT];
 
-/* Needs the HDF5 lock. The message of BAD_DATA goes on from the name of the type's owner. */
+/* Needs the HDF5 lock. Messages have no subject; the caller puts the dataset's name first. */
 enum status hdf5_type_describe(hid_t id, struct arena *arena, const struct hdf5_type **type,
                                struct error *error);
 

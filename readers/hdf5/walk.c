@@ -24,9 +24,9 @@ struct walk_path {
     const struct walk_path *parent;
     int depth;
     bool is_repeat; /* It lies in a group that was listed before. */
-    const char
-        *followed_link;   /* For h5diff: the text of the last link that was followed, or NULL. */
-    uint64_t link_number; /* Tells the links that were followed apart. */
+    /* For h5diff: the text of the link that led here, or NULL; and the last such link's number. */
+    const char *followed_link;
+    uint64_t link_number;
 };
 
 struct walk {
@@ -132,13 +132,13 @@ static enum status visit_members(struct walk *walk, const struct walk_path *here
     return status;
 }
 
-/* The path under which this group was met before in this `round`, or NULL the first time. */
+/* The path under which this group was met before in this `context`, or NULL the first time. */
 static enum status find_first_path(struct walk *walk, const struct walk_path *here,
-                                   const char *round, const char **first_path)
+                                   const char *context, const char **first_path)
 {
     char *key;
     int size = asprintf(&key, "%p %llx %s", (void *)here->place.file,
-                        (unsigned long long)here->place.address, round);
+                        (unsigned long long)here->place.address, context);
 
     if (size < 0)
         return NO_MEMORY(walk->error);
@@ -157,7 +157,7 @@ static enum status find_first_path(struct walk *walk, const struct walk_path *he
 static enum status find_h5diff_repeat(struct walk *walk, struct walk_path *here,
                                       const char **earlier)
 {
-    char round[32] = "";
+    char context[32] = "";
 
     if (here->followed_link) {
         TRY(find_first_path(walk, here, here->followed_link, earlier));
@@ -165,8 +165,8 @@ static enum status find_h5diff_repeat(struct walk *walk, struct walk_path *here,
             return STATUS_OK;
         here->link_number = ++walk->link_number;
     }
-    append(round, sizeof round, "\n%llu", (unsigned long long)here->link_number);
-    return find_first_path(walk, here, round, earlier);
+    append(context, sizeof context, "\n%llu", (unsigned long long)here->link_number);
+    return find_first_path(walk, here, context, earlier);
 }
 
 /* Gives the path that stands for the group's contents, or NULL if they are to be listed here. */
@@ -291,7 +291,8 @@ static enum status visit_link(struct walk *walk, struct walk_path here,
 {
     const struct hdf5_scope *scope = walk->scope;
     struct hdf5_files *files = &walk->forms.hdf5->files;
-    struct hdf5_node node = {here.path}, target = {here.path, .kind = NODE_MISSING_TARGET};
+    struct hdf5_node node = {here.path, here.place},
+                     target = {here.path, .kind = NODE_MISSING_TARGET};
 
     files->uses = here.uses;
     if (link->type == H5L_TYPE_HARD) {
@@ -309,29 +310,32 @@ static enum status visit_link(struct walk *walk, struct walk_path here,
     const char *name = link->file ? arena_printf(scratch, "%s@@link", here.name) : here.name;
     if (!node.text || !name)
         return NO_MEMORY(walk->error);
-    if (scope->like_h5diff ? !scope->follows_links : !link->file) {
-        /* Where it leads matters only in a file that has no values. */
-        node.dangles = !scope->like_h5diff && !walk->has_values &&
-                       (find_target(walk, link, &here.place) != STATUS_OK || !here.place.file);
-        files->uses = here.uses;
-        return add_node(walk, &here, node, name, STATUS_OK);
-    }
     if (!scope->follows_links)
         TRY(add_node(walk, &here, node, name, STATUS_OK));
+    if (scope->like_h5diff ? !scope->follows_links : !link->file)
+        return STATUS_OK;
 
     enum status status = find_target(walk, link, &here.place);
     here.uses = files->uses;
     if (status == STATUS_OK && here.place.file)
         return visit_object(walk, &here);
-    if (status == STATUS_OK) {
-        target.dangles = true;
+    if (status == STATUS_OK)
         return scope->follows_links ? add_node(walk, &here, node, name, STATUS_OK)
                                     : add_node(walk, &here, target, here.name, STATUS_OK);
-    }
     if (status == STATUS_BAD_DATA)
         error_set(walk->error, CAUSE_MALFORMED, "cannot be followed: %s", walk->error->message);
     target.kind = NODE_DATASET;
     return add_node(walk, &here, target, here.name, status);
+}
+
+static bool dangles(struct walk *walk, const struct hdf5_node *node)
+{
+    const struct hdf5_link link = {.type = H5L_TYPE_SOFT, .path = node->text};
+    struct hdf5_place place = node->place;
+
+    if (node->kind != NODE_SOFT_LINK)
+        return node->kind == NODE_MISSING_TARGET;
+    return find_target(walk, &link, &place) != STATUS_OK || !place.file;
 }
 
 /* Attributes and the text of links are no evidence if the data that they describe is gone. */
@@ -340,7 +344,7 @@ static enum status refuse_dangling_links(struct walk *walk)
     struct source *source = walk->source;
 
     for (struct hdf5_node *node = walk->forms.hdf5->nodes; node; node = node->next)
-        if (node->dangles &&
+        if (dangles(walk, node) &&
             !(node->flaw = arena_printf(&source->arena,
                                         "%s: \"%s\" links to %s, which is missing, and no dataset "
                                         "holds a value to compare",
@@ -362,7 +366,7 @@ enum status hdf5_walk(struct hdf5_source *hdf5, struct hdf5_file *file,
     here.uses = hdf5->files.uses;
     if (status == STATUS_OK && here.place.file)
         status = visit_link(&walk, here, &link, &scratch);
-    if (status == STATUS_OK && !walk.has_values)
+    if (status == STATUS_OK && !walk.has_values && !scope->like_h5diff)
         status = refuse_dangling_links(&walk);
     if (walk.last_linked && hdf5->is_in_folder)
         hdf5_file_release(walk.last_linked);

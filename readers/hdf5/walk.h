@@ -50,7 +50,7 @@ void hdf5_header_remember(struct hdf5_headers *headers, hid_t dataset,
 /* Sets the node's `form` and `byte_offset` if it is such a dataset. Its file must be held. */
 bool hdf5_header_recognise(struct hdf5_headers *headers, struct hdf5_node *node);
 
-/* fields.c. How many fields a node gives, so that a file with too many is refused before any is. */
+/* fields.c. How many fields a node gives. A file with too many is refused before any is made. */
 size_t hdf5_count_fields(const struct hdf5_node *node);
 
 /* Adds the fields of every node. */
