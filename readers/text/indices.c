@@ -90,7 +90,7 @@ static struct index_columns classify(const struct sample *sample)
     }
 
     /* Indices stand before the results, and the last of them rises with every row. */
-    uint64_t exact = whole & ~(whole + 1);
+    uint64_t exact = whole & ~(whole + 1) & ((1U << MAX_INDICES) - 1);
     while (exact && !(counting & (exact ^ exact >> 1)))
         exact >>= 1;
     return (struct index_columns){
@@ -138,7 +138,11 @@ static enum status walk_indices(struct walker *golden, struct walker *actual, st
 enum status text_check_indices(const struct text_source *golden, const struct text_source *actual,
                                struct error *error)
 {
-    if (!golden->indices.exact || golden->outline.wholes == actual->outline.wholes)
+    uint64_t differing = 0;
+
+    for (int i = 0; i < MAX_INDICES; i++)
+        differing |= (uint64_t)(golden->outline.wholes[i] != actual->outline.wholes[i]) << i;
+    if (!(golden->indices.exact & differing))
         return STATUS_OK;
 
     struct walker *expected = walker_new(golden), *found = walker_new(actual);

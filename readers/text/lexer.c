@@ -108,16 +108,25 @@ static enum status pass_line(struct lexer *lexer, size_t *copied, struct error *
     return STATUS_OK;
 }
 
+bool excerpt_matches(const struct excerpt *excerpt, char *line)
+{
+    char *cut = line + strnlen(line, LOOKAHEAD), hidden = *cut;
+
+    *cut = '\0';
+    bool matches = !excerpt->expression || expression_matches(excerpt->expression, line);
+    *cut = hidden;
+    return matches;
+}
+
 /* Moves to the line's end, and gives the part of it that is taken, in `lexer->line`. */
 static enum status filter_line(struct lexer *lexer, struct line_part *part, struct error *error)
 {
-    const struct expression *expression = lexer->excerpt ? lexer->excerpt->expression : NULL;
     size_t length = 0;
 
     TRY(pass_line(lexer, &length, error));
     *part = line_filter_take(lexer->filter, &lexer->mark.lines, lexer->line, lexer->has_kept);
     lexer->line[part->end] = '\0';
-    if (part->end && expression && !expression_matches(expression, lexer->line + part->begin))
+    if (part->end && lexer->excerpt && !excerpt_matches(lexer->excerpt, lexer->line + part->begin))
         *part = (struct line_part){0};
     if (part->end && part->end < length)
         lexer->mark.cut_offset = lexer->mark.line_offset + part->end;

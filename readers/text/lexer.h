@@ -79,9 +79,12 @@ struct excerpt {
     const struct expression *expression; /* Or NULL. */
 };
 
+/* Goes by the head of a long line. The lexer reads all of it, and so finds anything else there. */
+bool excerpt_matches(const struct excerpt *excerpt, char *line);
+
 /* What the filter takes of a line. */
 struct line {
-    const char *text; /* NULL at the end of the file. Valid until the next line. */
+    char *text; /* NULL at the end of the file. Valid until the next line. */
     struct lexer_mark mark;
 };
 

@@ -98,7 +98,10 @@ static struct line_part take_beside_marker(const struct line_filter *filter,
 struct line_part line_filter_take(const struct line_filter *filter, struct line_state *state,
                                   char *line, bool *has_kept)
 {
-    struct line_part part = {0, voices_split(&state->voices, line).program_length};
+    bool seeks_results =
+        filter->start || filter->end || filter->keep_count || filter->hides_simulator;
+    struct line_part part = {0, seeks_results ? voices_split(&state->voices, line).program_length
+                                              : strlen(line)};
     const char *marker;
 
     if (state->saw_end || (filter->start && !state->saw_start)) {

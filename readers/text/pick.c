@@ -33,12 +33,12 @@ static bool holds_only_numbers(const char *line, const struct spelling *spelling
     return true;
 }
 
-static bool fits_pattern(const struct pick_finding *finding, const char *line)
+static bool fits_pattern(const struct pick_finding *finding, char *line)
 {
-    return finding->excerpt.expression && expression_matches(finding->excerpt.expression, line);
+    return finding->excerpt.expression && excerpt_matches(&finding->excerpt, line);
 }
 
-static bool looks_like_result(const struct search *search, const char *line)
+static bool looks_like_result(const struct search *search, char *line)
 {
     if (holds_only_numbers(line, &search->lexer->spelling))
         return true;
@@ -48,8 +48,7 @@ static bool looks_like_result(const struct search *search, const char *line)
     return false;
 }
 
-static void offer_line(struct search *search, size_t way, const struct lexer_mark *mark,
-                       const char *line)
+static void offer_line(struct search *search, size_t way, const struct lexer_mark *mark, char *line)
 {
     const struct text_picking *picking = &search->format->pick[way];
     struct pick_finding *finding = &search->picks->findings[way];

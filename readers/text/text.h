@@ -20,7 +20,8 @@
 /* Every token goes to a slot: the header's, the record's, the user's columns, or the words. */
 enum {
     WORD_SLOT = 2 * MAX_FORMAT_COLUMNS + MAX_TEXT_COLUMNS,
-    SLOT_COUNT
+    SLOT_COUNT,
+    MAX_INDICES = 3 /* At the start of a row, as for the cells of a volume. */
 };
 
 struct checkpoint {
@@ -32,10 +33,10 @@ struct checkpoint {
 /* How a text is laid out. */
 struct text_outline {
     /* Equal digests mean that two files need no walk side by side. */
-    uint64_t order;    /* Of numbers and words. */
-    uint64_t breaks;   /* Where lines begin. */
-    uint64_t spelling; /* Words, empty cells and quoted ones. */
-    uint64_t wholes;   /* The numbers that are printed without a fraction. */
+    uint64_t order;               /* Of numbers and words. */
+    uint64_t breaks;              /* Where lines begin. */
+    uint64_t spelling;            /* Words, empty cells and quoted ones. */
+    uint64_t wholes[MAX_INDICES]; /* The integers in each of the first columns. */
 
     uint64_t row_width;   /* Numbers in the latest row that has any. */
     uint64_t ragged_line; /* From 1: the first with more or fewer than the row before. Or 0. */

@@ -122,13 +122,14 @@ ALWAYS_INLINE void outline_token(struct text_outline *outline, const struct toke
     if (token->kind != TOKEN_NUMBER) {
         add_to_digest(&outline->order, position);
         add_to_digest(&outline->spelling, XXH3_64bits_withSeed(text, token->length, position));
-    } else if (token->number.exponent == 0) {
-        add_to_digest(&outline->wholes,
-                      (position << 32) + 2 * token->number.digits + (*text == '-'));
-    }
-    if (token->kind == TOKEN_NUMBER)
+    } else if (token->number.exponent == 0 || token->gap.is_comma) {
+        uint64_t column = token->starts_line ? 0 : width;
+
+        if (column < MAX_INDICES && token->number.exponent == 0)
+            add_to_digest(&outline->wholes[column], 2 * token->number.digits + (*text == '-'));
         outline->has_leading_zero |= ((text[0] == '0') & is_digit(text[1])) |
                                      ((text[0] == '-') & (text[1] == '0') & (token->length == 2));
+    }
     if (token->starts_line) {
         add_to_digest(&outline->breaks, position);
         if (width && width != outline->row_width) {
