@@ -7,8 +7,7 @@
 #include "compare/scan/survey.h"
 #include "compare/simd/span.h"
 
-/* After this many in a row, the rest of the stretch is only screened, as its values are likely
- * wrong. */
+/* After this many in a row the values are likely wrong, so the rest of a stretch is screened. */
 enum {
     MAX_FAILED_SKIMS = 3
 };

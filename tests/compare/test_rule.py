@@ -24,6 +24,11 @@ def test_vector_loops_agree_with_the_scalar_rule():
     assert "baseline scalar" in done.stdout
 
 
+def test_vector_loops_agree_on_every_pair_of_bytes_and_at_each_limit():
+    done = execute(BUILD / "tests/pairs")
+    assert done.returncode == 0, done.stdout
+
+
 @pytest.mark.parametrize("kind", oracle.TYPES)
 @settings(max_examples=8)
 @given(seed=st.integers(0, 2**32), data=st.data())
