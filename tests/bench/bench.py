@@ -1,119 +1,109 @@
-"""Times simverify beside its peers and the floor, in turn, on the same page-cached files."""
+"""Times simverify and its yardsticks in turn, on the same page-cached files, and prints tables."""
 import argparse
-import json
 import os
-import statistics
+import platform
+import re
 import subprocess
 import tempfile
+from collections import namedtuple
 from pathlib import Path
+from statistics import median
 
-import numpy as np
-from cases import CASES, H5DIFF, LARGE_CASES, Case
+from cases import BUILD, H5DIFF, PROGRAM
+from tables import LARGE_TABLES, TABLES
 
-BUILD = Path(os.environ["SIMVERIFY_BUILD"])
-PROGRAM = BUILD / "simverify"
+Run = namedtuple("Run", "seconds mebibytes")
+INSTRUCTION_SETS = {"avx512": "AVX-512", "avx2": "AVX2"}
+YARDSTICK_SECONDS = 6  # A slow yardstick gets no more rounds after this long.
 
 
-def measure(command, expected_code=0):
-    """Returns seconds and peak MiB."""
-    line = subprocess.check_output([BUILD / "bench/measure", *command], text=True)
-    code, seconds, kibibytes = line.split()
+def instruction_sets():
+    """Gives each column's heading and its SIMVERIFY_ISA."""
+    flags = Path("/proc/cpuinfo").read_text().split()
+    return {heading: name for name, heading in INSTRUCTION_SETS.items()
+            if {"avx512": "avx512bw"}.get(name, name) in flags} or {"Baseline": "baseline"}
+
+
+def measure(command, options, instruction_set, expected_code=0):
+    line = subprocess.check_output([BUILD / "bench/measure", *command], text=True,
+                                   env={**os.environ, "SIMVERIFY_ISA": instruction_set})
+    code, elapsed, busy, kibibytes = line.split()
     if int(code) != expected_code:
         raise SystemExit(f"{command} exited with {code}, not {expected_code}")
-    return float(seconds), int(kibibytes) / 1024
+    return Run(float(busy if options.processor_time else elapsed), int(kibibytes) / 1024)
 
 
-def confirm(case, diff):
-    """A fast answer counts only if it read everything and can find one wrong value."""
-    def report():
-        return json.loads(subprocess.run([*diff, "--json", "-"], stdout=subprocess.PIPE).stdout)
+def time_case(case, options):
+    """Returns simverify's runs for each instruction set, and the seconds of each yardstick."""
+    sets = list(instruction_sets().values())
+    ours = {name: [] for name in sets}
+    theirs = {(yardstick, name): [] for yardstick in case.yardsticks for name in sets}
 
-    before = report()
-    wrong = 0 if case.verdict == "pass" else case.values
-    if (before["compared"], before["mismatches"]) != (case.values, wrong):
-        raise SystemExit(f"expected {wrong} wrong of {case.values} values: {before}")
-    case.spoil()
-    after = report()
-    if (after["verdict"], after["mismatches"]) != ("fail", max(wrong, 1)):
-        raise SystemExit(f"the wrong last value was not found: {after}")
-
-
-def run_case(name, make_case, rounds, with_peer):
-    case = make_case()
     os.sync()  # Writing back dirty pages would compete with the runs.
-    diff = [PROGRAM, "diff", *case.options, "golden", "output"]
-    ours, floor, peer = [], [], []
-    measure([BUILD / "bench/floor", "golden", "output"])
-    for turn in range(rounds):
-        ours.append(measure(diff, int(case.verdict == "fail")))
-        floor.append(measure([BUILD / "bench/floor", "golden", "output"])[0])
-        if case.peer and with_peer and turn < 5:
-            peer.append(measure(case.peer)[0])
-    confirm(case, diff)
-
-    seconds = statistics.median(run[0] for run in ours)
-    cells = [name, f"{seconds:.3f}", f"{1e9 * seconds / case.values:.2f}",
-             f"{max(run[1] for run in ours):.0f}", f"{seconds / statistics.median(floor):.2f}"]
-    if peer:
-        theirs = statistics.median(peer)
-        cells += [f"{Path(case.peer[0]).name} {theirs:.2f} s", f"{theirs / seconds:.1f}"]
-    print("|", " | ".join(cells + [""] * (7 - len(cells))), "|", flush=True)
+    for _ in range(options.rounds):
+        for name in sets:
+            ours[name].append(measure(case.command, options, name, int(case.wrong > 0)))
+            for yardstick, command in case.yardsticks.items():
+                # Only simverify itself takes notice of the instruction set.
+                runs = theirs[yardstick, name if command[0] == PROGRAM else sets[0]]
+                if sum(runs) < YARDSTICK_SECONDS and (name == sets[0] or command[0] == PROGRAM):
+                    runs.append(measure(command, options, name).seconds)
+                theirs[yardstick, name] = runs
+    return ours, {key: median(runs) for key, runs in theirs.items()}
 
 
-def run_suite(count):
-    for folder in ("out", "gold"):
-        os.mkdir(folder)
-        for number in range(count):
-            Path(folder, f"{number}.bin").write_bytes(number.to_bytes(4, "little") * 256)
-    entries = "".join(f"  - {{name: b{number}, type: u32, output: {number}.bin}}\n"
-                      for number in range(count))
-    Path("suite.yaml").write_text(f"version: 1\nbenchmarks:\n{entries}")
-    verify = [PROGRAM, "verify", "suite.yaml", "--outputs", "out", "--golden", "gold"]
-    seconds, mebibytes = sorted(measure(verify) for _ in range(3))[1]
-    print(f"| `verify`, {count:,} small benchmarks | {seconds:.3f} | | {mebibytes:.0f} | | | |")
+def print_row(cells):
+    print("|", " | ".join(cells), "|", flush=True)
 
 
-def run_folders(count):
-    for folder in ("golden", "output"):
-        os.mkdir(folder)
-        for number in range(count):
-            np.save(f"{folder}/layer{number}.npy", np.full(256, number, "f4"))
-    diff = [PROGRAM, "diff", "golden", "output"]
-    seconds, mebibytes = sorted(measure(diff) for _ in range(5))[2]
-    confirm(Case(256 * count, [], lambda: np.save(f"output/layer{count - 1}.npy", np.float32(
-        [count - 1] * 255 + [0]))), diff)
-    print(f"| Two folders of {count:,} small files | {seconds:.3f} | | {mebibytes:.0f} | | | |")
-
-
-def in_scratch_folder(job, *arguments):
+def run_row(table, row, options):
     with tempfile.TemporaryDirectory(dir=BUILD / "bench") as folder:
         os.chdir(folder)
-        job(*arguments)
+        case = row.make_case()
+        ours, theirs = time_case(case, options)
+        case.confirm()
+    seconds = {name: median(run.seconds for run in runs) for name, runs in ours.items()}
+    first = next(iter(ours))
+    mebibytes = max(run.mebibytes for runs in ours.values() for run in runs)
+
+    for yardstick in case.yardsticks:
+        ratios = [table.ratio(seconds[name], theirs[yardstick, name]) for name in ours]
+        print_row([row.name, f"{seconds[first]:.3f}", f"{mebibytes:.0f}",
+                   f"{yardstick}, {theirs[yardstick, first]:.3f} s",
+                   *(f"{ratio:.{2 if ratio < 10 else 0}f}" for ratio in ratios), row.target])
+
+
+def print_setting(options):
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    versions = [subprocess.check_output([tool, "--version"], text=True).strip().replace("\n", ", ")
+                for tool in (PROGRAM, H5DIFF)]
+    print(f"{model[1] if model else platform.machine()}, {os.environ['OMP_NUM_THREADS']} threads; "
+          f"{'; '.join(versions)}.\nMedians of {options.rounds} runs, in "
+          f"{'processor' if options.processor_time else 'elapsed'} time.")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="run only the cases whose names hold one of these")
-    parser.add_argument("--rounds", type=int, default=11)
+    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--processor-time", action="store_true",
+                        help="count user and system time, which other jobs disturb less")
     parser.add_argument("--large", action="store_true",
-                        help="ten times the size, without peers; needs 11 GiB of disk and memory")
+                        help="ten times the size; needs 11 GiB of disk and memory")
     options = parser.parse_args()
     os.environ.setdefault("OMP_NUM_THREADS", "2")
 
-    def is_chosen(name):
-        return any(word in name for word in options.words or [""])
-
-    for tool in (PROGRAM, H5DIFF[0]):
-        print(subprocess.check_output([tool, "--version"], text=True).strip().replace("\n", ", "))
-    print(f"{os.environ['OMP_NUM_THREADS']} threads; medians of {options.rounds} runs\n")
-    print("| Case | Seconds | ns a value | Peak MiB | Times the floor | Peer | Times faster |")
-    print("|---|---|---|---|---|---|---|")
-    for name, make_case in (LARGE_CASES if options.large else CASES).items():
-        if is_chosen(name):
-            in_scratch_folder(run_case, name, make_case, options.rounds, not options.large)
-    for name, job in (("Two folders", run_folders), ("verify", run_suite)):
-        for count in (1000, 10000) if is_chosen(name) and not options.large else ():
-            in_scratch_folder(job, count)
+    print_setting(options)
+    headings = ["Case", "Seconds", "Peak MiB", "Beside", *instruction_sets(), "Target"]
+    for table in LARGE_TABLES if options.large else TABLES:
+        rows = [row for row in table.rows
+                if any(word in row.name for word in options.words or [""])]
+        if rows:
+            print(f"\n### {table.title}\n")
+            print_row(headings)
+            print("|---" * len(headings) + "|")
+        for row in rows:
+            run_row(table, row, options)
 
 
 if __name__ == "__main__":

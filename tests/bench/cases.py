@@ -1,55 +1,101 @@
-"""The benchmark's cases. In each, every value differs slightly and passes."""
+"""Writes each case's files in the current folder. Every value differs slightly and passes."""
+import json
 import os
+import subprocess
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Callable
 
 import h5py
 import numpy as np
-from formats import npy, npz
-from torch_files import torch
+from formats import npy
 
+BUILD = Path(os.environ["SIMVERIFY_BUILD"])
+PROGRAM = BUILD / "simverify"
+H5DIFF = os.environ.get("H5DIFF", "h5diff")
 MIB = 1 << 20
 SLAB = 1 << 22
-FLOAT32_VALUES = 128 * MIB
 REL = ["--rel", "1e-4"]
-H5DIFF = [os.environ.get("H5DIFF", "h5diff"), "-p", "1e-4", "golden", "output"]
-SAME_NPY = [Path(os.environ["SIMVERIFY_BUILD"], "simverify"), "diff", *REL, "golden.npy",
-            "output.npy"]
-NUMPY = [sys.executable, "-c", "import numpy as np; "
-         "exit(not np.allclose(np.load('output')['x'], np.load('golden')['x'], 1e-4, 0))"]
+PLAIN_CHUNKS = {"chunk_bytes": MIB}
+GZIP = {"chunk_bytes": MIB, "compression": "gzip", "compression_opts": 1}
+LZF = {"chunk_bytes": MIB, "compression": "lzf"}
 
 # The range of bit patterns to draw from: positive normal numbers, or a wide range of integers.
-BITS = {"i8": (4, 120), "u8": (4, 250), "i16": (4, 32000), "u16": (4, 65000),
+BITS = {"f32": (0x3C00 << 16, 0x4400 << 16), "f64": (0x3F80 << 48, 0x4080 << 48),
         "i32": (4, 2**30), "u32": (4, 2**31), "i64": (4, 2**62), "u64": (4, 2**63),
-        "e4m3fn": (0x08, 0x70), "e5m2": (0x20, 0x60), "f16": (0x2000, 0x5000),
-        "bf16": (0x3C00, 0x4400), "f32": (0x3C00 << 16, 0x4400 << 16),
-        "f64": (0x3F80 << 48, 0x4080 << 48)}
+        "f16": (0x2000, 0x5000), "bf16": (0x3C00, 0x4400), "i16": (4, 32000), "u16": (4, 65000),
+        "e4m3fn": (0x08, 0x70), "e5m2": (0x20, 0x60), "i8": (4, 120), "u8": (4, 250)}
+
+
+def diff(options, suffix=""):
+    return [PROGRAM, "diff", *options, f"golden{suffix}", f"output{suffix}"]
+
+
+def allclose(module, load):
+    return [sys.executable, "-c", f"import {module}, numpy; exit(not numpy.allclose("
+            f"{load}('output')['x'][:], {load}('golden')['x'][:], 1e-4, 0))"]
+
+
+FLOOR = {"the floor": [BUILD / "bench/floor", "golden", "output"]}
+H5DIFF_REL = {"`h5diff -p`": [H5DIFF, "-p", "1e-4", "golden", "output"]}
+NUMDIFF = {"`numdiff -r`": ["numdiff", "-q", "-r", "1e-4", "golden", "output"]}
+NUMPY_NPZ = {"NumPy": allclose("numpy", "numpy.load")}
+NUMPY_H5PY = {"h5py with NumPy": allclose("h5py", "h5py.File")}
+SAME_NPY = {"the same .npy": diff(REL, ".npy")}
 
 
 @dataclass
 class Case:
-    """Files named "golden" and "output", and how to spoil the output's last value."""
+    command: list
+    yardsticks: dict  # Commands to time beside it, by name.
     values: int
-    options: list
-    spoil: Callable
-    peer: list = field(default_factory=list)
-    verdict: str = "pass"
+    spoil: Callable  # Makes the output's last value wrong.
+    wrong: int = 0
+
+    def counts(self):
+        done = subprocess.run([*self.command, "--json", "-"], stdout=subprocess.PIPE)
+        report = json.loads(done.stdout)
+        return report["compared"], report["mismatches"]
+
+    def confirm(self):
+        """A fast answer counts only if it read everything and can find one wrong value."""
+        before = self.counts()
+        self.spoil()
+        after = self.counts()
+        if (before, after) != ((self.values, self.wrong), (self.values, max(self.wrong, 1))):
+            raise SystemExit(f"{self.command} counted {before}, and {after} with a wrong value")
+
+
+class Suite(Case):
+    def counts(self):
+        subprocess.run(self.command, stdout=subprocess.DEVNULL)
+        benchmarks = json.loads(Path("results/report.json").read_text())["benchmarks"]
+        return len(benchmarks), sum(entry["verdict"] != "pass" for entry in benchmarks)
 
 
 def size_of(kind):
     return 1 if kind[0] == "e" else int(kind.lstrip("iubf")) // 8
 
 
-def slabs(kind, count):
+def slabs(kind, count, mixed=False):
     """Yields the golden's and the output's bits, 1 to 3 representable values apart."""
     random = np.random.default_rng(1)
     word = np.dtype(f"u{size_of(kind)}")
+    # Drawing every slab afresh would take longer than the runs, so each is a window on one draw.
+    goldens = random.integers(*BITS[kind], 2 * SLAB, word)
+    steps = random.integers(1, 4, 2 * SLAB, word)
+    if mixed:  # As in a tensor: either sign, and some goldens of zero.
+        goldens[::17] = 0
+        goldens |= random.integers(0, 2, 2 * SLAB, word) << word.type(8 * word.itemsize - 1)
     for start in range(0, count, SLAB):
-        golden = random.integers(*BITS[kind], min(SLAB, count - start), word)
-        yield start, golden, golden + random.integers(1, 4, len(golden), word)
+        length = min(SLAB, count - start)
+        golden = goldens[random.integers(SLAB):][:length]
+        output = golden + steps[random.integers(SLAB):][:length]
+        if mixed:  # Beside a zero stands a small number, not a subnormal one.
+            output += (golden << word.type(1) == 0) * word.type(BITS[kind][0])
+        yield start, golden, output
 
 
 def float_slabs(count):
@@ -57,29 +103,25 @@ def float_slabs(count):
         yield start, golden.view("f4"), output.view("f4")
 
 
-def zero_last_bytes(size):
-    with open("output", "r+b") as output:
-        output.seek(-size, os.SEEK_END)
-        output.write(bytes(size))
+def overwrite_end(path, contents):
+    with open(path, "r+b") as file:
+        file.seek(-len(contents), os.SEEK_END)
+        file.write(contents)
 
 
-def raw(kind, options, scale=1, peer=(), verdict="pass"):
-    size = size_of(kind)
-    count = scale * min(FLOAT32_VALUES, 512 * MIB // size)
+def raw(kind, options, mebibytes=512, mixed=False):
+    count = mebibytes * MIB // size_of(kind)
     with open("golden", "wb") as golden, open("output", "wb") as output:
-        for _, expected, found in slabs(kind, count):
+        for _, expected, found in slabs(kind, count, mixed):
             expected.tofile(golden)
             found.tofile(output)
-    return Case(count, ["--type", kind, *options], partial(zero_last_bytes, size), list(peer),
-                verdict)
+    return Case(diff(["--type", kind, *options]), FLOOR, count,
+                partial(overwrite_end, "output", b"\x7f" * size_of(kind)))
 
 
-def raw_against_cmp():
-    case = raw("f32", REL, peer=["cmp", "golden", "copy"])
-    with open("golden", "rb") as golden, open("copy", "wb") as copy:
-        while block := golden.read(SLAB):
-            copy.write(block)
-    return case
+def all_wrong():
+    case = raw("f32", ["--rel", "1e-9", "--no-diagnosis"])
+    return replace(case, wrong=case.values)
 
 
 def zero_last_value(name):
@@ -89,93 +131,92 @@ def zero_last_value(name):
         output[name][-1:] = last
 
 
-def hdf5(mebibytes, members=None, **storage):
+def hdf5(mebibytes, yardsticks=H5DIFF_REL, members=1, chunk_bytes=0, suffix="", **storage):
     values = mebibytes * MIB // 4
-    dtype = np.dtype([(name, "f4") for name in members] if members else "f4")
-    width = dtype.itemsize // 4
-    with h5py.File("golden", "w") as golden, h5py.File("output", "w") as output:
-        datasets = [file.create_dataset("x", (values // width,), dtype, **storage)
+    dtype = np.dtype([(f"m{number}", "f4") for number in range(members)] if members > 1 else "f4")
+    chunks = (chunk_bytes // dtype.itemsize,) if chunk_bytes else None
+    with h5py.File(f"golden{suffix}", "w") as golden, h5py.File(f"output{suffix}", "w") as output:
+        datasets = [file.create_dataset("x", (values // members,), dtype, chunks=chunks, **storage)
                     for file in (golden, output)]
         for start, *sides in float_slabs(values):
             for dataset, side in zip(datasets, sides):
-                dataset[start // width:(start + len(side)) // width] = side.view(dtype)
-    return Case(values, REL, partial(zero_last_value, "x"), H5DIFF)
+                dataset[start // members:(start + len(side)) // members] = side.view(dtype)
+    return Case(diff(REL), yardsticks, values, partial(zero_last_value, "x"))
 
 
-def small_datasets(count):
+def compound(mebibytes, **storage):
+    hdf5(mebibytes, suffix=".plain", **storage)
+    return hdf5(mebibytes, {"one field": diff(REL, ".plain")}, members=32, **storage)
+
+
+def on_one_thread_too(mebibytes, **storage):
+    return hdf5(mebibytes, {"one thread": ["env", "OMP_NUM_THREADS=1", *diff(REL)]}, **storage)
+
+
+def small_datasets(count, yardsticks=H5DIFF_REL):
     _, *sides = next(float_slabs(16 * count))
     for path, values in zip(("golden", "output"), sides):
         with h5py.File(path, "w") as file:
             for number, row in enumerate(values.reshape(count, 16)):
                 file[f"d{number:06}"] = row
-    return Case(16 * count, REL, partial(zero_last_value, f"d{count - 1:06}"), H5DIFF)
+    return Case(diff(REL), yardsticks, 16 * count, partial(zero_last_value, f"d{count - 1:06}"))
 
 
-def text(count):
-    _, golden, _ = next(float_slabs(min(count, SLAB)))
+def text(count, yardsticks=NUMDIFF, width=1):
+    _, golden, _ = next(float_slabs(10**6))
     for path, values in (("golden", golden), ("output", golden * np.float32(1.00002))):
-        lines = [f"{value:.6e}\n" for value in values[:10**6].tolist()]
-        with open(path, "w") as file:
-            file.write("".join(lines) * (count // len(lines)))
-
-    def spoil():
-        os.truncate("output", os.path.getsize("output") - len(lines[-1]))
-        with open("output", "a") as output:
-            output.write("0\n")
-
-    peer = ["numdiff", "-q", "-r", "1e-4", "golden", "output"] if count == 10**6 else []
-    return Case(count, ["--reader", "text", *REL], spoil, peer)
+        line = " ".join(["%.6e"] * width) + "\n"
+        Path(path).write_text((line * (10**6 // width)) % tuple(values.tolist()) * (count // 10**6))
+    return Case(diff(["--reader", "text", *REL]), yardsticks, count,
+                partial(overwrite_end, "output", b"0.000000e+00\n"))
 
 
-def archived(make, peer):
-    """The same values go into .npy files too, for a peer to read."""
-    sides = [np.concatenate(side) for side in list(zip(*float_slabs(FLOAT32_VALUES)))[1:]]
+def columns(count):
+    case = text(count, width=32)
+    bounds = [f"--column={number}:rel=1e-4" for number in range(1, 33)]
+    return replace(case, command=diff(["--reader", "text", *bounds]),
+                   yardsticks={"one field": case.command})
+
+
+def archived(make, yardsticks):
+    sides = [np.concatenate(side) for side in list(zip(*float_slabs(128 * MIB)))[1:]]
     for path, values in zip(("golden", "output"), sides):
         Path(path).write_bytes(make(values))
-        Path(f"{path}.npy").write_bytes(npy(values))
+        if yardsticks is SAME_NPY:
+            Path(f"{path}.npy").write_bytes(npy(values))
 
     def spoil():
         sides[1][-1] = 0
         Path("output").write_bytes(make(sides[1]))
 
-    return Case(FLOAT32_VALUES, REL, spoil, peer)
+    return Case(diff(REL), yardsticks, 128 * MIB, spoil)
 
 
-def bounds_for(kind):
-    if kind[0] in "iu":
-        return ["--abs", "3"]
-    return REL if size_of(kind) >= 4 else ["--rel", "0.8"]
+def write_folders(count, suffix, contents):
+    for folder in (f"golden{suffix}", f"output{suffix}"):
+        os.mkdir(folder)
+        for number in range(count):
+            Path(folder, f"layer{number}").write_bytes(contents(np.full(256, number, "u4")))
+    return partial(overwrite_end, f"output{suffix}/layer{count - 1}", bytes(4))
 
 
-CASES = {
-    "HDF5 f32, 512 MiB, contiguous": partial(hdf5, 512),
-    "HDF5 f32, 64 MiB, shuffle and gzip":
-        partial(hdf5, 64, chunks=(MIB // 4,), shuffle=True, compression="gzip"),
-    "HDF5 f32, 512 MiB, uncompressed chunks": partial(hdf5, 512, chunks=(MIB // 4,)),
-    "HDF5 compound of 4 f32, 128 MiB": partial(hdf5, 128, members="xyzw"),
-    "HDF5, 10,000 small datasets": partial(small_datasets, 10000),
-    "Text, a million numbers": partial(text, 10**6),
-    "Stored .npz, 512 MiB, beside NumPy": partial(archived, lambda array: npz(x=array), NUMPY),
-    "Stored .npz, 512 MiB, beside .npy": partial(archived, lambda array: npz(x=array), SAME_NPY),
-    "PyTorch .pt, 512 MiB, beside .npy": partial(archived, torch, SAME_NPY),
-    "Raw f32, 512 MiB": raw_against_cmp,
-    "Raw f32, peak": partial(raw, "f32", ["--peak", "1e-6"]),
-    "Raw f32, ulp": partial(raw, "f32", ["--ulp", "3"]),
-    "Raw f64, peak": partial(raw, "f64", ["--peak", "1e-9"]),
-    "Raw f64, ulp": partial(raw, "f64", ["--ulp", "3"]),
-    **{f"Raw {kind}": partial(raw, kind, bounds_for(kind)) for kind in BITS if kind != "f32"},
-    "Raw f32, every value wrong":
-        partial(raw, "f32", ["--rel", "1e-9", "--no-diagnosis"], verdict="fail"),
-}
+def folders(count):
+    write_folders(count // 10, ".tenth", npy)
+    return Case(diff([]), {f"{count // 10:,} files": diff([], ".tenth")}, 256 * count,
+                write_folders(count, "", npy))
 
-# Ten times the size, to show that memory does not grow.
-LARGE_CASES = {
-    "HDF5 f32, 5 GiB, contiguous": partial(hdf5, 5120),
-    "HDF5 f32, 640 MiB, shuffle and gzip":
-        partial(hdf5, 640, chunks=(MIB // 4,), shuffle=True, compression="gzip"),
-    "HDF5 f32, 5 GiB, uncompressed chunks": partial(hdf5, 5120, chunks=(MIB // 4,)),
-    "HDF5 compound of 4 f32, 1280 MiB": partial(hdf5, 1280, members="xyzw"),
-    "HDF5, 100,000 small datasets": partial(small_datasets, 100000),
-    "Text, ten million numbers": partial(text, 10**7),
-    "Raw f32, 5 GiB": partial(raw, "f32", REL, scale=10),
-}
+
+def suite(count):
+    spoil = write_folders(count, "", bytes)
+    Path("suite.yaml").write_text("version: 1\nbenchmarks:\n" + "".join(
+        f"  - {{name: b{number}, type: u32, output: layer{number}}}\n" for number in range(count)))
+    Path("pairs").write_text("".join(f"golden/layer{number} output/layer{number}\n"
+                                     for number in range(count)))
+    arguments = ["verify", "suite.yaml", "--outputs", "output", "--golden", "golden", "--results"]
+    yardsticks = {"`cmp` on each pair": ["xargs", "-a", "pairs", "-n", "2", "-P",
+                                         os.environ["OMP_NUM_THREADS"], "cmp"]}
+    if "PREVIOUS" in os.environ:
+        previous = os.environ["PREVIOUS"]
+        version = subprocess.check_output([previous, "--version"], text=True).splitlines()[0]
+        yardsticks[version] = [previous, *arguments, "previous-results"]
+    return Suite([PROGRAM, *arguments, "results"], yardsticks, count, spoil)
