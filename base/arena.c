@@ -1,17 +1,14 @@
 #include "base/arena.h"
 
 #include <stdalign.h>
-#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum {
-    PAGE_BYTES = 16 << 10,
-    HUGE_PAGE_BYTES = 2 << 20,
-    HUGE_PAGES_AT_ONCE = 16
+    FIRST_PAGE_BYTES = 1 << 10, /* Small, for a folder has an arena for each of its files. */
+    PAGE_BYTES = 16 << 10
 };
 
 struct arena_page {
@@ -22,21 +19,15 @@ struct arena_page {
 
 static struct arena_page *add_page(struct arena *arena, size_t needed)
 {
-    bool is_huge = arena->is_forked_often && arena->total > HUGE_PAGE_BYTES;
-    size_t usual = is_huge ? HUGE_PAGES_AT_ONCE * HUGE_PAGE_BYTES : PAGE_BYTES;
+    size_t last = arena->pages ? arena->pages->size : FIRST_PAGE_BYTES / 2;
+    size_t usual = last < PAGE_BYTES / 2 ? 2 * last : PAGE_BYTES;
     size_t size = needed > usual ? needed : usual;
     struct arena_page *page = calloc(1, sizeof *page + size);
 
     if (!page)
         return NULL;
-    if (is_huge) {
-        page->used = -(uintptr_t)page->bytes % HUGE_PAGE_BYTES;
-        madvise(page->bytes + page->used, size - HUGE_PAGE_BYTES, MADV_HUGEPAGE);
-        page->used = size - page->used < needed ? 0 : page->used;
-    }
     page->next = arena->pages;
     page->size = size;
-    arena->total += size;
     return arena->pages = page;
 }
 
@@ -62,19 +53,26 @@ void *arena_copy(struct arena *arena, const void *data, size_t size)
     return copy && size ? memcpy(copy, data, size) : copy;
 }
 
-char *arena_printf(struct arena *arena, const char *format, ...)
+char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)
 {
-    va_list arguments;
     char *text;
-
-    va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
+
     if (length < 0)
         return NULL;
     char *copy = arena_copy(arena, text, (size_t)length);
     free(text);
     return copy;
+}
+
+char *arena_printf(struct arena *arena, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *text = arena_vprintf(arena, format, arguments);
+    va_end(arguments);
+    return text;
 }
 
 void arena_clear(struct arena *arena)
@@ -85,5 +83,4 @@ void arena_clear(struct arena *arena)
         arena->pages = page->next;
         free(page);
     }
-    arena->total = 0;
 }

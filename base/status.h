@@ -1,4 +1,14 @@
-/* How library code reports failure: a status, and a sentence for the user. */
+/*
+ * base/ holds what every other folder needs: errors, arenas, the map and the atomic save. It
+ * depends on nothing.
+ *
+ * A function that can fail returns an `enum status` and fills in a `struct error`, with a cause and
+ * a sentence for the user. TRY passes a failure on:
+ *
+ *     TRY(input_read(input, 0, header, sizeof header, error));
+ *     if (header[0] != 'P')
+ *         return BAD_DATA(error, "%s: expected an image", input->path);
+ */
 #ifndef BASE_STATUS_H
 #define BASE_STATUS_H
 

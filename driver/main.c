@@ -3,10 +3,9 @@
 #include <string.h>
 
 #include "compare/simd/simd.h"
-#include "driver/check/check.h"
 #include "driver/commands/command.h"
+#include "driver/options/request.h"
 #include "driver/options/spelling.h"
-#include "driver/system/permanent.h"
 #include "driver/system/text.h"
 #include "readers/hdf5/library.h"
 
@@ -53,7 +52,7 @@ static int print_version(void)
     struct engine engine;
     struct error error;
 
-    if (check_engine(1, &engine, &error) != STATUS_OK) {
+    if (engine_choose(1, &engine, &error) != STATUS_OK) {
         complain("%s", error.message);
         return VERDICT_ERROR;
     }
@@ -89,21 +88,15 @@ static int dispatch(int argc, char **argv)
     return VERDICT_ERROR;
 }
 
-static void *allocate(size_t size)
-{
-    return must(malloc(size));
-}
-
 int main(int argc, char **argv)
 {
     /* A write that fails should end as an "error" with a message, not as a signal. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL); /* If it came ignored, the children's exit codes would be lost. */
-    json_set_alloc_funcs(allocate, free);
 
     int code = dispatch(argc, argv);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
+    if (code < VERDICT_ERROR && (fflush(stdout) != 0 || ferror(stdout))) {
         complain("cannot write to standard output: %s", strerror(errno));
         return VERDICT_ERROR;
     }

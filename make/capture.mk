@@ -2,7 +2,7 @@
 # neither OpenMP nor sanitizers, and needs only libc and libzstd.
 
 CAPTURE_LIBRARY := $(BUILD)/libsimverify-capture.so
-CAPTURE_SOURCES := $(call sources,capture) base/map.c
+CAPTURE_SOURCES := $(call sources,capture) base/arena.c base/map.c
 CAPTURE_OBJECTS := $(CAPTURE_SOURCES:%.c=$(BUILD)/obj/preloaded/%.o)
 $(call lazy,ZSTD_LIBS,scripts/link-flags.sh libzstd)
 

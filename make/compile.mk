@@ -53,3 +53,5 @@ $(BUILD)/flags: FORCE | $(AFTER_SETUP)
 		[ "$$(cat $@ 2>/dev/null)" = "$$flags" ] || printf '%s\n' "$$flags" >$@
 
 -include $(shell find $(BUILD)/obj -name "*.d" 2>/dev/null)
+
+$(BUILD)/obj/driver/report/page.o: driver/report/page.css

@@ -126,6 +126,7 @@ struct source {
     const char *unpaired_advice; /* For a field that a file of another format lacks, or NULL. */
     bool used_type;              /* The type or layout that the user gave was needed. */
     bool overruled; /* The user named a reader, type or layout, and it had no effect. */
+    bool is_ordered; /* Later fields may follow from earlier ones, so the first wrong one leads. */
     struct field *fields;
     size_t field_count, field_capacity;
     struct arena arena;

@@ -1,10 +1,11 @@
 #include "driver/check/check.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 #include "base/threads.h"
 #include "compare/simd/simd.h"
 #include "driver/check/fields.h"
+#include "driver/system/files.h"
 #include "driver/system/permanent.h"
 #include "driver/system/shell.h"
 
@@ -19,24 +20,10 @@ struct side {
     struct error error;
 };
 
-enum status check_engine(int sharers, struct engine *engine, struct error *error)
-{
-    const char *forced = getenv("SIMVERIFY_ISA");
-
-    *engine = engine_default();
-    engine->threads = engine->threads > sharers ? engine->threads / sharers : 1;
-    if (!forced || !forced[0] || (engine->simd = simd_find(forced)))
-        return STATUS_OK;
-    error_set(error, CAUSE_SETUP, "SIMVERIFY_ISA is \"%s\", but this processor runs only", forced);
-    for (size_t i = 0; simd_available(i); i++)
-        append(error->message, MESSAGE_SIZE, "%s %s", i ? "," : "", simd_available(i)->name);
-    return STATUS_TROUBLE;
-}
-
 struct opening {
     const struct request *request;
+    const struct engine *engine;
     struct side *sides;
-    bool plain_reads;
 };
 
 static void open_side(void *context, int number)
@@ -46,7 +33,7 @@ static void open_side(void *context, int number)
     struct read_options options = request_read_options(request, number == 0);
     struct side *side = &opening->sides[number];
 
-    options.plain_reads = opening->plain_reads;
+    options.plain_reads = opening->engine->simd == simd_find("scalar");
     side->status = reader_open(number == 0 ? request->golden : request->output, &options,
                                &side->source, &side->error);
 }
@@ -54,108 +41,142 @@ static void open_side(void *context, int number)
 static void open_both(const struct request *request, const struct engine *engine,
                       struct side sides[2])
 {
-    struct opening opening = {request, sides, engine->simd == simd_find("scalar")};
+    struct opening opening = {request, engine, sides};
     struct stat golden;
     bool is_large = stat(request->golden, &golden) == 0 && golden.st_size > PARALLEL_OPEN_BYTES;
+    /* One writer may feed both pipes, and would wait for ever on the one that is not being read. */
+    bool are_pipes = input_is_pipe(request->golden) && input_is_pipe(request->output);
 
-    if (is_large && engine->threads > 1) {
+    if (are_pipes || (is_large && engine->threads > 1)) {
         threads_run(2, open_side, &opening);
-    } else {
-        open_side(&opening, 0);
-        open_side(&opening, 1);
+        return;
     }
+    open_side(&opening, 0);
+    if (sides[0].status == STATUS_OK)
+        open_side(&opening, 1);
 }
 
-static void set_command(json_t *result, const struct request *request)
+static const char *as_operand(const char *path)
 {
-    const char *paths[] = {request->golden, request->output};
+    return path[0] == '-' && path[1] ? permanent_printf("./%s", path) : path;
+}
+
+struct check_report check_describe(const struct request *request)
+{
     struct strings words = {0};
 
     strings_add(&words, "diff");
-    for (size_t i = 0; i < request->arguments.count; i++)
-        strings_add(&words, request->arguments.items[i]);
-    for (size_t i = 0; i < COUNT_OF(paths); i++)
-        strings_add(&words, paths[i][0] == '-' ? permanent_printf("./%s", paths[i]) : paths[i]);
-    set_text(result, "command", simverify_line(words.items, words.count));
+    EACH (argument, request->arguments)
+        strings_add(&words, *argument);
+    strings_add(&words,
+                request->in_suite ? path_in_full(request->golden) : as_operand(request->golden));
+    strings_add(&words,
+                request->in_suite ? path_in_full(request->output) : as_operand(request->output));
+    return (struct check_report){.golden = request->golden,
+                                 .output = request->output,
+                                 .command = simverify_line(words.items, words.count)};
 }
 
-static json_t *describe(const struct request *request, const struct file_result *comparison)
+enum status files_behind(struct source *source, const struct policy *policy, struct strings *files,
+                         struct error *error)
 {
-    json_t *result = json_object();
+    struct strings borrowed = {0};
 
-    set_verdict(result, comparison->verdict, comparison->reason);
-    set_text(result, "golden", request->golden);
-    set_text(result, "output", request->output);
-    set_count(result, "compared", comparison->compared);
-    set_count(result, "mismatches", comparison->mismatches);
-    if (comparison->outliers)
-        set_count(result, "outliers", comparison->outliers);
-    set_real(result, "tolerance_used", comparison->tolerance_used);
-    if (request->golden && request->output)
-        set_command(result, request);
-    list_at(result, "fields");
-    return result;
+    TRY(source_files(source, policy, &borrowed, error));
+    EACH (file, borrowed)
+        strings_add(files, permanent_text(*file));
+    return STATUS_OK;
 }
 
-json_t *check_error(const struct request *request, const char *reason)
+struct counts shape_sizes(const struct shape *shape)
 {
-    struct file_result comparison = {.verdict = VERDICT_ERROR};
+    struct counts sizes = {0};
 
-    append(comparison.reason, MESSAGE_SIZE, "%s", reason);
-    return describe(request, &comparison);
+    for (int axis = 0; axis < shape->rank; axis++)
+        *PUSH(sizes) = shape->dims[axis];
+    return sizes;
 }
 
-static json_t *compare_opened(const struct request *request, const struct engine *engine,
-                              struct source *golden, const struct side *output)
+static enum status prepare(const struct request *request, struct source *golden,
+                           struct source *output, struct check_files *files, struct error *error)
 {
-    struct field_report fields = {.request = request, .engine = engine, .result = json_object()};
-    struct observer observer = {field_report_add, &fields};
-    struct file_result comparison;
+    if (files)
+        TRY(files_behind(golden, &request->policy, &files->golden, error));
+    if (!output)
+        return STATUS_OK;
+    if (files)
+        TRY(files_behind(output, &request->policy, &files->output, error));
+    TRY(request_check_applies(request, golden, output, error));
+    if (sources_narrow((struct source *[]){golden, output}, 2, error) != STATUS_OK)
+        return STATUS_TROUBLE;
+    return sources_check_apart(golden, output, &request->policy, error);
+}
+
+static void compare_opened(const struct request *request, const struct engine *engine,
+                           struct source *golden, const struct side *output,
+                           struct check_report *report)
+{
+    struct field_listing listing = {request, engine, report};
+    struct source *named = output->source ? output->source : golden;
+    struct file_result result;
+
+    if (output->source)
+        compare_sources(golden, output->source, &request->policy, engine,
+                        &(struct observer){list_field, &listing}, &result);
+    else
+        compare_without_output(golden, &output->error, &request->policy, engine, &result);
+    judge(&report->judgement, result.verdict == VERDICT_PASS ? CAUSE_NONE : result.cause, "%s",
+          result.reason);
+    report->compared = result.compared;
+    report->mismatches = result.mismatches;
+    report->outliers = result.outliers;
+    report->tolerance_used = (double)result.tolerance_used;
+    report->reader = permanent_text(named->reader);
+    if (golden->note)
+        strings_add(&report->notes, permanent_text(golden->note));
+    if (named->note && !same_text(named->note, golden->note))
+        strings_add(&report->notes, permanent_text(named->note));
+}
+
+/* Naming one path twice asks for a file to be read whole. By any other way it is an accident. */
+static enum status check_apart(const struct request *request, struct check_report *report,
+                               struct error *error)
+{
+    bool is_named_twice = strcmp(request->golden, request->output) == 0;
+
+    if (!is_named_twice && !same_file(request->golden, request->output))
+        return STATUS_OK;
+    if (is_named_twice && !request->in_suite && !input_is_pipe(request->output)) {
+        strings_add(&report->notes, "the file was compared with itself");
+        return STATUS_OK;
+    }
+    if (is_absent(request->golden) && !input_is_pipe(request->golden))
+        return STATUS_OK;
+    return TROUBLE(error, "the golden and the output are the same file, %s%s", request->output,
+                   request->in_suite ? "; give --golden and --outputs different folders" : "");
+}
+
+void check_run(const struct request *request, const struct engine *engine,
+               struct check_report *report, struct check_files *files)
+{
+    struct side sides[2] = {0};
+    const struct side *golden = &sides[0], *output = &sides[1];
+    struct judgement *judgement = &report->judgement;
     struct error error;
 
-    if (output->source &&
-        sources_narrow((struct source *[]){golden, output->source}, 2, &error) != STATUS_OK) {
-        json_decref(fields.result);
-        return check_error(request, error.message);
-    }
-    if (output->source)
-        compare_sources(golden, output->source, &request->policy, engine, &observer, &comparison);
-    else
-        compare_without_output(golden, &output->error, &request->policy, engine, &comparison);
-
-    json_t *result = describe(request, &comparison);
-    const char *note = golden->note || !output->source ? golden->note : output->source->note;
-
-    set_text(result, "reader", output->source ? output->source->reader : golden->reader);
-    if (note)
-        json_array_append_new(list_at(fields.result, "notes"), json_text(note));
-    json_object_update(result, fields.result);
-    json_decref(fields.result);
-    return result;
-}
-
-json_t *check_run(const struct request *request, const struct engine *engine)
-{
-    struct side sides[2];
-    const struct side *golden = &sides[0], *output = &sides[1];
-    json_t *result;
-
+    *report = check_describe(request);
+    judge_status(judgement, check_apart(request, report, &error), &error);
+    if (judgement->verdict != VERDICT_PASS)
+        return;
     open_both(request, engine, sides);
-    if (golden->source && output->source)
-        sides[0].status =
-            sources_check_apart(golden->source, output->source, &request->policy, &sides[0].error);
-    if (golden->status != STATUS_OK) {
-        struct error blamed;
-
-        error_set(&blamed, CAUSE_SETUP, "%s%s", golden->status == STATUS_BAD_DATA ? BAD_GOLDEN : "",
-                  golden->error.message);
-        result = check_error(request, blamed.message);
-    } else if (output->status == STATUS_TROUBLE) {
-        result = check_error(request, output->error.message);
-    } else {
-        result = compare_opened(request, engine, golden->source, output);
-    }
+    if (golden->status == STATUS_BAD_DATA)
+        judge(judgement, CAUSE_BAD_GOLDEN, "bad golden: %s", golden->error.message);
+    else if (golden->status != STATUS_OK || output->status == STATUS_TROUBLE)
+        judge_status(judgement, STATUS_TROUBLE, &(golden->source ? output : golden)->error);
+    else if (prepare(request, golden->source, output->source, files, &error) != STATUS_OK)
+        judge_status(judgement, STATUS_TROUBLE, &error);
+    else
+        compare_opened(request, engine, golden->source, output, report);
     source_close(golden->source);
     source_close(output->source);
-    return result;
 }

@@ -5,193 +5,204 @@
 
 #include "compare/diagnosis/diagnosis.h"
 #include "compare/scan/example.h"
-#include "driver/report/pictures.h"
+#include "driver/check/check.h"
+#include "driver/system/permanent.h"
 
 enum {
     MAX_LISTED = 500,  /* Of passing, of failing and of excluded fields. The rest are counted. */
     MAX_DIAGNOSED = 16 /* After these, only a field with far more wrong values is. */
 };
 
-json_t *shape_json(const struct shape *shape)
-{
-    json_t *dims = json_array();
-
-    for (int axis = 0; axis < shape->rank; axis++)
-        json_array_append_new(dims,
-                              json_integer((json_int_t)min_u64(shape->dims[axis], INT64_MAX)));
-    return dims;
-}
-
-static enum status fill_example(json_t *json, const struct pair *pair, uint64_t index,
-                                struct error *error)
+static enum status describe_value(struct example_report *report, const struct pair *pair,
+                                  uint64_t index, struct error *error)
 {
     struct example example;
 
     TRY(example_read(pair, index, &example, error));
-    set_count(json, "index", index);
-    set_text(json, "position", example.place);
-    set_text(json, "golden", example.golden);
-    set_text(json, "output", example.actual);
-    if (!isnan(example.limit)) {
-        set_real(json, "error", example.result.errors[MEASURE_ABS]);
-        set_real(json, "limit", example.limit);
-    }
+    *report = (struct example_report){.index = index,
+                                      .position = permanent_text(example.place),
+                                      .golden = permanent_text(example.golden),
+                                      .output = permanent_text(example.actual),
+                                      .is_measured = !isnan(example.limit),
+                                      .error = (double)example.result.errors[MEASURE_ABS],
+                                      .limit = (double)example.limit};
     return STATUS_OK;
 }
 
-static enum status list_examples(json_t *object, const char *key, const struct pair *pair,
-                                 const uint64_t *indices, size_t count, struct error *error)
+static enum status describe_values(example_list *list, const struct pair *pair,
+                                   const uint64_t *indices, size_t count, struct error *error)
 {
-    for (size_t i = 0; i < count; i++) {
-        json_t *list = list_at(object, key);
-
-        json_array_append_new(list, json_object());
-        TRY(fill_example(json_array_get(list, i), pair, indices[i], error));
-    }
+    for (size_t i = 0; i < count; i++)
+        TRY(describe_value(PUSH(*list), pair, indices[i], error));
     return STATUS_OK;
 }
 
-static enum status add_examples(json_t *field, const struct field_result *outcome,
-                                struct error *error)
+static void add_errors(struct field_report *field, const struct field_result *result)
 {
-    uint64_t worst;
+    const struct pair *pair = result->pair;
 
-    if (field_result_worst(outcome, &worst)) {
-        json_object_set_new(field, "worst", json_object());
-        TRY(fill_example(json_object_get(field, "worst"), outcome->pair, worst, error));
+    field->is_measured = true;
+    /* Printing has rounded text, and between integers a step is the absolute error again. */
+    field->shows_ulps =
+        rule_widest(&pair->rule).ulp > 0 ||
+        (dtype_is_float(pair->golden.field->type) && dtype_is_float(pair->actual.field->type));
+    for (size_t measure = 0; measure < COUNT_OF(field->largest); measure++) {
+        const struct record *record = &result->tally.largest[measure];
+
+        field->largest[measure] =
+            (struct largest_error){(double)record->error, record->key != 0, record->index};
     }
-    return list_examples(field, "first", outcome->pair, outcome->tally.first,
-                         outcome->tally.first_count, error);
+    field->max_ulps = result->tally.largest[MEASURE_ULP].key;
+    field->rms_error = (double)tally_rms(&result->tally);
+    field->tolerance_used = (double)field_result_tolerance_used(result);
+    for (int kind = 0; kind < WHOLE_COUNT; kind++)
+        field->whole[kind] =
+            (struct whole_error){pair->rule.whole[kind].given, result->whole_errors[kind]};
 }
 
-static void add_errors(json_t *field, const struct field_result *outcome)
-{
-    static const char *const keys[][2] = {[MEASURE_ABS] = {"max_abs_error", "max_abs_index"},
-                                          [MEASURE_REL] = {"max_rel_error", "max_rel_index"},
-                                          [MEASURE_ULP] = {"max_ulp_error", "max_ulp_index"}};
-    const struct rule *rule = &outcome->pair->rule;
-
-    for (size_t measure = 0; measure < COUNT_OF(keys); measure++) {
-        const struct record *record = &outcome->tally.largest[measure];
-
-        if (measure == MEASURE_ULP)
-            set_count(field, keys[measure][0], record->key);
-        else
-            set_real(field, keys[measure][0], record->error);
-        if (record->key)
-            set_count(field, keys[measure][1], record->index);
-    }
-    set_real(field, "rms_error", tally_rms(&outcome->tally));
-    set_real(field, "tolerance_used", field_result_tolerance_used(outcome));
-    for (int kind = 0; kind < WHOLE_COUNT; kind++) {
-        char key[32] = "";
-
-        append(key, sizeof key, "%s_error", whole_names[kind]);
-        if (rule->whole[kind].given)
-            set_real(field, key, outcome->whole_errors[kind]);
-    }
-}
-
-static enum status add_values(json_t *field, const struct field_result *outcome,
+static enum status add_values(struct field_report *field, const struct field_result *result,
                               struct error *error)
 {
-    const struct pair *pair = outcome->pair;
+    const struct pair *pair = result->pair;
     char rule[RULE_TEXT_SIZE];
+    uint64_t worst;
 
     rule_format(&pair->rule, rule);
-    set_text(field, "golden_type", field_type_name(pair->golden.field));
-    set_text(field, "output_type", field_type_name(pair->actual.field));
-    json_object_set_new(field, "shape", shape_json(pair->shape));
-    set_text(field, "tolerance", rule);
-    if (outcome->outliers)
-        set_count(field, "outliers", outcome->outliers);
+    field->is_paired = true;
+    field->golden_type = permanent_text(field_type_name(pair->golden.field));
+    field->output_type = permanent_text(field_type_name(pair->actual.field));
+    field->shape = shape_sizes(pair->shape);
+    field->tolerance = permanent_text(rule);
     if (dtype_is_number(field_leaf_type(pair->golden.field)))
-        add_errors(field, outcome);
-    return add_examples(field, outcome, error);
+        add_errors(field, result);
+    if (field_result_worst(result, &worst)) {
+        field->worst = NEW(struct example_report, 0);
+        TRY(describe_value(field->worst, pair, worst, error));
+    }
+    return describe_values(&field->first, pair, result->tally.first, result->tally.first_count,
+                           error);
 }
 
-static void note_outliers(struct field_report *report, const struct rule *rule)
+static void note_outliers(struct field_listing *listing, const struct rule *rule)
 {
-    char text[RULE_TEXT_SIZE], note[MESSAGE_SIZE] = "";
+    char text[RULE_TEXT_SIZE];
 
-    if (report->noted_outliers || (rule->outliers.count == 0 && rule->outliers.share == 0))
+    if (listing->noted_outliers || (rule->outliers.count == 0 && rule->outliers.share == 0))
         return;
-    report->noted_outliers = true;
+    listing->noted_outliers = true;
     rule_format(rule, text);
-    append(note, sizeof note, "outliers are allowed (%s)", text);
-    json_array_append_new(list_at(report->result, "notes"), json_text(note));
+    strings_add(&listing->report->notes, permanent_printf("outliers are allowed (%s)", text));
 }
 
-static void set_pattern(json_t *object, const struct diagnosis *diagnosis)
+static struct map_report *describe_map(const struct error_map *map)
 {
-    set_text(object, "pattern", diagnosis->pattern);
-    set_text(object, "evidence", diagnosis->evidence);
+    struct map_report *report = NEW(struct map_report, map->height, map->width, map->folded);
+
+    for (int row = 0; row < map->rows; row++) {
+        char line[MAP_SIDE + 1] = "";
+
+        for (int column = 0; column < map->columns; column++) {
+            float share = map->share[row][column];
+
+            line[column] =
+                (char)('0' + (share > 0) + (share >= 0.1F) + (share >= 0.5F) + (share >= 1));
+        }
+        strings_add(&report->cells, permanent_text(line));
+    }
+    return map->rows ? report : NULL;
 }
 
-/* The field with the most wrong values speaks for the whole check, and only it has pictures. */
-static enum status lead_with(struct field_report *report, const struct field_result *outcome,
+static struct histogram_report *describe_histogram(const struct error_histogram *histogram)
+{
+    struct histogram_report *report =
+        NEW(struct histogram_report, histogram->absolute, histogram->first_decade, histogram->equal,
+            histogram->unmeasured);
+    uint64_t total = histogram->equal + histogram->unmeasured;
+
+    for (int i = 0; i < HISTOGRAM_DECADES; i++)
+        total += *PUSH(report->decades) = histogram->decades[i];
+    return total ? report : NULL;
+}
+
+/* One field speaks for the whole check, and only it has pictures. */
+static enum status lead_with(struct field_listing *listing, const struct field_result *result,
                              const struct diagnosis *diagnosis, struct error *error)
 {
-    json_t *details = json_object();
+    struct check_report *report = listing->report;
 
-    report->most_wrong = outcome->tally.mismatches;
-    set_pattern(report->result, diagnosis);
-    json_object_set_new(report->result, "diagnosis", details);
-    set_text(details, "field", outcome->name);
-    if (diagnosis->owner[0])
-        set_text(details, "owner", diagnosis->owner);
-    pictures_add(details, diagnosis);
-    return list_examples(details, "worst", outcome->pair, diagnosis->worst, diagnosis->worst_count,
-                         error);
+    listing->most_wrong = result->tally.mismatches;
+    report->pattern = diagnosis->pattern;
+    report->evidence = permanent_text(diagnosis->evidence);
+    report->diagnosis =
+        NEW(struct diagnosis_report, .field = permanent_text(result->name),
+            .owner = text_or_null(diagnosis->owner), .map = describe_map(&diagnosis->map),
+            .histogram = describe_histogram(&diagnosis->histogram));
+    return describe_values(&report->diagnosis->worst, result->pair, diagnosis->worst,
+                           diagnosis->worst_count, error);
+}
+
+/* The one with the most wrong values leads; but where later fields follow from earlier, the first.
+ */
+static bool should_lead(const struct field_listing *listing, const struct field_result *result,
+                        const char *pattern)
+{
+    uint64_t wrong = result->tally.mismatches;
+
+    if (!listing->report->diagnosis || result->pair->golden.source->is_ordered)
+        return !listing->report->diagnosis;
+    return wrong > listing->most_wrong ||
+           (wrong == listing->most_wrong && same_text(listing->report->pattern, "scattered") &&
+            !same_text(pattern, "scattered"));
 }
 
 /* `field` is NULL if it is not listed. */
-static enum status add_diagnosis(struct field_report *report, json_t *field,
-                                 const struct field_result *outcome, struct error *error)
+static enum status add_diagnosis(struct field_listing *listing, struct field_report *field,
+                                 const struct field_result *result, struct error *error)
 {
-    uint64_t wrong = outcome->tally.mismatches;
     struct diagnosis diagnosis;
 
-    if (!outcome->failed || !outcome->pair || report->request->no_diagnosis ||
-        (report->diagnosed >= MAX_DIAGNOSED && wrong / 2 <= report->most_wrong))
+    if (!result->failed || !result->pair || listing->request->no_diagnosis ||
+        (listing->diagnosed >= MAX_DIAGNOSED &&
+         result->tally.mismatches / 2 <= listing->most_wrong))
         return STATUS_OK;
-    TRY(diagnose(outcome, &report->request->thread_block, report->engine, &diagnosis, error));
-    if (field)
-        set_pattern(field, &diagnosis);
-
-    bool names_first = strcmp(get_text(report->result, "pattern"), "scattered") == 0 &&
-                       strcmp(diagnosis.pattern, "scattered") != 0;
-    if (report->diagnosed++ == 0 || wrong > report->most_wrong ||
-        (wrong == report->most_wrong && names_first))
-        return lead_with(report, outcome, &diagnosis, error);
-    return STATUS_OK;
+    TRY(diagnose(result, &listing->request->thread_block, listing->engine, &diagnosis, error));
+    if (!diagnosis.pattern)
+        return STATUS_OK;
+    listing->diagnosed++;
+    if (field) {
+        field->pattern = diagnosis.pattern;
+        field->evidence = permanent_text(diagnosis.evidence);
+    }
+    return should_lead(listing, result, diagnosis.pattern)
+               ? lead_with(listing, result, &diagnosis, error)
+               : STATUS_OK;
 }
 
-enum status field_report_add(void *context, const struct field_result *outcome, struct error *error)
+enum status list_field(void *context, const struct field_result *result, struct error *error)
 {
-    struct field_report *report = context;
+    struct field_listing *listing = context;
+    struct check_report *report = listing->report;
 
-    if (outcome->excluded) {
-        set_count(report->result, "excluded_count", ++report->excluded);
-        if (report->excluded <= MAX_LISTED)
-            json_array_append_new(list_at(report->result, "excluded"), json_text(outcome->name));
+    if (result->excluded) {
+        if (++report->excluded_count <= MAX_LISTED)
+            strings_add(&report->excluded, permanent_text(result->name));
         return STATUS_OK;
     }
-    if (outcome->pair)
-        note_outliers(report, &outcome->pair->rule);
-    if (++*(outcome->failed ? &report->failed : &report->passed) > MAX_LISTED) {
-        set_count(report->result, "fields_omitted",
-                  get_count(report->result, "fields_omitted") + 1);
-        return add_diagnosis(report, NULL, outcome, error);
+    if (result->pair)
+        note_outliers(listing, &result->pair->rule);
+    if (++*(result->failed ? &listing->failed : &listing->passed) > MAX_LISTED) {
+        report->fields_omitted++;
+        return add_diagnosis(listing, NULL, result, error);
     }
 
-    json_t *field = json_object();
-    json_array_append_new(list_at(report->result, "fields"), field);
-    set_text(field, "name", outcome->name);
-    set_verdict(field, outcome->failed ? VERDICT_FAIL : VERDICT_PASS, outcome->reason);
-    set_count(field, "compared", outcome->tally.compared);
-    set_count(field, "mismatches", outcome->tally.mismatches - outcome->outliers);
-    if (outcome->pair)
-        TRY(add_values(field, outcome, error));
-    return add_diagnosis(report, field, outcome, error);
+    struct field_report *field = PUSH(report->fields);
+    *field = (struct field_report){.name = permanent_text(result->name),
+                                   .compared = result->tally.compared,
+                                   .mismatches = result->tally.mismatches - result->outliers,
+                                   .outliers = result->outliers};
+    if (result->failed)
+        judge(&field->judgement, result->cause, "%s", result->reason);
+    if (result->pair)
+        TRY(add_values(field, result, error));
+    return add_diagnosis(listing, field, result, error);
 }

@@ -1,12 +1,35 @@
+#include "driver/golden/bless.h"
 #include "driver/commands/command.h"
-#include "driver/golden/blessing.h"
-#include "driver/options/arguments.h"
 #include "driver/system/shell.h"
-#include "driver/system/text.h"
+
+struct bless_task {
+    struct task task;
+    struct bless_options options;
+    struct bless_report report;
+};
+
+static enum status work(struct task *task, struct error *error)
+{
+    struct bless_task *own = (struct bless_task *)task;
+
+    return bless(&own->options, task->operands.items[0], &own->report, error);
+}
+
+static void print(const struct task *task)
+{
+    const struct bless_task *own = (const struct bless_task *)task;
+    const struct bless_report *report = &own->report;
+
+    put_table(stdout, 0, "llll", report->changes);
+    printf("\n%zu golden%s %s, %zu unchanged, %zu benchmark%s refused\n", report->blessed,
+           PLURAL(report->blessed), own->options.dry_run ? "would be blessed" : "blessed",
+           report->unchanged, report->refused, PLURAL(report->refused));
+}
 
 static int run(int argc, char **argv)
 {
-    struct blessing blessing = {.command_line = simverify_line((const char **)argv, (size_t)argc)};
+    struct bless_task own = {{&own.report.judgement, .work = work, .print = print},
+                             {.command_line = simverify_line((const char **)argv, (size_t)argc)}};
     const struct usage usage = {
         "bless MANIFEST [OPTIONS]",
         "Takes the outputs as the goldens, keeps the previous ones, and locks their hashes.\n"
@@ -16,20 +39,13 @@ static int run(int argc, char **argv)
         "  simverify bless suite.yaml --outputs run --golden golden --note 'CUDA 12.4 inputs'",
         1,
         1,
-        {{"Blessing", blessing_settings, &blessing},
-         {"Suite", suite_settings, &blessing.suite},
-         {NULL, freshness_settings, &blessing.freshness}},
+        {{"Blessing", bless_settings, &own.options},
+         {"Suite", suite_settings, &own.options.suite},
+         {NULL, freshness_settings, &own.options.freshness}},
     };
-    struct strings operands;
-    enum verdict verdict;
-    struct error error;
 
-    if (arguments_parse(&usage, argc, argv, &operands, &error) != STATUS_OK ||
-        blessing_give(&blessing, operands.items[0], &verdict, &error) != STATUS_OK) {
-        complain("%s", error.message);
-        return VERDICT_ERROR;
-    }
-    return (int)verdict;
+    TABLE_ROW(&own.report.changes, "benchmark", "golden", "change");
+    return task_run(&own.task, &usage, argc, argv);
 }
 
 const struct command bless_command = {"bless", "take a run's outputs as the goldens", run};

@@ -1,11 +1,8 @@
 #include "compare/tuning/calibration.h"
-#include "driver/check/check.h"
 #include "driver/commands/command.h"
 #include "driver/commands/tuning/calibrating.h"
-#include "driver/commands/tuning/proposal.h"
-#include "driver/options/arguments.h"
+#include "driver/jobs/pool.h"
 #include "driver/system/files.h"
-#include "driver/system/pool.h"
 #include "driver/system/text.h"
 
 enum {
@@ -13,35 +10,64 @@ enum {
     MAX_MARGIN = 1000
 };
 
-struct options {
+struct calibrate_task {
+    struct task task;
     struct calibrating calibrating;
-    const char *json;
+    struct calibration_report report;
 };
 
-static const struct setting own_settings[] = {
+static const struct setting settings[] = {
     {"margin", "X", "allow X times the errors seen (default: 3)", to_amount,
-     offsetof(struct options, calibrating.margin)},
-    {"json", "FILE", "write the result as JSON; - for standard output", to_text,
-     offsetof(struct options, json)},
+     offsetof(struct calibrate_task, calibrating.margin)},
     {0},
 };
 
-static enum status check_runs(const struct strings *runs, const char *json, struct error *error)
+static enum status check_distinct(struct strings runs, struct error *error)
 {
-    for (size_t i = 0; i < runs->count; i++) {
-        TRY(file_check_spared(json, runs->items[i], error));
+    for (size_t i = 0; i < runs.count; i++)
         for (size_t other = 0; other < min_u64(i, MAX_RUNS); other++)
-            if (same_file(runs->items[other], runs->items[i]))
+            if (same_file(runs.items[other], runs.items[i]))
                 return TROUBLE(error, "%s and %s are the same file, not two runs",
-                               runs->items[other], runs->items[i]);
-    }
+                               runs.items[other], runs.items[i]);
     return STATUS_OK;
 }
 
-static enum status parse(struct options *options, int argc, char **argv, struct error *error)
+static void calibrate(const struct pool *pool, size_t job, void *report)
 {
-    struct calibrating *calibrating = &options->calibrating;
-    struct request *request = &calibrating->request;
+    (void)job;
+    calibrating_run(pool->context, report);
+}
+
+static enum status work(struct task *task, struct error *error)
+{
+    struct calibrate_task *own = (struct calibrate_task *)task;
+    struct calibrating *calibrating = &own->calibrating;
+
+    calibrating->runs = task->operands;
+    if (calibrating->margin < 1 || calibrating->margin > MAX_MARGIN)
+        return TROUBLE(error, "--margin: expected 1 to %d, found %g", MAX_MARGIN,
+                       calibrating->margin);
+    TRY(check_distinct(calibrating->runs, error));
+    TRY(request_check(&calibrating->request, error));
+    TRY(engine_choose(1, &calibrating->engine, error));
+    pool_run_one(&calibration_schema, calibrate, calibrating, &own->report);
+    return STATUS_OK;
+}
+
+static void print(const struct task *task)
+{
+    if (task->result->verdict == VERDICT_PASS)
+        proposal_print(stdout, &((const struct calibrate_task *)task)->report);
+    else
+        complain("%s", task->result->reason);
+}
+
+static int run(int argc, char **argv)
+{
+    struct calibrate_task own = {
+        {&own.report.judgement, &calibration_schema, .work = work, .print = print},
+        {.margin = DEFAULT_MARGIN}};
+    struct request *request = &own.calibrating.request;
     const struct usage usage = {
         "calibrate [OPTIONS] RUN RUN...",
         "Proposes a tolerance from outputs that are all trusted, as lines for a manifest.\n"
@@ -50,50 +76,15 @@ static enum status parse(struct options *options, int argc, char **argv, struct 
         "  simverify calibrate --margin 5 --exclude 'timing*' a100.h5 h100.h5 cpu.h5",
         2,
         SIZE_MAX,
-        {{"Calibration", own_settings, options},
+        {{"Calibration", settings, &own},
+         {NULL, json_settings, &own.task},
          {"Formats", format_settings, request},
          {"Fields", field_settings, request},
          {"Text", text_settings, request}},
+        .reads_folders = true,
     };
 
-    TRY(arguments_parse(&usage, argc, argv, &calibrating->runs, error));
-    if (calibrating->margin < 1 || calibrating->margin > MAX_MARGIN)
-        return TROUBLE(error, "--margin: expected 1 to %d, found %g", MAX_MARGIN,
-                       calibrating->margin);
-    TRY(check_runs(&calibrating->runs, options->json, error));
-    TRY(request_check(request, error));
-    return check_engine(1, &calibrating->engine, error);
-}
-
-static json_t *work(void *calibrating, size_t job)
-{
-    (void)job;
-    return calibrating_run(calibrating);
-}
-
-static int run(int argc, char **argv)
-{
-    struct options options = {.calibrating.margin = DEFAULT_MARGIN};
-    struct error error;
-
-    if (parse(&options, argc, argv, &error) != STATUS_OK) {
-        complain("%s", error.message);
-        return VERDICT_ERROR;
-    }
-
-    json_t *result = json_document(pool_run_one(work, &options.calibrating));
-    enum verdict verdict = get_verdict(result);
-
-    if (options.json && json_save(result, options.json, &error) != STATUS_OK) {
-        complain("%s", error.message);
-        verdict = VERDICT_ERROR;
-    } else if (verdict != VERDICT_PASS) {
-        complain("%s", get_text(result, "reason"));
-    } else if (!is_standard_output(options.json)) {
-        proposal_print(stdout, result);
-    }
-    json_decref(result);
-    return (int)verdict;
+    return task_run(&own.task, &usage, argc, argv);
 }
 
 const struct command calibrate_command = {"calibrate", "propose a tolerance from trusted runs",

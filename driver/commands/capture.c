@@ -57,7 +57,7 @@ static enum status parse(struct options *options, int argc, char **argv, struct 
         {{"Options", own_settings, options}},
     };
 
-    TRY(arguments_parse(&usage, argc, argv, &options->program, error));
+    TRY(arguments_parse(&usage, argc, argv, &options->program, &(unsigned){0}, error));
     if (!options->output || is_standard_output(options->output))
         return TROUBLE(error, "name the file to write with -o");
     if (options->results_only + !!options->followed + !!options->uploads_from > 1)
@@ -116,7 +116,8 @@ static enum status offer_golden(const struct options *options, struct input *fil
     set_variable(CAPTURE_GOLDEN_VARIABLE, NULL);
     if (!path)
         return STATUS_OK;
-    TRY(file_check_spared(options->output, path, error));
+    if (same_file(options->output, path))
+        return TROUBLE(error, "the capture %s would replace the golden", options->output);
     TRY(input_open(file, path, error));
 
     enum status status = recording_read(&golden, file, error);

@@ -2,30 +2,62 @@
 
 #include "driver/check/check.h"
 #include "driver/commands/command.h"
-#include "driver/options/arguments.h"
+#include "driver/jobs/pool.h"
+#include "driver/jobs/progress.h"
 #include "driver/options/rule_options.h"
-#include "driver/report/explain.h"
-#include "driver/report/html.h"
-#include "driver/report/summary.h"
+#include "driver/report/report.h"
+#include "driver/suite/summary.h"
 #include "driver/system/files.h"
 #include "driver/system/permanent.h"
-#include "driver/system/pool.h"
-#include "driver/system/progress.h"
-#include "driver/system/text.h"
+#include "driver/system/shell.h"
 
 struct diff {
+    struct task task;
     struct request request;
-    const char *json, *html;
+    const char *html;
     struct engine engine;
+    struct check_report report;
+    struct strings arguments;
 };
 
-static const struct setting report_settings[] = {
-    {"json", "FILE", "write the result as JSON; - for standard output", to_text,
-     offsetof(struct diff, json)},
+static const struct setting html_settings[] = {
     {"html", "FILE", "write the result as a page, with pictures of the errors", to_text,
      offsetof(struct diff, html)},
     {0},
 };
+
+/* The page of a suite that holds only this check. */
+static void write_page(FILE *out, const void *result)
+{
+    struct check_report check = *(const struct check_report *)result;
+    struct benchmark_report benchmark = {
+        check.judgement,
+        check.output ? check.output : "diff",
+        .values_checked = true,
+        .has_outputs = true,
+        .outputs = {&check, 1},
+        .compared = check.compared,
+        .mismatches = check.mismatches,
+        .has_values = check.compared > 0,
+        .tolerance_used = check.tolerance_used,
+        .command = check.command ? permanent_printf("(cd %s && %s)", shell_word(path_absolute(".")),
+                                                    check.command)
+                                 : NULL};
+    struct suite_report suite = {.benchmarks = {&benchmark, 1}};
+
+    summarise(&suite);
+    html_write(out, &suite);
+}
+
+static enum status plan_page(struct task *task, struct error *error)
+{
+    const struct diff *diff = (struct diff *)task;
+
+    (void)error;
+    if (diff->html)
+        *PUSH(task->reports) = (struct report_file){diff->html, write_page};
+    return STATUS_OK;
+}
 
 static void show_progress(void *context, const char *field, double done)
 {
@@ -33,57 +65,72 @@ static void show_progress(void *context, const char *field, double done)
     progress_show(field, done);
 }
 
-static json_t *work(void *context, size_t job)
+static void check(const struct pool *pool, size_t job, void *report)
 {
-    struct diff *diff = context;
+    const struct diff *diff = pool->context;
+    struct engine engine = diff->engine;
 
     (void)job;
-    diff->engine.progress = show_progress;
-
-    json_t *result = check_run(&diff->request, &diff->engine);
+    engine.progress = show_progress;
+    check_run(&diff->request, &engine, report, NULL);
     progress_clear();
-    return result;
-}
-
-/* In a process of its own, so that even a crash in a library ends as a verdict. */
-static json_t *run_check(struct diff *diff)
-{
-    json_t *result = pool_run_one(work, diff);
-
-    if (json_object_get(result, "fields"))
-        return result;
-
-    json_t *refusal = check_error(&diff->request, get_text(result, "reason"));
-    json_decref(result);
-    return refusal;
 }
 
 /* What repeats the check: all but the operands, and where the reports go. */
-static void keep_arguments(struct diff *diff, int argc, char **argv)
+static void keep_arguments(struct request *request, struct strings all)
 {
-    struct request *request = &diff->request;
+    for (size_t i = 1; i < all.count; i++) {
+        const char *argument = all.items[i],
+                   *flag = permanent_copy(argument, strcspn(argument, "="));
 
-    for (int i = 1; i < argc; i++) {
-        const char *flag = permanent_printf("%.*s", (int)strcspn(argv[i], "="), argv[i]);
-
-        if (argv[i] == request->golden || argv[i] == request->output)
+        if (argument == request->golden || argument == request->output)
             continue;
-        if (strncmp(flag, "--", 2) == 0 && setting_find(report_settings, flag + 2))
-            i += strcmp(flag, argv[i]) == 0;
+        if (strcmp(flag, "--json") == 0 || strcmp(flag, "--html") == 0)
+            i += strcmp(flag, argument) == 0;
         else
-            strings_add(&request->arguments, argv[i]);
+            strings_add(&request->arguments, argument);
     }
 }
 
-static enum status parse(struct diff *diff, int argc, char **argv, struct strings *paths,
-                         struct error *error)
+static enum status work(struct task *task, struct error *error)
 {
+    struct diff *diff = (struct diff *)task;
     struct request *request = &diff->request;
+
+    request->golden = task->operands.items[0];
+    request->output = task->operands.items[1];
+    keep_arguments(request, diff->arguments);
+    diff->report = check_describe(request);
+    TRY(request_check(request, error));
+    TRY(engine_choose(1, &diff->engine, error));
+
+    /* In a process of its own, so that even a crash in a library ends as a verdict. */
+    struct check_report found;
+    pool_run_one(&check_schema, check, diff, &found);
+    if (found.output)
+        diff->report = found;
+    diff->report.judgement = found.judgement;
+    return STATUS_OK;
+}
+
+static void print(const struct task *task)
+{
+    check_print(task->result->verdict == VERDICT_ERROR ? stderr : stdout,
+                &((const struct diff *)task)->report);
+}
+
+static int run(int argc, char **argv)
+{
+    struct diff diff = {{&diff.report.judgement, &check_schema, plan_page, work, .print = print},
+                        .arguments = {(const char **)argv, (size_t)argc}};
+    struct request *request = &diff.request;
     const struct usage usage = {
         "diff [OPTIONS] GOLDEN OUTPUT",
         "Compares an output with its golden. Exits 0 for pass, 1 for fail (the output is at "
         "fault)\n"
-        "and 2 for error (nothing can be said). HDF5, .npy and safetensors need no reader.",
+        "and 2 for error (nothing can be said). A file that has a signature needs no reader, and "
+        "two\n"
+        "folders are compared file by file. Either side may be compressed, a pipe, or - .",
         "  simverify diff --reader parboil/mri-q golden.out run.out\n"
         "  simverify diff --type f32 --rel 1e-5 --abs 1e-7 golden.bin run.bin\n"
         "  simverify diff --layout 'u32 n; f32 x[n]' --ulp 4 golden.bin run.bin\n"
@@ -97,89 +144,14 @@ static enum status parse(struct diff *diff, int argc, char **argv, struct string
           rule_settings, &request->policy.general},
          {"Fields", override_settings, request},
          {NULL, field_settings, request},
+         {NULL, diagnosis_settings, request},
          {"Text", text_settings, request},
-         {"Reports", report_settings, diff}},
+         {"Reports", json_settings, &diff.task},
+         {NULL, html_settings, &diff}},
+        .reads_folders = true,
     };
 
-    TRY(arguments_parse(&usage, argc, argv, paths, error));
-    request->golden = paths->items[0];
-    request->output = paths->items[1];
-    keep_arguments(diff, argc, argv);
-    TRY(request_check(request, error));
-    return check_engine(1, &diff->engine, error);
-}
-
-static enum status check_reports(const struct diff *diff, const struct strings *paths,
-                                 struct error *error)
-{
-    for (size_t i = 0; i < paths->count; i++) {
-        TRY(file_check_spared(diff->json, paths->items[i], error));
-        TRY(file_check_spared(diff->html, paths->items[i], error));
-    }
-    if (diff->json && diff->html && strcmp(diff->json, diff->html) == 0)
-        return TROUBLE(error, "--json and --html both name %s", diff->json);
-    return STATUS_OK;
-}
-
-/* The page of a suite that holds only this check. */
-static enum status save_page(const struct diff *diff, json_t *check, struct error *error)
-{
-    json_t *benchmark = json_copy(check);
-
-    set_text(benchmark, "name", diff->request.output);
-    json_object_del(benchmark, "notes");
-    json_array_append(list_at(benchmark, "outputs"), check);
-
-    json_t *report = summary_report(NULL, json_pack("[o]", benchmark), NULL);
-    enum status status = file_save(diff->html, html_write, report, error);
-    json_decref(report);
-    return status;
-}
-
-static enum status save_reports(const struct diff *diff, json_t *result, struct error *error)
-{
-    enum status status = diff->html ? save_page(diff, result, error) : STATUS_OK;
-
-    if (status != STATUS_OK)
-        set_verdict(result, VERDICT_ERROR, error->message);
-    if (diff->json)
-        TRY(json_save(result, diff->json, error));
-    return status;
-}
-
-static int run(int argc, char **argv)
-{
-    struct diff diff = {0};
-    struct strings paths;
-    struct error error;
-    enum status status = parse(&diff, argc, argv, &paths, &error);
-
-    if (status != STATUS_OK)
-        complain("%s", error.message);
-    if (check_reports(&diff, &paths, &error) != STATUS_OK) {
-        complain("%s", error.message);
-        return VERDICT_ERROR;
-    }
-    /* With an operand missing, the name meant for the report may be the golden's. */
-    if (paths.count < 2) {
-        diff.html = NULL;
-        diff.json = is_standard_output(diff.json) ? diff.json : NULL;
-    }
-
-    json_t *result = json_document(status == STATUS_OK ? run_check(&diff)
-                                                       : check_error(&diff.request, error.message));
-    bool prints =
-        status == STATUS_OK && !is_standard_output(diff.json) && !is_standard_output(diff.html);
-    enum verdict verdict = get_verdict(result);
-
-    if (save_reports(&diff, result, &error) != STATUS_OK) {
-        complain("%s", error.message);
-        verdict = VERDICT_ERROR;
-    } else if (prints) {
-        explain_check(verdict == VERDICT_ERROR ? stderr : stdout, result);
-    }
-    json_decref(result);
-    return (int)verdict;
+    return task_run(&diff.task, &usage, argc, argv);
 }
 
 const struct command diff_command = {"diff", "compare one output with its golden", run};

@@ -1,13 +1,12 @@
 #include <string.h>
 
-#include "compare/compare.h"
+#include "base/save.h"
 #include "driver/commands/command.h"
 #include "driver/commands/init/trees.h"
-#include "driver/options/arguments.h"
 #include "driver/system/files.h"
-#include "driver/system/text.h"
 
 struct init {
+    struct task task;
     const char *manifest, *golden;
 };
 
@@ -37,9 +36,43 @@ static enum status survey(const struct init *init, const char *folder, struct dr
     return STATUS_OK;
 }
 
-static enum status write_manifest(int argc, char **argv, struct error *error)
+static enum status write_draft(FILE *out, const char *name, const void *draft, struct error *error)
 {
-    struct init init = {"-"};
+    (void)name, (void)error;
+    draft_write(out, draft);
+    return STATUS_OK;
+}
+
+static enum status work(struct task *task, struct error *error)
+{
+    const struct init *init = (struct init *)task;
+    const char *folder = task->operands.items[0];
+    bool prints = strcmp(init->manifest, "-") == 0;
+    struct draft draft = {0};
+    struct stat existing;
+
+    if (!prints && lstat(init->manifest, &existing) == 0)
+        return TROUBLE(error, "%s exists already; give another name, or remove it", init->manifest);
+    TRY(survey(init, folder, &draft, error));
+
+    bool has_folders =
+        draft_admits_folder(&draft, draft.outputs) && draft_admits_folder(&draft, draft.golden);
+    draft_write_lists(stderr, &draft, "");
+    if (!has_folders || draft.entry_count == 0)
+        return TROUBLE(error, "%s: read as %s, it holds nothing that can be checked", folder,
+                       draft.kind);
+    if (prints)
+        draft_write(stdout, &draft);
+    else
+        TRY(save_file(init->manifest, (struct content){write_draft, &draft}, error));
+    fprintf(stderr, "%zu benchmark%s from %s\n", draft.entry_count, PLURAL(draft.entry_count),
+            draft.kind);
+    return STATUS_OK;
+}
+
+static int run(int argc, char **argv)
+{
+    struct init init = {{&(struct judgement){0}, .work = work}, "-"};
     const struct usage usage = {
         "init DIR [OPTIONS]",
         "Prints a commented manifest for an Accel-Sim sim_run_* tree, a Parboil tree, or a plain\n"
@@ -50,35 +83,8 @@ static enum status write_manifest(int argc, char **argv, struct error *error)
         1,
         {{"Options", settings, &init}},
     };
-    struct strings operands;
-    struct draft draft = {0};
-    struct stat existing;
 
-    TRY(arguments_parse(&usage, argc, argv, &operands, error));
-    if (strcmp(init.manifest, "-") != 0 && lstat(init.manifest, &existing) == 0)
-        return TROUBLE(error, "%s exists already; give another name, or remove it", init.manifest);
-    TRY(survey(&init, operands.items[0], &draft, error));
-
-    bool has_folders =
-        draft_admits_folder(&draft, draft.outputs) && draft_admits_folder(&draft, draft.golden);
-    draft_write_lists(stderr, &draft, "");
-    if (!has_folders || draft.entry_count == 0)
-        return TROUBLE(error, "%s: read as %s, it holds nothing that can be checked",
-                       operands.items[0], draft.kind);
-    TRY(file_save(init.manifest, draft_write, &draft, error));
-    fprintf(stderr, "%zu benchmark%s from %s\n", draft.entry_count, PLURAL(draft.entry_count),
-            draft.kind);
-    return STATUS_OK;
-}
-
-static int run(int argc, char **argv)
-{
-    struct error error;
-
-    if (write_manifest(argc, argv, &error) == STATUS_OK)
-        return VERDICT_PASS;
-    complain("%s", error.message);
-    return VERDICT_ERROR;
+    return task_run(&init.task, &usage, argc, argv);
 }
 
 const struct command init_command = {"init", "write a manifest for an existing tree", run};

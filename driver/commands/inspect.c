@@ -1,20 +1,57 @@
-#include <string.h>
-
 #include "compare/model/value.h"
 #include "compare/scan/survey.h"
 #include "driver/check/check.h"
-#include "driver/check/fields.h"
 #include "driver/commands/command.h"
-#include "driver/options/arguments.h"
-#include "driver/system/files.h"
-#include "driver/system/pool.h"
+#include "driver/jobs/pool.h"
+#include "driver/system/permanent.h"
 #include "driver/system/terminal.h"
-#include "driver/system/text.h"
+
+struct listed_field {
+    const char *name, *type;
+    struct counts shape;
+    uint64_t values;
+    const char *min, *max; /* As text, which keeps every digit. */
+    bool is_number;
+    uint64_t nan, infinite, zeros;
+};
+
+struct listing {
+    struct judgement judgement;
+    const char *file, *reader, *note;
+    LIST_OF(struct listed_field) fields;
+};
+
+/* clang-format off */
+#define OWNER struct listed_field
+static SCHEMA(field_schema,
+    {VALUE("name", name)},
+    {VALUE("type", type)},
+    {VALUE("shape", shape)},
+    {VALUE("values", values)},
+    {VALUE("min", min)},
+    {VALUE("max", max)},
+    {VALUE("nan", nan), ONLY_IF(is_number)},
+    {VALUE("inf", infinite), ONLY_IF(is_number)},
+    {VALUE("zeros", zeros), ONLY_IF(is_number)});
+#undef OWNER
+
+/* It judges nothing, so it has a verdict only for an error. */
+#define OWNER struct listing
+static SCHEMA(listing_schema,
+    {WORD("verdict", judgement.verdict, verdict_names, COUNT_OF(verdict_names)), OPTIONAL},
+    {VALUE("reason", judgement.reason)},
+    {VALUE("file", file)},
+    {VALUE("reader", reader)},
+    {VALUE("note", note)},
+    {LIST("fields", fields, field_schema)});
+#undef OWNER
+/* clang-format on */
 
 struct inspection {
+    struct task task;
     struct request request;
-    const char *json;
     struct engine engine;
+    struct listing listing;
 };
 
 static const struct setting inspect_settings[] = {
@@ -22,128 +59,111 @@ static const struct setting inspect_settings[] = {
      offsetof(struct inspection, request.policy.include)},
     {"exclude", "GLOB", "leave out the fields that match", to_strings,
      offsetof(struct inspection, request.policy.exclude)},
-    {"json", "FILE", "write the list as JSON; - for standard output", to_text,
-     offsetof(struct inspection, json)},
     {0},
 };
 
-static void set_number(json_t *field, const char *key, enum dtype type, long double number)
+static const char *number_text(enum dtype type, long double number)
 {
     char text[VALUE_TEXT_SIZE];
 
     value_format_number(type, number, text);
-    set_text(field, key, text);
+    return permanent_text(text);
 }
 
-static enum status add_field(json_t *fields, struct view view, const struct engine *engine,
+static enum status add_field(struct listing *listing, struct view view, const struct engine *engine,
                              struct error *error)
 {
     enum dtype type = field_leaf_type(view.field);
     struct census census;
 
     TRY(survey_census(view, engine, &census, error));
-
-    json_t *field = json_object();
-    json_array_append_new(fields, field);
-    set_text(field, "name", view.field->name);
-    set_text(field, "type", field_type_name(view.field));
-    json_object_set_new(field, "shape", shape_json(&view.field->shape));
-    set_count(field, "values", view.field->shape.count);
-    if (census.finite) {
-        set_number(field, "min", type, census.min);
-        set_number(field, "max", type, census.max);
-    }
-    if (dtype_is_number(type)) {
-        set_count(field, "nan", census.nan);
-        set_count(field, "inf", census.infinite);
-        set_count(field, "zeros", census.zero);
-    }
+    *PUSH(listing->fields) =
+        (struct listed_field){.name = permanent_text(view.field->name),
+                              .type = permanent_text(field_type_name(view.field)),
+                              .shape = shape_sizes(&view.field->shape),
+                              .values = view.field->shape.count,
+                              .min = census.finite ? number_text(type, census.min) : NULL,
+                              .max = census.finite ? number_text(type, census.max) : NULL,
+                              .is_number = dtype_is_number(type),
+                              .nan = census.nan,
+                              .infinite = census.infinite,
+                              .zeros = census.zero};
     return STATUS_OK;
 }
 
 static enum status list_fields(const struct inspection *inspection, struct source *source,
-                               json_t *result, struct error *error)
+                               struct listing *listing, struct error *error)
 {
     const struct policy *policy = &inspection->request.policy;
-    json_t *fields = list_at(result, "fields");
 
-    set_text(result, "reader", source->reader);
-    set_text(result, "note", source->note);
+    listing->reader = permanent_text(source->reader);
+    listing->note = permanent_text(source->note);
+    TRY(request_check_applies(&inspection->request, source, source, error));
     TRY(policy_check(policy, source, source, error));
     for (size_t i = 0; i < source->field_count; i++)
         if (policy_selects(policy, source->fields[i].name))
-            TRY(add_field(fields, (struct view){source, &source->fields[i]}, &inspection->engine,
+            TRY(add_field(listing, (struct view){source, &source->fields[i]}, &inspection->engine,
                           error));
     return source->ops->finish(source, error);
 }
 
-static json_t *work(void *context, size_t job)
+static void list_file(const struct pool *pool, size_t job, void *result)
 {
-    const struct inspection *inspection = context;
+    const struct inspection *inspection = pool->context;
     struct read_options options = request_read_options(&inspection->request, true);
-    json_t *result = json_object();
+    struct listing *listing = result;
     struct source *source;
     struct error error;
 
     (void)job;
-    set_text(result, "file", inspection->request.golden);
-    if (reader_open(inspection->request.golden, &options, &source, &error) != STATUS_OK ||
-        list_fields(inspection, source, result, &error) != STATUS_OK)
-        set_verdict(result, VERDICT_ERROR, error.message);
+    listing->file = inspection->request.golden;
+    if (reader_open(listing->file, &options, &source, &error) != STATUS_OK ||
+        list_fields(inspection, source, listing, &error) != STATUS_OK)
+        judge_status(&listing->judgement, STATUS_TROUBLE, &error);
     source_close(source);
-    return result;
 }
 
-static void add_row(json_t *rows, const json_t *field)
+static enum status work(struct task *task, struct error *error)
 {
-    const json_t *sizes = json_object_get(field, "shape");
-    uint64_t dims[MAX_RANK];
-    struct shape shape = {(int)json_array_size(sizes), dims, get_count(field, "values")};
-    char shape_text[SHAPE_TEXT_SIZE];
-    bool has_range = json_object_get(field, "min");
+    struct inspection *inspection = (struct inspection *)task;
 
-    for (int axis = 0; axis < shape.rank; axis++)
-        dims[axis] = (uint64_t)json_integer_value(json_array_get(sizes, (size_t)axis));
-    shape_format(&shape, shape_text);
-    TABLE_ROW(rows, get_text(field, "name"), get_text(field, "type"),
-              shape.rank || shape.count ? shape_text : "-", COUNT_CELL(field, "values"),
-              has_range ? get_text(field, "min") : "-", has_range ? get_text(field, "max") : "-",
-              COUNT_CELL(field, "nan"), COUNT_CELL(field, "inf"), COUNT_CELL(field, "zeros"));
-}
-
-static void print_fields(const json_t *result)
-{
-    json_t *rows = json_array(), *field;
-    size_t position;
-
-    TABLE_ROW(rows, "field", "type", "shape", "values", "min", "max", "NaN", "inf", "zeros");
-    json_array_foreach (json_object_get(result, "fields"), position, field)
-        add_row(rows, field);
-    put_table(stdout, 0, "lllrrrrrr", rows);
-    if (json_object_get(result, "note"))
-        printf("note: %s\n", get_text(result, "note"));
-}
-
-static enum status inspect(struct inspection *inspection, struct error *error)
-{
+    inspection->request.golden = task->operands.items[0];
     TRY(request_check(&inspection->request, error));
-    TRY(check_engine(1, &inspection->engine, error));
-    TRY(file_check_spared(inspection->json, inspection->request.golden, error));
+    TRY(engine_choose(1, &inspection->engine, error));
+    pool_run_one(&listing_schema, list_file, inspection, &inspection->listing);
+    return task->result->reason ? TROUBLE(error, "%s", task->result->reason) : STATUS_OK;
+}
 
-    json_t *result = json_document(pool_run_one(work, inspection));
-    enum status status = inspection->json ? json_save(result, inspection->json, error) : STATUS_OK;
+static void add_row(struct table *rows, const struct listed_field *field)
+{
+    struct shape shape = {(int)field->shape.count, field->shape.items, field->values};
+    char shape_text[SHAPE_TEXT_SIZE];
 
-    if (json_object_get(result, "reason"))
-        status = TROUBLE(error, "%s", get_text(result, "reason"));
-    else if (!is_standard_output(inspection->json))
-        print_fields(result);
-    json_decref(result);
-    return status;
+    shape_format(&shape, shape_text);
+    TABLE_ROW(rows, field->name, field->type,
+              shape.rank || shape.count ? permanent_text(shape_text) : "-",
+              count_cell(field->values), field->min ? field->min : "-",
+              field->max ? field->max : "-", field->is_number ? count_cell(field->nan) : "-",
+              field->is_number ? count_cell(field->infinite) : "-",
+              field->is_number ? count_cell(field->zeros) : "-");
+}
+
+static void print(const struct task *task)
+{
+    const struct listing *listing = &((const struct inspection *)task)->listing;
+    struct table rows = {0};
+
+    TABLE_ROW(&rows, "field", "type", "shape", "values", "min", "max", "NaN", "inf", "zeros");
+    EACH (field, listing->fields)
+        add_row(&rows, field);
+    put_table(stdout, 0, "lllrrrrrr", rows);
+    put_line(stdout, 0, "note: ", listing->note);
 }
 
 static int run(int argc, char **argv)
 {
-    struct inspection inspection = {0};
+    struct inspection inspection = {
+        {&inspection.listing.judgement, &listing_schema, .work = work, .print = print}};
     const struct usage usage = {
         "inspect [OPTIONS] FILE",
         "Lists a file's fields with their types, shapes and ranges, and counts NaN, infinities "
@@ -156,18 +176,12 @@ static int run(int argc, char **argv)
         1,
         {{"Formats", format_settings, &inspection.request},
          {"Text", text_settings, &inspection.request},
-         {"Listing", inspect_settings, &inspection}},
+         {"Listing", inspect_settings, &inspection},
+         {NULL, json_settings, &inspection.task}},
+        .reads_folders = true,
     };
-    struct strings paths;
-    struct error error;
 
-    if (arguments_parse(&usage, argc, argv, &paths, &error) == STATUS_OK) {
-        inspection.request.golden = paths.items[0];
-        if (inspect(&inspection, &error) == STATUS_OK)
-            return VERDICT_PASS;
-    }
-    complain("%s", error.message);
-    return VERDICT_ERROR;
+    return task_run(&inspection.task, &usage, argc, argv);
 }
 
 const struct command inspect_command = {"inspect", "list a file's fields, shapes and ranges", run};

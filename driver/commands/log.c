@@ -1,15 +1,13 @@
-#include <string.h>
-
 #include "driver/commands/command.h"
-#include "driver/options/arguments.h"
-#include "driver/report/log_json.h"
-#include "driver/system/files.h"
+#include "driver/report/report.h"
+#include "driver/run/run_status.h"
+#include "driver/system/permanent.h"
 #include "driver/system/terminal.h"
-#include "driver/system/text.h"
 
-struct log_command {
+struct log_task {
+    struct task task;
     struct log_request request;
-    const char *json;
+    struct log_report report;
 };
 
 static SETTER(to_exit_code)
@@ -26,63 +24,65 @@ static SETTER(to_exit_code)
     return STATUS_OK;
 }
 
+#define AT(member) offsetof(struct log_task, request.member)
+
 static const struct setting settings[] = {
-    {"exit_code", "N", "the run's exit code, if it is known", to_exit_code,
-     offsetof(struct log_command, request.exit_code)},
+    {"exit_code", "N", "the run's exit code, if it is known", to_exit_code, AT(exit_code)},
     {"stderr", "FILE", "what the run wrote to standard error; may be repeated", to_strings,
-     offsetof(struct log_command, request.streams)},
+     AT(streams)},
     {"success", "REGEX", "the self-check's success line, in place of the known ones", to_text,
-     offsetof(struct log_command, request.success)},
+     AT(success)},
     {"failure", "REGEX", "a failure line, beside the known ones; may be repeated", to_strings,
-     offsetof(struct log_command, request.failures)},
+     AT(failures)},
     {"not_failure", "REGEX", "a line that only looks like a failure; may be repeated", to_strings,
-     offsetof(struct log_command, request.not_failures)},
-    {"json", "FILE", "write the result as JSON; - for standard output", to_text,
-     offsetof(struct log_command, json)},
+     AT(not_failures)},
     {0},
 };
 
-static void print_summary(const struct log_summary *summary, const json_t *log)
+static enum status work(struct task *task, struct error *error)
 {
-    json_t *rows = json_array();
+    struct log_task *own = (struct log_task *)task;
+    struct log_summary summary;
 
-    put_coloured(stdout, summary->run == RUN_FINISHED ? VERDICT_PASS : VERDICT_FAIL,
-                 run_state_names[summary->run]);
-    fputs(": ", stdout);
-    put_text(stdout, get_text(log, summary->run == RUN_FINISHED ? "path" : "reason"));
-    putchar('\n');
-    if (summary->is_simulator)
-        TABLE_ROW(rows, "simulator", summary->simulator);
-    if (summary->has_kernels)
-        TABLE_ROW(rows, "kernels", COUNT_CELL(log, "kernels"));
-    if (summary->has_cycles)
-        TABLE_ROW(rows, "cycles", COUNT_CELL(log, "cycles"));
-    if (summary->has_statistics) {
-        TABLE_ROW(rows, "instructions", COUNT_CELL(log, "instructions"));
-        TABLE_ROW(rows, "IPC", REAL_CELL(log, "ipc"));
-    }
-    if (summary->run == RUN_FINISHED)
-        TABLE_ROW(rows, "self-check",
-                  summary->self_check_passed ? "passed"
-                  : summary->is_trace_mode   ? "none in trace mode; values not checked"
-                                             : "no success line; values not checked");
-    put_table(stdout, 2, "ll", rows);
-    if (summary->run == RUN_FINISHED || !summary->tail[0])
-        return;
-    puts("The log ends:");
-    for (const char *line = summary->tail; *line; line += *line == '\n') {
-        char text[sizeof summary->tail];
-        int length = (int)strcspn(line, "\n");
-
-        snprintf(text, sizeof text, "  %.*s", length, line);
-        put_text(stdout, text);
-        putchar('\n');
-        line += length;
-    }
+    own->request.path = own->report.path = task->operands.items[0];
+    TRY(task_spare(task, own->request.streams, error));
+    TRY(log_read(&own->request, &summary, error));
+    own->report = *log_describe(own->request.path, &summary);
+    return STATUS_OK;
 }
 
-static enum status parse(struct log_command *command, int argc, char **argv, struct error *error)
+static void print(const struct task *task)
 {
+    const struct log_report *log = &((const struct log_task *)task)->report;
+    struct table rows = {0};
+
+    put_coloured(stdout, log->judgement.verdict, run_state_names[log->run]);
+    put_line(stdout, 0, ": ", log->run == RUN_FINISHED ? log->path : log->judgement.reason);
+    if (log->simulator)
+        TABLE_ROW(&rows, "simulator", log->simulator);
+    if (log->has_kernels)
+        TABLE_ROW(&rows, "kernels", count_cell(log->kernels));
+    if (log->has_cycles)
+        TABLE_ROW(&rows, "cycles", count_cell(log->cycles));
+    if (log->has_statistics) {
+        TABLE_ROW(&rows, "instructions", count_cell(log->instructions));
+        TABLE_ROW(&rows, "IPC", real_cell(log->ipc));
+    }
+    if (log->run == RUN_FINISHED)
+        TABLE_ROW(&rows, "self-check",
+                  log->self_check_passed ? "passed"
+                  : log->trace_mode      ? "none in trace mode; values not checked"
+                                         : "no success line; values not checked");
+    put_table(stdout, 2, "ll", rows);
+    if (log->run != RUN_FINISHED && log->tail[0])
+        puts("The log ends:");
+    put_log_tail(stdout, log, SIZE_MAX);
+}
+
+static int run(int argc, char **argv)
+{
+    struct log_task own = {{&own.report.judgement, &log_schema, .work = work, .print = print},
+                           {.exit_code = EXIT_CODE_UNKNOWN}};
     const struct usage usage = {
         "log [OPTIONS] LOG",
         "Says how a run ended. Exits 0 for finished, 1 for stopped-early, deadlock, crashed or\n"
@@ -91,47 +91,10 @@ static enum status parse(struct log_command *command, int argc, char **argv, str
         "  simverify log --exit-code $? --stderr run.err --json - run.log",
         1,
         1,
-        {{"Options", settings, command}},
+        {{"Options", settings, &own}, {NULL, json_settings, &own.task}},
     };
-    struct strings operands;
 
-    TRY(arguments_parse(&usage, argc, argv, &operands, error));
-    command->request.path = operands.items[0];
-    for (size_t i = 0; i < command->request.streams.count; i++)
-        TRY(file_check_spared(command->json, command->request.streams.items[i], error));
-    return file_check_spared(command->json, command->request.path, error);
-}
-
-static int run(int argc, char **argv)
-{
-    struct log_command command = {.request.exit_code = EXIT_CODE_UNKNOWN};
-    struct log_summary summary;
-    struct error error;
-    json_t *log;
-
-    if (parse(&command, argc, argv, &error) != STATUS_OK) {
-        complain("%s", error.message);
-        return VERDICT_ERROR;
-    }
-
-    enum verdict verdict = VERDICT_ERROR;
-    if (log_read(&command.request, &summary, &error) == STATUS_OK) {
-        verdict = summary.run == RUN_FINISHED ? VERDICT_PASS : VERDICT_FAIL;
-        log = json_document(log_json(&command.request, &summary));
-    } else {
-        /* It gets a report too, so that an earlier one cannot pass for this log's. */
-        complain("%s", error.message);
-        log = json_document(json_object());
-        set_verdict(log, verdict, error.message);
-    }
-    if (command.json && json_save(log, command.json, &error) != STATUS_OK) {
-        complain("%s", error.message);
-        verdict = VERDICT_ERROR;
-    }
-    if (verdict != VERDICT_ERROR && !is_standard_output(command.json))
-        print_summary(&summary, log);
-    json_decref(log);
-    return (int)verdict;
+    return task_run(&own.task, &usage, argc, argv);
 }
 
 const struct command log_command = {"log", "say how a run ended, from its log", run};

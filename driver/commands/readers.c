@@ -1,8 +1,27 @@
 #include "driver/commands/command.h"
-#include "driver/options/arguments.h"
+#include "driver/system/permanent.h"
 #include "driver/system/terminal.h"
-#include "driver/system/text.h"
 #include "readers/reader.h"
+
+static enum status work(struct task *task, struct error *error)
+{
+    const char *pattern = task->operands.count ? task->operands.items[0] : NULL;
+    const struct reader *reader;
+    struct table rows = {0};
+
+    TABLE_ROW(&rows, "reader", "reads", "default tolerance");
+    for (size_t i = 0; (reader = reader_at(i)); i++) {
+        char rule[RULE_TEXT_SIZE];
+
+        rule_format(&reader->rule, rule);
+        if (!pattern || pattern_matches(pattern, reader->name))
+            TABLE_ROW(&rows, reader->name, reader->summary, permanent_text(rule));
+    }
+    if (rows.count == 1)
+        return TROUBLE(error, "\"%s\" matches no reader", pattern);
+    put_table(stdout, 0, "lll", rows);
+    return STATUS_OK;
+}
 
 static int run(int argc, char **argv)
 {
@@ -12,31 +31,8 @@ static int run(int argc, char **argv)
         "  simverify readers\n  simverify readers 'parboil/*'",
         .max_operands = 1,
     };
-    const struct reader *reader;
-    struct strings operands;
-    struct error error;
 
-    if (arguments_parse(&usage, argc, argv, &operands, &error) != STATUS_OK) {
-        complain("%s", error.message);
-        return VERDICT_ERROR;
-    }
-
-    json_t *rows = json_array();
-    TABLE_ROW(rows, "reader", "reads", "default tolerance");
-    for (size_t i = 0; (reader = reader_at(i)); i++) {
-        char rule[RULE_TEXT_SIZE];
-
-        rule_format(&reader->rule, rule);
-        if (operands.count == 0 || pattern_matches(operands.items[0], reader->name))
-            TABLE_ROW(rows, reader->name, reader->summary, rule);
-    }
-    if (json_array_size(rows) == 1) {
-        json_decref(rows);
-        complain("\"%s\" matches no reader", operands.items[0]);
-        return VERDICT_ERROR;
-    }
-    put_table(stdout, 0, "lll", rows);
-    return VERDICT_PASS;
+    return task_run(&(struct task){&(struct judgement){0}, .work = work}, &usage, argc, argv);
 }
 
 const struct command readers_command = {"readers",

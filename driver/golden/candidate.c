@@ -1,158 +1,300 @@
 #include "driver/golden/candidate.h"
 
+#include <errno.h>
+#include <ftw.h>
+#include <inttypes.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "compare/scan/survey.h"
 #include "driver/check/check.h"
+#include "driver/golden/install.h"
+#include "driver/run/outputs.h"
 #include "driver/system/files.h"
 #include "driver/system/hash.h"
 #include "driver/system/permanent.h"
 #include "driver/system/terminal.h"
 
-/* Reads every value, by comparing the output with itself. */
-static enum status check_alone(struct request request, bool fail_on_nan,
-                               const struct engine *engine, struct error *error)
+/* clang-format off */
+#define OWNER struct candidate_file
+static SCHEMA(file_schema,
+    {VALUE("golden", golden), IS_PATH},
+    {VALUE("output", output), IS_PATH},
+    {VALUE("hash", hash)},
+    {VALUE("golden_hash", golden_hash)},
+    {VALUE("change", change)},
+    {VALUE("is_kept", is_kept)});
+#undef OWNER
+
+#define OWNER struct candidate
+SCHEMA(candidate_schema,
+    JUDGEMENT_MEMBERS,
+    {LIST("files", files, file_schema)},
+    {VALUE("command", command)},
+    {VALUE("device", device)});
+#undef OWNER
+/* clang-format on */
+
+/* Some infinities are results, such as the distance to a node out of reach, or a pair of limits. */
+static enum status check_numbers(struct source *source, const struct policy *policy,
+                                 const struct engine *engine, struct error *error)
 {
-    request.golden = request.output;
-    request.policy = (struct policy){.general.rule.strict.fail_on_nan = fail_on_nan,
-                                     .include = request.policy.include,
-                                     .exclude = request.policy.exclude,
-                                     .shape = request.policy.shape};
+    uint64_t finite = 0, infinite = 0;
 
-    json_t *check = check_run(&request, engine);
-    const char *reason = get_text(check, "reason"), *blame = BAD_GOLDEN;
-    enum verdict verdict = get_verdict(check);
+    for (size_t i = 0; i < source->field_count; i++) {
+        const struct field *field = &source->fields[i];
+        struct census census;
 
-    if (verdict == VERDICT_FAIL && get_count(check, "mismatches"))
-        error_set(error, CAUSE_MALFORMED, "it holds NaN, which --allow-nan accepts: %s", reason);
-    else
-        error_set(error, CAUSE_MALFORMED, "%s",
-                  reason + (strstr(reason, blame) == reason ? strlen(blame) : 0));
-    json_decref(check);
-    return verdict == VERDICT_PASS ? STATUS_OK : STATUS_BAD_DATA;
-}
-
-static const char *describe_change(const struct request *request, const struct engine *engine,
-                                   bool *passes)
-{
-    json_t *check = check_run(request, engine);
-    const char *change =
-        get_verdict(check) == VERDICT_PASS ? "within the old golden's tolerance"
-        : get_count(check, "mismatches")
-            ? permanent_printf("%s of %s values are beyond the old golden's tolerance",
-                               COUNT_CELL(check, "mismatches"), COUNT_CELL(check, "compared"))
-            : permanent_printf("%s", get_text(check, "reason"));
-
-    *passes = get_verdict(check) == VERDICT_PASS;
-    json_decref(check);
-    return change;
-}
-
-/* Such as one that came with the benchmark, and that other suites rely on. */
-static bool is_foreign(const char *golden, const char *folder)
-{
-    const char *prefix = path_join(path_absolute(folder), "");
-
-    return golden[0] == '/' && strncmp(path_absolute(golden), prefix, strlen(prefix)) != 0;
-}
-
-static enum status examine_output(const struct run_status *run, size_t output, const char *folder,
-                                  bool allow_nan, const struct engine *engine, json_t *found,
-                                  struct error *error)
-{
-    struct request request = run->benchmark->requests[output];
-    const char *hash, *golden_hash;
-    struct stat golden;
-
-    request.output = run_output(run, output);
-    request.no_diagnosis = true;
-    if (request_has_two_formats(&request))
-        return TROUBLE(error, "its golden has another format than %s, so a copy cannot be one",
-                       request.output);
-    if (same_file(request.golden, request.output))
-        return TROUBLE(error, "the golden and the output are the same file, %s", request.output);
-    if (stat(request.golden, &golden) == 0 && !S_ISREG(golden.st_mode))
-        return TROUBLE(error, "the golden, %s, is not a regular file", request.golden);
-
-    const char *stale = run_staleness(run, request.output);
-    if (stale)
-        return BAD_DATA(error, "%s", stale);
-
-    /* Hashed first: the copy must have this hash, so it holds the bytes that are checked next. */
-    enum status hashed = hash_file(request.output, NULL, &hash, error);
-    struct error unhashed = *error;
-
-    TRY(check_alone(request, !allow_nan, engine, error));
-    if (hashed != STATUS_OK)
-        return BAD_DATA(error, "%s", unhashed.message);
-    set_text(found, "output", request.output);
-    set_text(found, "hash", hash);
-    if (access(request.golden, F_OK) != 0)
-        return STATUS_OK;
-    TRY(hash_file(request.golden, NULL, &golden_hash, error));
-    set_text(found, "golden_hash", golden_hash);
-    if (strcmp(hash, golden_hash) == 0)
-        return STATUS_OK;
-
-    bool passes;
-    const char *change = describe_change(&request, engine, &passes);
-    set_text(found, "change", change);
-    if (!is_foreign(run->benchmark->paths[output].golden, folder))
-        return STATUS_OK;
-    if (!passes)
-        return TROUBLE(error,
-                       "%s, and that golden, %s, is not under --golden, so it is never replaced",
-                       change, request.golden);
-    set_text(found, "hash", golden_hash);
-    json_object_set_new(found, "is_kept", json_true());
+        if (!policy_selects(policy, field->name) || !dtype_is_number(field_leaf_type(field)))
+            continue;
+        TRY(survey_census((struct view){source, field}, engine, &census, error));
+        if (census.nan)
+            return FAULT(error, CAUSE_VALUES,
+                         "it holds NaN, which --allow-nan accepts: %s: \"%s\" has %" PRIu64,
+                         source->path, field->name, census.nan);
+        if (census.infinite > 2 && census.finite == 0)
+            return FAULT(error, CAUSE_VALUES,
+                         "%s: all of \"%s\" is infinite, which --allow-nan accepts", source->path,
+                         field->name);
+        finite += field_is_data(field) ? census.finite : 0;
+        infinite += census.infinite;
+    }
+    if (infinite && !finite)
+        return FAULT(error, CAUSE_VALUES,
+                     "%s: all of its results are infinite, which --allow-nan accepts",
+                     source->path);
     return STATUS_OK;
 }
 
-/* GPGPU-Sim and Accel-Sim name their version and build at the top of a log. */
-static const char *simulator_version(const char *log)
+/* Reads every value, as `verify` does of a golden whose output is missing. */
+static enum status check_source(struct source *source, const struct request *request,
+                                const struct examination *examination, struct strings *files,
+                                struct error *error)
 {
-    FILE *file = log ? fopen(log, "re") : NULL;
-    char head[8192] = "";
+    struct file_result result;
 
-    if (!file)
-        return NULL;
-    head[fread(head, 1, sizeof head - 1, file)] = '\0';
-    fclose(file);
-
-    const char *banner = strstr(head, "GPGPU-Sim Simulator Version");
-    int length = banner ? (int)strcspn(banner, "*\r\n") : 0;
-
-    while (length > 0 && banner[length - 1] == ' ')
-        length--;
-    return banner ? permanent_printf("%.*s", length, banner) : NULL;
+    TRY(request_check_applies(request, source, source, error));
+    compare_without_output(source, &(struct error){CAUSE_MISSING}, &request->policy,
+                           examination->engine, &result);
+    if (result.verdict == VERDICT_ERROR)
+        return result.cause == CAUSE_SETUP ? TROUBLE(error, "%s", result.reason)
+                                           : BAD_DATA(error, "%s", result.reason);
+    if (!examination->allow_nan)
+        TRY(check_numbers(source, &request->policy, examination->engine, error));
+    return files_behind(source, &request->policy, files, error);
 }
 
-json_t *candidate_examine(const struct run_status *run, const char *folder, bool allow_nan,
-                          const struct engine *engine)
+static enum status check_alone(const struct request *request, const struct examination *examination,
+                               struct strings *files, struct error *error)
 {
-    const struct benchmark *benchmark = run->benchmark;
-    json_t *result = json_object();
-    struct error error = {0};
+    struct read_options options = request_read_options(request, true);
+    struct source *source;
 
-    set_verdict(result, run->verdict, run->reason);
-    if (run->verdict == VERDICT_PASS && benchmark->known_failure)
-        set_verdict(
-            result, VERDICT_FAIL,
-            permanent_printf("it is marked as a known failure: %s", benchmark->known_failure));
-    for (size_t i = 0; get_verdict(result) == VERDICT_PASS && i < benchmark->request_count; i++) {
-        json_t *found = json_object();
-        enum status status = examine_output(run, i, folder, allow_nan, engine, found, &error);
+    TRY(reader_open(request->output, &options, &source, error));
 
-        json_array_append_new(list_at(result, "outputs"), found);
-        if (status != STATUS_OK)
-            set_verdict(result, status == STATUS_BAD_DATA ? VERDICT_FAIL : VERDICT_ERROR,
-                        error.message);
+    enum status status = check_source(source, request, examination, files, error);
+    source_close(source);
+    return status;
+}
+
+/* Where a file behind the output goes, so that the copy finds it. NULL if there is no such place.
+ */
+static const char *place_for(const struct request *request, const char *file)
+{
+    bool is_whole_folder = is_folder(request->output);
+    const char *from = is_whole_folder ? request->output : path_folder(request->output);
+    const char *rest = path_within(path_absolute(from), path_of_entry(file));
+
+    if (strcmp(file, request->output) == 0)
+        return request->golden;
+    if (!rest)
+        rest = path_within(from, file);
+    return rest ? path_join(is_whole_folder ? request->golden : path_folder(request->golden), rest)
+                : NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+{
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+static enum status compare_copy(struct request request, const struct candidate_file *files,
+                                size_t count, const char *trial, const struct engine *engine,
+                                struct error *error)
+{
+    struct check_files behind = {0};
+    struct check_report check;
+
+    for (size_t i = 0; i < count; i++)
+        TRY(copy_checked(files[i].output, files[i].hash,
+                         permanent_printf("%s%s", trial, path_of_entry(files[i].golden)), error));
+    request.golden = permanent_printf("%s%s", trial, path_of_entry(request.golden));
+    check_run(&request, engine, &check, &behind);
+    EACH (file, behind.golden)
+        if (!path_within(trial, path_absolute(*file)))
+            return TROUBLE(error,
+                           "a copy of %s would still take values from %s; link to it by a relative "
+                           "name, or exclude what it holds",
+                           request.output, *file);
+    if (check.judgement.verdict != VERDICT_PASS && check.judgement.cause != CAUSE_VALUES)
+        return TROUBLE(error, "a copy of %s and its linked files would not be whole: %s",
+                       request.output, check.judgement.reason);
+    return STATUS_OK;
+}
+
+/* A file may name its parts so that a copy goes on reading the run's. Only a trial shows that. */
+static enum status try_copy(const struct request *request, const struct candidate_file *files,
+                            size_t count, const struct engine *engine, struct error *error)
+{
+    const char *temporary = text_or_null(getenv("TMPDIR"));
+    char *trial =
+        permanent_printf("%s/simverify-XXXXXX", path_absolute(temporary ? temporary : P_tmpdir));
+
+    if (!mkdtemp(trial))
+        return TROUBLE(error, "cannot create the folder %s: %s", trial, strerror(errno));
+
+    enum status status = compare_copy(*request, files, count, trial, engine, error);
+    nftw(trial, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    return status;
+}
+
+static bool is_replaceable(const char *golden, const char *goldens)
+{
+    return path_within(path_absolute(goldens), path_of_entry(golden)) != NULL;
+}
+
+static enum status add_file(struct candidate *candidate, const char *golden, const char *output,
+                            const char *hash, struct error *error)
+{
+    struct candidate_file *file = PUSH(candidate->files);
+
+    *file = (struct candidate_file){golden, output, hash};
+    if (output && !hash)
+        TRY(hash_file(output, NULL, &file->hash, error));
+    if (is_folder(golden))
+        return TROUBLE(error, "the golden, %s, is not a regular file", golden);
+    if (!is_absent(golden) && hash_file(golden, NULL, &file->golden_hash, error) != STATUS_OK)
+        return TROUBLE(error, "%s", error->message);
+    return STATUS_OK;
+}
+
+/* Compares with the golden there now. The candidate's files from `first` on are this output's. */
+static enum status describe_change(const struct request *request,
+                                   const struct examination *examination,
+                                   struct candidate *candidate, size_t first, struct error *error)
+{
+    struct map *taken = NEW(struct map, 0);
+    const char *foreign = NULL, *change = NULL;
+    bool differs = is_folder(request->golden);
+    struct check_files behind = {0};
+    struct check_report check = {{VERDICT_ERROR}};
+
+    for (size_t i = first; i < candidate->files.count; i++) {
+        const struct candidate_file *file = &candidate->files.items[i];
+
+        *map_named(taken, path_of_entry(file->golden)) = file;
+        differs |= !same_text(file->hash, file->golden_hash);
+        foreign = is_replaceable(file->golden, examination->goldens) ? foreign : file->golden;
     }
-    if (get_verdict(result) != VERDICT_PASS) {
-        json_object_del(result, "outputs");
-        return result;
+    if (differs && (foreign || !is_absent(request->golden))) {
+        check_run(request, examination->engine, &check, &behind);
+        change = check.judgement.verdict == VERDICT_PASS ? "within the old golden's tolerance"
+                 : check.mismatches
+                     ? permanent_printf("%s of %s values are beyond the old golden's tolerance",
+                                        count_cell(check.mismatches), count_cell(check.compared))
+                     : check.judgement.reason;
     }
-    set_text(result, "command", run->record.command[0] ? run->record.command : NULL);
-    set_text(result, "device", simulator_version(run->log_path));
-    return result;
+    if (foreign && differs && check.judgement.verdict != VERDICT_PASS)
+        return TROUBLE(error,
+                       "%s, and that golden, %s, is not under --golden, so it is never replaced",
+                       change, foreign);
+    EACH (old, behind.golden)
+        if (!foreign && is_folder(request->golden) &&
+            path_within(path_absolute(request->golden), path_of_entry(*old)) &&
+            !*map_named(taken, path_of_entry(*old)))
+            TRY(add_file(candidate, *old, NULL, NULL, error));
+    for (size_t i = first; i < candidate->files.count; i++) {
+        struct candidate_file *file = &candidate->files.items[i];
+
+        file->is_kept = foreign && differs;
+        file->change =
+            file->golden_hash && !same_text(file->hash, file->golden_hash) ? change : NULL;
+    }
+    return STATUS_OK;
+}
+
+static enum status check_request(const struct request *request, struct error *error)
+{
+    if (request_has_two_formats(request))
+        return TROUBLE(error, "its golden has another format than %s, so a copy cannot be one",
+                       request->output);
+    if (same_file(request->golden, request->output))
+        return TROUBLE(error, "the golden and the output are the same file, %s", request->output);
+    if (input_is_pipe(request->output))
+        return TROUBLE(error, "%s is a pipe, which cannot be both checked and copied",
+                       request->output);
+    return STATUS_OK;
+}
+
+static enum status examine_output(const struct run_status *run, const struct request *request,
+                                  const struct examination *examination,
+                                  struct candidate *candidate, struct error *error)
+{
+    size_t first = candidate->files.count;
+    const char *hash = NULL, *stale = run_staleness(run, request->output);
+    struct strings files = {0};
+
+    TRY(check_request(request, error));
+    if (stale)
+        return FAULT(error, CAUSE_STALE, "%s", stale);
+    /* Hashed first: the copy must have this hash, so it holds the bytes that are checked next. */
+    if (hash_file(request->output, NULL, &hash, error) != STATUS_OK)
+        hash = NULL;
+    TRY(check_alone(request, examination, &files, error));
+    EACH (file, files) {
+        const char *golden = place_for(request, *file);
+
+        if ((stale = run_staleness(run, *file)))
+            return FAULT(error, CAUSE_STALE, "%s", stale);
+        if (!golden || same_file(golden, *file))
+            return TROUBLE(
+                error,
+                "%s takes values from %s, which a copy would share with it; keep that file "
+                "beside it or below, or exclude what it holds",
+                request->output, *file);
+        TRY(add_file(candidate, golden, *file, strcmp(*file, request->output) == 0 ? hash : NULL,
+                     error));
+    }
+    if (files.count > 1 && !is_folder(request->output))
+        TRY(try_copy(request, &candidate->files.items[first], files.count, examination->engine,
+                     error));
+    return describe_change(request, examination, candidate, first, error);
+}
+
+void candidate_examine(struct run_status *run, const struct examination *examination,
+                       struct candidate *candidate)
+{
+    struct requests requests = outputs_with_goldens(run, examination->goldens, true);
+    struct judgement *judgement = &candidate->judgement;
+    struct error error;
+
+    EACH (request, requests)
+        run_read_printed_output(run, request->output);
+    run_check_command(run);
+    *judgement = run->judgement;
+    if (run->benchmark->known_failure)
+        judge(judgement, CAUSE_VALUES, "it is marked as a known failure: %s",
+              run->benchmark->known_failure);
+    EACH (request, requests) {
+        request->no_diagnosis = true;
+        if (judgement->verdict == VERDICT_PASS)
+            judge_status(judgement, examine_output(run, request, examination, candidate, &error),
+                         &error);
+    }
+    if (judgement->verdict != VERDICT_PASS)
+        candidate->files.count = 0;
+    candidate->command = run->record.command;
+    candidate->device = run->record.simulator ? run->record.simulator
+                        : run->log            ? run->log->build
+                                              : NULL;
 }

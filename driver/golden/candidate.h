@@ -4,12 +4,30 @@
 
 #include "driver/run/run_status.h"
 
-/*
- * A verdict, with "outputs" if it passed: for each, "hash", "golden_hash" if there is a golden, and
- * "change" in words; "is_kept" if the golden lies outside `folder` and stays. Also "command" and
- * "device" where the run tells them.
- */
-json_t *candidate_examine(const struct run_status *run, const char *folder, bool allow_nan,
-                          const struct engine *engine);
+/* An output has one of these for each file behind it. */
+struct candidate_file {
+    const char *golden;
+    const char *output, *hash; /* NULL for a file in a golden folder that the output lacks. */
+    const char *golden_hash;   /* Of the file there now, or NULL. */
+    const char *change;        /* In words, or NULL. */
+    bool is_kept;              /* The golden lies outside the goldens' folder, and stays. */
+};
+
+struct candidate {
+    struct judgement judgement;
+    LIST_OF(struct candidate_file) files;
+    const char *command, *device; /* Where the run tells them. */
+};
+
+extern const struct schema candidate_schema;
+
+struct examination {
+    const char *goldens; /* Their folder. */
+    bool allow_nan;
+    const struct engine *engine;
+};
+
+void candidate_examine(struct run_status *run, const struct examination *examination,
+                       struct candidate *candidate);
 
 #endif

@@ -1,117 +1,159 @@
 #include "driver/golden/install.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/save.h"
 #include "driver/system/files.h"
 #include "driver/system/hash.h"
 #include "driver/system/permanent.h"
 
-/* The name is fixed, so that the next `bless` reuses what a killed one left. */
-static const char *staged_name(const char *path)
+struct original {
+    const char *path, *hash;
+};
+
+static enum status write_copy(FILE *out, const char *draft, const void *context,
+                              struct error *error)
+{
+    const struct original *original = context;
+    const char *hash;
+
+    (void)draft;
+    if (hash_file(original->path, out, &hash, error) != STATUS_OK)
+        return TROUBLE(error, "%s", error->message);
+    if (strcmp(hash, original->hash) != 0)
+        return TROUBLE(error, "%s changed after it was checked; is its run still going?",
+                       original->path);
+    return STATUS_OK;
+}
+
+/* The name is fixed, so that the next `bless` removes what a killed one left. */
+static const char *draft_name(const char *path)
 {
     return path_join(path_folder(path),
                      permanent_printf(".simverify-%s", hash_text(path_name(path))));
 }
 
-static enum status stage(const char *source, const char *expected, const char *path,
-                         struct error *error)
+static enum status draft_copy(const char *from, const char *hash, const char *to,
+                              struct error *error)
 {
-    const char *staged = staged_name(path), *hash = "";
-
-    TRY(make_folders(path_folder(path), error));
-
-    FILE *copy = fopen(staged, "we");
-    if (!copy)
-        return TROUBLE(error, "cannot write %s: %s", path, strerror(errno));
-
-    enum status status = hash_file(source, copy, &hash, error);
-    if (fflush(copy) != 0 || ferror(copy) || fsync(fileno(copy)) != 0)
-        status = TROUBLE(error, "cannot write %s: %s", path, strerror(errno));
-    fclose(copy);
-    if (status == STATUS_OK && strcmp(hash, expected) != 0)
-        status = TROUBLE(error, "%s changed after it was checked; is its run still going?", source);
-    if (status != STATUS_OK)
-        unlink(staged);
-    return status;
+    TRY(make_folders(path_folder(to), error));
+    unlink(draft_name(to));
+    return save_draft(to, draft_name(to),
+                      (struct content){write_copy, &(struct original){from, hash}}, error);
 }
 
-static enum status unstage(const char *path, struct error *error)
+enum status copy_checked(const char *from, const char *hash, const char *to, struct error *error)
 {
-    if (rename(staged_name(path), path) != 0)
-        return TROUBLE(error, "cannot replace %s: %s", path, strerror(errno));
-    return STATUS_OK;
+    TRY(draft_copy(from, hash, to, error));
+    return save_commit(to, draft_name(to), error);
 }
 
 static bool changes_file(const struct replacement *replacement)
 {
-    return strcmp(replacement->hash, replacement->golden_hash) != 0;
+    return !same_text(replacement->hash, replacement->golden_hash);
 }
 
-static enum status keep_previous(const char *path, const char *hash, json_t *previous,
-                                 struct error *error)
+static enum status keep_previous(const struct replacement *replacement,
+                                 struct locked_file *previous, struct error *error)
 {
     const char *kept;
 
-    TRY(earlier_name(path, &kept, error));
-    set_text(previous, "kept_as", path_name(kept));
-    if (linkat(AT_FDCWD, path, AT_FDCWD, kept, AT_SYMLINK_FOLLOW) == 0)
+    TRY(earlier_name(replacement->golden, &kept, error));
+    previous->kept_as = path_name(kept);
+    if (linkat(AT_FDCWD, replacement->golden, AT_FDCWD, kept, AT_SYMLINK_FOLLOW) == 0)
         return STATUS_OK;
-    TRY(stage(path, hash, kept, error));
-    return unstage(kept, error);
+    return copy_checked(replacement->golden, replacement->golden_hash, kept, error);
 }
 
-/* Afterwards the lock in memory accepts both the golden there now and the staged one. */
-static enum status prepare(struct lock *lock, const struct replacement *replacement,
-                           struct error *error)
+/* Afterwards the lock in memory accepts both the golden there now and the drafted one. */
+static enum status prepare(struct lock *lock, struct replacement *replacement, struct error *error)
 {
-    const char *path = path_join(lock->folder, replacement->golden);
-    json_t *old = lock_entry(lock, replacement->golden);
-    json_t *current = lock_version(old, replacement->golden_hash);
-    json_t *entry = current ? json_copy(current) : old ? json_copy(old) : json_object();
-    json_t *next =
-        json_pack("{s:s,s:O}", "hash", replacement->hash, "provenance", replacement->provenance);
+    struct locked_file *next =
+        NEW(struct locked_file, .hash = replacement->hash, .provenance = replacement->provenance);
+    const struct locked_file *current = NULL;
 
-    json_object_set_new(entry, "next", next);
-    json_object_set(next, "previous", json_object_get(current, "previous"));
-    lock_set(lock, replacement->golden, entry);
+    replacement->entries = lock_entries_to_replace(lock, replacement->golden);
+    EACH (position, replacement->entries) {
+        struct locked_file *entry = &lock->files.items[*position];
+        const struct locked_file *version = lock_version(entry, replacement->golden_hash);
+
+        if (version)
+            *entry = (struct locked_file){entry->key, version->hash, version->provenance,
+                                          version->previous};
+        current = current || !version ? current
+                                      : NEW(struct locked_file, .provenance = entry->provenance,
+                                            .previous = entry->previous);
+        entry->next = next;
+    }
+    next->previous = current ? current->previous : NULL;
     if (!changes_file(replacement))
         return STATUS_OK;
-    TRY(stage(replacement->output, replacement->hash, path, error));
-    if (!replacement->golden_hash[0])
+    TRY(draft_copy(replacement->output, replacement->hash, replacement->golden, error));
+    if (!replacement->golden_hash)
         return STATUS_OK;
-
-    json_t *previous = json_pack("{s:s}", "hash", replacement->golden_hash);
-    json_object_set_new(next, "previous", previous);
-    if (current)
-        json_object_set(previous, "provenance", json_object_get(entry, "provenance"));
-    return keep_previous(path, replacement->golden_hash, previous, error);
+    next->previous = NEW(struct locked_file, .hash = replacement->golden_hash,
+                         .provenance = current ? current->provenance : NULL);
+    return keep_previous(replacement, next->previous, error);
 }
 
-static enum status replace_all(struct lock *lock, const struct replacement *replacements,
-                               size_t count, struct error *error)
+static enum status commit(struct lock *lock, const struct replacement *replacement,
+                          struct error *error)
+{
+    if (changes_file(replacement))
+        TRY(save_commit(replacement->golden, draft_name(replacement->golden), error));
+    EACH (position, replacement->entries) {
+        struct locked_file *entry = &lock->files.items[*position];
+
+        if (entry->next)
+            *entry = (struct locked_file){entry->key, entry->next->hash, entry->next->provenance,
+                                          entry->next->previous};
+    }
+    return STATUS_OK;
+}
+
+/* Its entries stay in place with no hash, for save_lock to leave out. */
+static enum status take_away(struct lock *lock, const char *golden, struct error *error)
+{
+    struct counts entries = lock_entries_to_replace(lock, golden);
+    const char *kept;
+
+    EACH (position, entries)
+        lock->files.items[*position] = (struct locked_file){lock->files.items[*position].key};
+    return move_aside(golden, &kept, error);
+}
+
+static enum status save_lock(const struct lock *lock, struct error *error)
+{
+    struct lock saved = *lock;
+
+    saved.files.count = 0;
+    EACH (entry, lock->files)
+        if (entry->hash || entry->next)
+            *PUSH(saved.files) = *entry;
+    return lock_save(&saved, error);
+}
+
+static enum status replace_all(struct lock *lock, struct replacement *replacements, size_t count,
+                               struct error *error)
 {
     for (size_t i = 0; i < count; i++)
-        TRY(prepare(lock, &replacements[i], error));
-    TRY(lock_save(lock, error));
-    for (size_t i = 0; i < count; i++) {
-        const char *golden = replacements[i].golden;
-
-        if (changes_file(&replacements[i]))
-            TRY(unstage(path_join(lock->folder, golden), error));
-        lock_set(lock, golden, json_incref(json_object_get(lock_entry(lock, golden), "next")));
-    }
-    return lock_save(lock, error);
+        if (replacements[i].output)
+            TRY(prepare(lock, &replacements[i], error));
+    TRY(save_lock(lock, error));
+    for (size_t i = 0; i < count; i++)
+        TRY(replacements[i].output ? commit(lock, &replacements[i], error)
+                                   : take_away(lock, replacements[i].golden, error));
+    return save_lock(lock, error);
 }
 
-enum status install_goldens(struct lock *lock, const struct replacement *replacements, size_t count,
+enum status install_goldens(struct lock *lock, struct replacement *replacements, size_t count,
                             struct error *error)
 {
     enum status status = replace_all(lock, replacements, count, error);
 
     for (size_t i = 0; status != STATUS_OK && i < count; i++)
-        unlink(staged_name(path_join(lock->folder, replacements[i].golden)));
+        unlink(draft_name(replacements[i].golden));
     return status;
 }

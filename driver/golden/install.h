@@ -5,14 +5,18 @@
 #include "driver/golden/lock.h"
 
 struct replacement {
-    const char *golden; /* Under the lock's folder. */
-    const char *output, *hash;
-    const char *golden_hash; /* Of the file there now; "" if there is none. */
-    json_t *provenance;      /* Borrowed. */
+    const char *golden;
+    const char *output, *hash; /* NULL to take the golden away. */
+    const char *golden_hash;   /* Of the file there now, or NULL. */
+    const struct provenance *provenance;
+    struct counts entries; /* Its positions in the lock. install_goldens finds them. */
 };
 
 /* Changes no golden unless all the outputs could be copied. Keeps each one that it replaces. */
-enum status install_goldens(struct lock *lock, const struct replacement *replacements, size_t count,
+enum status install_goldens(struct lock *lock, struct replacement *replacements, size_t count,
                             struct error *error);
+
+/* Copies a file, unless it no longer has this hash. Makes the folder. */
+enum status copy_checked(const char *from, const char *hash, const char *to, struct error *error);
 
 #endif

@@ -4,98 +4,160 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "driver/check/check.h"
-#include "driver/system/document.h"
 #include "driver/system/files.h"
 #include "driver/system/hash.h"
 #include "driver/system/permanent.h"
 #include "driver/system/text.h"
 
-static bool has_hash(const json_t *version)
+/* clang-format off */
+#define OWNER struct locked_file
+static SCHEMA(previous_schema,
+    {VALUE("hash", hash)},
+    {POINTER("provenance", provenance, provenance_schema)},
+    {VALUE("kept_as", kept_as)});
+static SCHEMA(next_schema,
+    {VALUE("hash", hash), REQUIRED},
+    {POINTER("provenance", provenance, provenance_schema)},
+    {POINTER("previous", previous, previous_schema)});
+static SCHEMA(entry_schema,
+    {VALUE("hash", hash)},
+    {POINTER("provenance", provenance, provenance_schema)},
+    {POINTER("previous", previous, previous_schema)},
+    {POINTER("next", next, next_schema)});
+#undef OWNER
+
+#define OWNER struct lock
+static SCHEMA(lock_schema,
+    {VALUE("algorithm", algorithm), REQUIRED},
+    {MAP("goldens", files, entry_schema), REQUIRED});
+#undef OWNER
+/* clang-format on */
+
+/* The list under a name, which `kind` keeps apart from other kinds of name. */
+static struct counts *positions_at(const struct lock *lock, char kind, const char *name)
 {
-    return get_text(version, "hash")[0];
+    /* A key spells invalid UTF-8 as \xNN, so a path must too. */
+    char *escaped = text_escaped(name, true);
+    const void **slot = map_named(lock->positions, permanent_printf("%c%s", kind, escaped));
+
+    free(escaped);
+    if (!*slot)
+        *slot = NEW(struct counts, 0);
+    return (struct counts *)*slot;
+}
+
+static void index_entry(struct lock *lock, size_t position)
+{
+    const char *path = path_join(lock->folder, lock->files.items[position].key);
+    struct counts *lists[] = {positions_at(lock, 'n', path_of_entry(path)),
+                              positions_at(lock, 'i', file_identity(path))};
+
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        *PUSH(*lists[i]) = position;
 }
 
 enum status lock_open(struct lock *lock, const char *folder, struct error *error)
 {
-    const char *golden;
-    json_t *entry;
-
-    *lock = (struct lock){folder, path_join(folder, LOCK_NAME)};
-    if (lstat(lock->path, &(struct stat){0}) != 0 && (errno == ENOENT || errno == ENOTDIR)) {
-        lock->document = json_document(json_pack("{s:s,s:{}}", "algorithm", HASH_NAME, "goldens"));
+    *lock = (struct lock){HASH_NAME, .folder = folder, .path = path_join(folder, LOCK_NAME),
+                          .positions = NEW(struct map, 0)};
+    if (lstat(lock->path, &(struct stat){0}) != 0 && (errno == ENOENT || errno == ENOTDIR))
         return STATUS_OK;
-    }
-    TRY(document_load(lock->path, "a lock file", &lock->document, error));
-
-    json_t *goldens = json_object_get(lock->document, "goldens");
-    if (strcmp(get_text(lock->document, "algorithm"), HASH_NAME) != 0 || !json_is_object(goldens))
+    TRY(document_load(lock->path, "a lock file", &lock_schema, lock, error));
+    if (strcmp(lock->algorithm, HASH_NAME) != 0)
         return TROUBLE(error, "%s: expected a lock file, with \"goldens\" hashed by " HASH_NAME,
                        lock->path);
-    json_object_foreach (goldens, golden, entry)
-        if (!has_hash(entry) && !has_hash(json_object_get(entry, "next")))
-            return TROUBLE(error, "%s: the entry for %s has no \"hash\"", lock->path, golden);
+    EACH (entry, lock->files) {
+        if (!text_or_null(entry->hash) && !entry->next)
+            return TROUBLE(error, "%s: the entry for %s has no \"hash\"", lock->path, entry->key);
+        index_entry(lock, (size_t)(entry - lock->files.items));
+    }
     return STATUS_OK;
 }
 
 enum status lock_save(const struct lock *lock, struct error *error)
 {
-    return json_save(lock->document, lock->path, error);
+    return document_save(lock->path, &lock_schema, lock, error);
 }
 
-void lock_close(struct lock *lock)
+struct counts lock_find(const struct lock *lock, const char *path)
 {
-    json_decref(lock->document);
-    lock->document = NULL;
+    if (lock->files.count == 0)
+        return (struct counts){0};
+
+    const struct counts *named = positions_at(lock, 'n', path_of_entry(path));
+    return named->count ? *named : *positions_at(lock, 'i', file_identity(path));
 }
 
-const char *lock_key(const char *golden)
+struct counts lock_entries_to_replace(struct lock *lock, const char *path)
 {
-    char *escaped = text_escaped(golden, true), *rest = escaped;
-    const char *key = golden[0] == '/' ? "/" : "";
+    const char *place = path_of_entry(path), *key = path_within(path_absolute(lock->folder), place);
+    const struct counts *named = positions_at(lock, 'n', place);
+    struct counts entries = {0};
 
-    for (const char *part; (part = strsep(&rest, "/"));)
-        if (part[0] && strcmp(part, ".") != 0)
-            key = path_join(key, permanent_printf("%s", part));
-    free(escaped);
-    return key;
+    if (named->count == 0) {
+        PUSH(lock->files)->key = key ? key : place;
+        index_entry(lock, lock->files.count - 1);
+    }
+    EACH (position, *named)
+        *PUSH(entries) = *position;
+
+    /* A symbolic link to it changes with it. A hard link does not. */
+    const struct counts *linked = positions_at(lock, 'i', file_identity(path));
+    EACH (position, *linked) {
+        const char *other = path_join(lock->folder, lock->files.items[*position].key);
+
+        if (strcmp(path_of_entry(other), place) != 0 && strcmp(path_absolute(other), place) == 0)
+            *PUSH(entries) = *position;
+    }
+    return entries;
 }
 
-json_t *lock_entry(const struct lock *lock, const char *golden)
+struct locked_file *lock_version(struct locked_file *entry, const char *hash)
 {
-    return json_object_get(json_object_get(lock->document, "goldens"), lock_key(golden));
+    if (hash && entry->next && same_text(entry->next->hash, hash))
+        return entry->next;
+    return hash && same_text(entry->hash, hash) ? entry : NULL;
 }
 
-void lock_set(struct lock *lock, const char *golden, json_t *entry)
+static void check_file(const struct lock *lock, const char *path, struct check_report *check)
 {
-    json_object_set_new(json_object_get(lock->document, "goldens"), lock_key(golden), entry);
+    struct counts positions = lock_find(lock, path);
+    const char *hash, *interrupted = "a bless of this golden was interrupted; repeat it";
+    struct error error;
+
+    if (positions.count == 0)
+        return;
+    if (hash_file(path, NULL, &hash, &error) != STATUS_OK) {
+        judge(&check->judgement, CAUSE_BAD_GOLDEN, "bad golden: %s", error.message);
+        return;
+    }
+    EACH (position, positions) {
+        struct locked_file *entry = &lock->files.items[*position],
+                           *version = lock_version(entry, hash);
+
+        if (entry->next && !strings_have(check->notes, interrupted))
+            strings_add(&check->notes, interrupted);
+        if (version && !check->provenance)
+            check->provenance = version->provenance;
+        if (version || !entry->hash)
+            return;
+    }
+    judge(&check->judgement, CAUSE_BAD_GOLDEN,
+          "bad golden: %s no longer matches its lock: %s has the hash %s, and the file %s; restore "
+          "the golden, or bless it again",
+          path, lock->path, lock->files.items[positions.items[0]].hash, hash);
 }
 
-json_t *lock_version(json_t *entry, const char *hash)
+void lock_check(const struct lock *lock, const char *golden, struct check_report *check)
 {
-    json_t *next = json_object_get(entry, "next");
+    if (!is_folder(golden)) {
+        check_file(lock, golden, check);
+        return;
+    }
 
-    if (next && strcmp(get_text(next, "hash"), hash) == 0)
-        return next;
-    return entry && strcmp(get_text(entry, "hash"), hash) == 0 ? entry : NULL;
-}
-
-enum status lock_check(const struct lock *lock, const char *golden, json_t **version,
-                       struct error *error)
-{
-    const char *path = path_join(lock->folder, golden), *hash;
-    json_t *entry = lock_entry(lock, golden);
-
-    *version = NULL;
-    if (!entry)
-        return STATUS_OK;
-    if (hash_file(path, NULL, &hash, error) != STATUS_OK)
-        return TROUBLE(error, BAD_GOLDEN "%s", error->message);
-    *version = lock_version(entry, hash);
-    if (*version || !has_hash(entry))
-        return STATUS_OK;
-    return TROUBLE(error,
-                   BAD_GOLDEN "%s no longer matches its lock: %s has the hash %s, and the file "
-                              "%s; restore the golden, or bless it again",
-                   path, lock->path, get_text(entry, "hash"), hash);
+    /* By the lock's list, so that a file that was deleted is missed. */
+    const char *inside = path_within(path_absolute(lock->folder), path_absolute(golden));
+    EACH (entry, lock->files)
+        if (inside && (!inside[0] || path_within(inside, entry->key)))
+            check_file(lock, path_join(lock->folder, entry->key), check);
 }

@@ -1,37 +1,47 @@
-/* The lock file in a folder of goldens: each one's hash, and where it came from. */
+/* The lock file in a folder of goldens: each file's hash, and where it came from. */
 #ifndef DRIVER_GOLDEN_LOCK_H
 #define DRIVER_GOLDEN_LOCK_H
 
-#include "driver/system/json.h"
+#include "base/map.h"
+#include "driver/result/result.h"
 
 #define LOCK_NAME "simverify.lock"
 
-/*
- * A golden's entry has "hash" and "provenance". A golden and the lock cannot be replaced in one
- * step, so while `bless` works the entry also has "next", the same two for the coming golden.
- */
-struct lock {
-    const char *folder, *path;
-    json_t *document;
+struct locked_file {
+    const char *key; /* Its path under the folder. Only an entry of the lock itself has one. */
+    const char *hash;
+    const struct provenance *provenance;
+    struct locked_file *previous; /* The one that it replaced, */
+    const char *kept_as;          /* which says its name in the folder of earlier files. */
+    /* A golden and the lock cannot be replaced in one step, so meanwhile both versions are good. */
+    struct locked_file *next;
 };
 
-/* A folder without a lock file gives an empty lock. lock_close it even if this fails. */
+struct lock {
+    const char *algorithm;
+    LIST_OF(struct locked_file) files;
+    const char *folder, *path;
+    struct map *positions; /* Entries are found by what their paths resolve to. */
+};
+
+/* A folder without a lock file gives an empty lock. */
 enum status lock_open(struct lock *lock, const char *folder, struct error *error);
 enum status lock_save(const struct lock *lock, struct error *error);
-void lock_close(struct lock *lock);
 
-/* One spelling for "a/b", "./a/b" and "a//b", in valid UTF-8. Kept. */
-const char *lock_key(const char *golden);
+/* The positions in `files` of the entries for this very name, or else for links to the same file.
+ */
+struct counts lock_find(const struct lock *lock, const char *path);
 
-/* `golden` is a path under the folder. NULL if it is not locked. */
-json_t *lock_entry(const struct lock *lock, const char *golden);
-void lock_set(struct lock *lock, const char *golden, json_t *entry); /* Takes the entry. */
+/* The same for all that replacing the file would change. Adds an entry if this name has none. */
+struct counts lock_entries_to_replace(struct lock *lock, const char *path);
 
-/* The entry itself or its "next", whichever has this hash, or else NULL. */
-json_t *lock_version(json_t *entry, const char *hash);
+/* The entry itself or its `next`, whichever has this hash, or else NULL. */
+struct locked_file *lock_version(struct locked_file *entry, const char *hash);
 
-/* Fails if the golden is not the one that was blessed. `*version` is NULL if it is not locked. */
-enum status lock_check(const struct lock *lock, const char *golden, json_t **version,
-                       struct error *error);
+/*
+ * Makes the check an error unless the golden, or each locked file in it if it is a folder, is the
+ * one that was blessed. Adds the provenance.
+ */
+void lock_check(const struct lock *lock, const char *golden, struct check_report *check);
 
 #endif

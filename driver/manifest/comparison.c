@@ -40,7 +40,8 @@ static enum status apply_node(const struct setting *setting, void *target, const
 
         TRY(node_expect(node, NODE_SCALAR, setting->key, error));
         return apply_text(setting, target, node,
-                          is_path ? path_join(path_folder(node->path), node->text) : node->text,
+                          is_path ? path_in_full(path_join(path_folder(node->path), node->text))
+                                  : node->text,
                           arguments, error);
     }
     for (size_t i = 0; i < node->count; i++) {
@@ -150,9 +151,43 @@ enum status comparison_apply(const struct layers *layers, struct request *reques
     return STATUS_OK;
 }
 
-enum status comparison_read(const struct layers *layers, struct request *request,
-                            struct error *error)
+const struct node *comparison_key(const struct node *map)
 {
+    static const char *const keys[] = {"golden", COMPARISON_KEYS};
+    const struct setting *const tables[] = {COMPARISON_TABLES};
+
+    for (size_t at = 0; map && at < map->own_count; at += 2) {
+        for (size_t i = 0; i < COUNT_OF(keys); i++)
+            if (strcmp(map->items[at]->text, keys[i]) == 0)
+                return map->items[at];
+        for (size_t i = 0; i < COUNT_OF(tables); i++)
+            if (setting_find(tables[i], map->items[at]->text))
+                return map->items[at];
+    }
+    return NULL;
+}
+
+static bool gives(const struct layers *own, const char *key)
+{
+    for (size_t i = 0; i < MAX_LAYERS; i++)
+        if (node_get_own(own->maps[i], key))
+            return true;
+    return false;
+}
+
+static bool gives_any(const struct layers *own, const struct setting *table)
+{
+    while (table->key && !gives(own, table->key))
+        table++;
+    return table->key;
+}
+
+enum status comparison_read(const struct layers *layers, const struct layers *own,
+                            struct request *request, struct error *error)
+{
+    request->inherits.format = !gives_any(own, format_settings) && !gives_any(own, side_settings);
+    request->inherits.text = !gives_any(own, text_settings);
+    request->inherits.tolerance = !gives(own, "tolerance");
     TRY(comparison_apply(layers, request, error));
     if (request_check(request, error) == STATUS_OK)
         return STATUS_OK;

@@ -18,18 +18,23 @@ const struct node *layers_get(const struct layers *layers, const char *key);
 
 /* For node_check_keys. */
 #define COMPARISON_KEYS "tolerance", "fields"
-#define COMPARISON_TABLES format_settings, side_settings, text_settings, field_settings
+#define COMPARISON_TABLES                                                                          \
+    format_settings, side_settings, text_settings, field_settings, diagnosis_settings
 
 /* Applies the settings of `table` that the layers give. */
 enum status layers_apply(const struct layers *layers, const struct setting *table, void *target,
                          struct error *error);
 
+/* The first key of a comparison that the map gives itself, rather than by a merge; or NULL. */
+const struct node *comparison_key(const struct node *map);
+
 /* Fills in all of the request but its paths. */
 enum status comparison_apply(const struct layers *layers, struct request *request,
                              struct error *error);
 
-/* The same, and then the settings must go together. The first map takes the blame. */
-enum status comparison_read(const struct layers *layers, struct request *request,
-                            struct error *error);
+/* The same, and then the settings must go together. `own` has the maps that no other check shares.
+ */
+enum status comparison_read(const struct layers *layers, const struct layers *own,
+                            struct request *request, struct error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "driver/manifest/entry.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -8,12 +9,9 @@
 
 static SETTER(to_check)
 {
-    static const char *const names[] = {
-        [CHECK_VALUES] = "values", [CHECK_LOG] = "log", [CHECK_COMPLETION] = "completion"};
-
     (void)target;
-    for (size_t kind = 0; kind < COUNT_OF(names); kind++) {
-        if (strcasecmp(text, names[kind]) == 0) {
+    for (size_t kind = 0; kind < CHECK_KIND_COUNT; kind++) {
+        if (strcasecmp(text, check_names[kind]) == 0) {
             *(enum check_kind *)slot = (enum check_kind)kind;
             return STATUS_OK;
         }
@@ -32,8 +30,9 @@ static SETTER(to_expression)
 static const struct setting benchmark_settings[] = {
     {"check", "KIND", "", to_check, AT(check)},
     {"success", "REGEX", "", to_expression, AT(success)},
-    {"failure", "REGEX", "", to_expression, AT(failure)},
-    {"time_limit", "TIME", "", to_seconds, AT(time_limit)},
+    {"failure", "REGEX", "", to_expressions, AT(failures), LIST_REPEATS},
+    {"not_failure", "REGEX", "", to_expressions, AT(not_failures), LIST_REPEATS},
+    {"time_limit", "TIME", "", to_time_limit, AT(time_limit)},
     {0},
 };
 
@@ -148,11 +147,17 @@ static enum status add_output(struct benchmark *benchmark, const struct node *it
                           benchmark->log.path ? ", or else \"check: log\" or \"check: completion\""
                                               : "");
     TRY(read_file(benchmark, output, "output", &paths->output, error));
-    TRY(read_path(benchmark, golden ? golden : output, "golden", &paths->golden, error));
+    TRY(read_file(benchmark, golden ? golden : output, "golden", &paths->golden, error));
+    request->in_suite = true;
     request->output = paths->output.path;
-    request->golden = paths->golden;
+    request->golden = paths->golden.path;
     layers.maps[LAYER_OUTPUT] = item == layers.maps[LAYER_ENTRY] ? NULL : item;
-    return comparison_read(&layers, request, error);
+
+    /* What an entry says of all its outputs, or of all its data sets, is a default for each. */
+    struct layers own = {{layers.maps[LAYER_OUTPUT]}};
+    if (!own.maps[0])
+        own.maps[0] = layers.maps[LAYER_DATASET] ? layers.maps[LAYER_DATASET] : item;
+    return comparison_read(&layers, &own, request, error);
 }
 
 static bool names_output(const struct node *map)
@@ -202,35 +207,62 @@ static enum status read_outputs(struct benchmark *benchmark, struct error *error
     return STATUS_OK;
 }
 
-/* Only a configuration or a data set may switch off the outputs that an entry names. */
+/* Only a configuration or a data set may switch off the comparison that an entry asks for. */
 static enum status check_no_outputs(const struct benchmark *benchmark, struct error *error)
 {
     const struct node *const *maps = benchmark->layers.maps;
-    enum layer layer = output_layer(&benchmark->layers);
+    enum layer last = node_get(maps[LAYER_DATASET], "check") ? LAYER_DATASET : LAYER_ENTRY;
 
-    if (node_get(maps[LAYER_CONFIG], "check") || !names_output(maps[layer]) ||
-        layer > LAYER_ENTRY || (layer == LAYER_ENTRY && node_get(maps[LAYER_DATASET], "check")))
-        return STATUS_OK;
-    return NODE_ERROR(maps[layer], error,
-                      "\"%s\" names an output that would never be read; remove it, or give "
-                      "\"check: values\"",
-                      benchmark->name);
+    for (enum layer layer = LAYER_DATASET; layer <= last && !node_get(maps[LAYER_CONFIG], "check");
+         layer++) {
+        const struct node *key = comparison_key(maps[layer]);
+
+        if (names_output(maps[layer]))
+            return NODE_ERROR(maps[layer], error,
+                              "\"%s\" names an output that would never be read; remove it, or give "
+                              "\"check: values\"",
+                              benchmark->name);
+        if (key)
+            return NODE_ERROR(
+                key, error,
+                "\"%s\" compares no values, so \"%s\" has no effect; remove it, or give "
+                "\"check: values\"",
+                benchmark->name, key->text);
+    }
+    return STATUS_OK;
+}
+
+/* People write these to say that a failure is not expected. */
+static bool is_no_reason(const char *text)
+{
+    static const char *const words[] = {"none", "n", "y", "nil", "null", "n/a", "na", "nothing"};
+    char word[16] = "", next;
+    bool flag;
+
+    if (sscanf(text, "%15s %c", word, &next) == 2)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strcasecmp(word, words[i]) == 0)
+            return true;
+    return !word[strspn(word, "0.-~")] ||
+           to_switch(NULL, &flag, word, &(struct error){0}) == STATUS_OK;
 }
 
 /* A reason, or a reason for each configuration that fails. */
 static enum status read_known_failure(struct benchmark *benchmark, struct error *error)
 {
     const struct node *reason = layers_get(&benchmark->layers, "known_failure");
-    bool flag;
 
     if (reason && reason->kind == NODE_MAP && benchmark->config)
         reason = node_get(reason, benchmark->config);
     if (!reason)
         return STATUS_OK;
     TRY(node_expect_text(reason, "known_failure", error));
-    if (to_switch(NULL, &flag, reason->text, error) == STATUS_OK || node_is_null(reason))
-        return NODE_ERROR(reason, error, "known_failure: expected the reason, found \"%s\"",
-                          reason->text);
+    if (is_no_reason(reason->text))
+        return NODE_ERROR(
+            reason, error,
+            "known_failure: expected the reason, found \"%s\"; leave the key out if it should pass",
+            reason->text);
     benchmark->known_failure = reason->text;
     return STATUS_OK;
 }
@@ -275,8 +307,8 @@ enum status entry_read(struct benchmark *benchmark, struct error *error)
     benchmark->launcher = layers_get(layers, "launcher");
 
     if (!benchmark->log.path && !benchmark->command &&
-        (benchmark->check != CHECK_VALUES || benchmark->success || benchmark->failure ||
-         benchmark->stderr_log.path))
+        (benchmark->check != CHECK_VALUES || benchmark->success || benchmark->failures.count ||
+         benchmark->not_failures.count || benchmark->stderr_log.path))
         return NODE_ERROR(layers->maps[LAYER_ENTRY], error,
                           "\"%s\" needs a \"log\", or a \"command\" that writes one",
                           benchmark->name);

@@ -5,7 +5,6 @@
 #include "driver/manifest/entry.h"
 #include "driver/options/spelling.h"
 #include "driver/system/files.h"
-#include "driver/system/json.h"
 #include "driver/system/permanent.h"
 #include "driver/system/text.h"
 
@@ -172,32 +171,19 @@ static enum status add_benchmark(struct reading *reading, const struct node *ent
     return STATUS_OK;
 }
 
-/* Otherwise one configuration's file would pass for all of them. */
-static enum status check_own_files(const struct reading *reading, const struct node *entry,
-                                   size_t first)
+/* `first` is the entry's first benchmark. */
+static enum status check_runs(const struct reading *reading, const struct node *entry, size_t first)
 {
-    json_t *owners = json_object();
-    enum status status = STATUS_OK;
+    static const char *const keys[] = {"directory", "env", "launcher"};
 
-    for (size_t i = first; i < reading->manifest->count && status == STATUS_OK; i++) {
-        const struct benchmark *benchmark = &reading->manifest->benchmarks[i];
-
-        for (size_t file = 0; file <= benchmark->request_count && status == STATUS_OK; file++) {
-            const char *path = file < benchmark->request_count ? benchmark->paths[file].output.path
-                                                               : benchmark->log.path;
-            const char *owner = path ? get_text(owners, path) : "";
-
-            if (owner[0] && strcmp(owner, benchmark->name) != 0)
-                status = NODE_ERROR(entry, reading->error,
-                                    "\"%s\" and \"%s\" would both be judged by %s; put {name} in "
-                                    "the path",
-                                    owner, benchmark->name, path);
-            if (path)
-                set_text(owners, path, benchmark->name);
-        }
-    }
-    json_decref(owners);
-    return status;
+    for (size_t i = first; i < reading->manifest->count; i++)
+        if (reading->manifest->benchmarks[i].command)
+            return STATUS_OK;
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (node_get_own(entry, keys[i]))
+            return NODE_ERROR(node_get(entry, keys[i]), reading->error,
+                              "\"%s\" has no effect without a \"command\"", keys[i]);
+    return STATUS_OK;
 }
 
 /* A reason under a misspelt name would excuse nothing, and say nothing. */
@@ -236,25 +222,24 @@ static enum status read_entry(struct reading *reading, const struct node *entry)
             TRY(add_benchmark(reading, entry,
                               datasets.count ? datasets.items[dataset] : (struct variant){0},
                               configs.count ? configs.items[config] : (struct variant){0}));
-    return check_own_files(reading, entry, first);
+    return check_runs(reading, entry, first);
 }
 
-static enum status check_names(const struct manifest *manifest, struct error *error)
+static enum status check_unique(const struct manifest *manifest, struct error *error)
 {
-    json_t *lines = json_object();
-    enum status status = STATUS_OK;
+    struct map *named = NEW(struct map, 0);
 
-    for (size_t i = 0; i < manifest->count && status == STATUS_OK; i++) {
+    for (size_t i = 0; i < manifest->count; i++) {
         const struct benchmark *benchmark = &manifest->benchmarks[i];
+        const void **slot = map_named(named, benchmark->name);
+        const struct benchmark *other = *slot;
 
-        if (json_object_get(lines, benchmark->name))
-            status = TROUBLE(error, "%s:%zu: duplicate name \"%s\"; it is also on line %zu",
-                             manifest->path, benchmark->line, benchmark->name,
-                             (size_t)get_count(lines, benchmark->name));
-        set_count(lines, benchmark->name, benchmark->line);
+        if (other)
+            return TROUBLE(error, "%s:%zu: duplicate name \"%s\"; it is also on line %zu",
+                           manifest->path, benchmark->line, benchmark->name, other->line);
+        *slot = benchmark;
     }
-    json_decref(lines);
-    return status;
+    return STATUS_OK;
 }
 
 static enum status read_folder(const struct node *root, const char *key, const char **folder,
@@ -310,5 +295,5 @@ enum status manifest_read(const char *path, struct manifest *manifest, struct er
     const struct node *entries = node_get(root, "benchmarks");
     for (size_t i = 0; i < entries->count; i++)
         TRY(read_entry(&reading, entries->items[i]));
-    return check_names(manifest, error);
+    return check_unique(manifest, error);
 }

@@ -1,21 +1,19 @@
-/* A manifest: the benchmarks of a suite, and how to run and check each. */
+/*
+ * A manifest lists the benchmarks of a suite, and how to run and check each. manifest_read writes
+ * out its configurations and data sets into one list; selection.h then applies a command's folders
+ * and its choice of benchmarks. Nothing here reads an output.
+ */
 #ifndef DRIVER_MANIFEST_MANIFEST_H
 #define DRIVER_MANIFEST_MANIFEST_H
 
 #include "driver/manifest/comparison.h"
 #include "driver/manifest/placeholders.h"
+#include "driver/result/result.h"
 #include "driver/system/wildcards.h"
-
-enum check_kind {
-    CHECK_VALUES,
-    CHECK_LOG,       /* The program's own check must report success. */
-    CHECK_COMPLETION /* The run must only finish. */
-};
 
 /* As the manifest gives them: under the outputs' folder and the goldens'. */
 struct output_paths {
-    struct named_file output;
-    const char *golden;
+    struct named_file output, golden;
 };
 
 /* One entry of the manifest, for one data set and one configuration. */
@@ -32,14 +30,14 @@ struct benchmark {
     struct request *requests; /* None unless values are checked. */
     struct output_paths *paths;
     size_t request_count;
-    double time_limit; /* Seconds for checking it. Until suite_open, 0 unless it is given. */
+    struct time_limit time_limit;
 
     struct named_file log, stderr_log, started; /* Under the outputs' folder. */
-    const char *success, *failure;              /* Expressions for its own check, or NULL. */
+    const char *success;                        /* Expressions for its own check. */
+    struct strings failures, not_failures;
 
     const struct node *command, *launcher; /* Or NULL. Their placeholders are not filled. */
     const char *directory;                 /* Or NULL. */
-    double run_time_limit;                 /* Set by suite_open. */
     struct layers layers;
     struct placeholders placeholders;
 };

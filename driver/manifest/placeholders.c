@@ -69,7 +69,7 @@ static enum status write_reference(FILE *out, const struct placeholder *item,
                                    struct error *error)
 {
     const char *digits = item->value + (item->value[0] == '-');
-    bool splits_words = context == IN_CODE || context == IN_BACKQUOTES;
+    bool splits_words = context == IN_CODE || context == IN_CASE || context == IN_BACKQUOTES;
 
     if (context == IN_QUOTED_DOCUMENT)
         return NODE_ERROR(

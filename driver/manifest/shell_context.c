@@ -66,6 +66,13 @@ static size_t advance_in_code(struct shell_reader *reader, const char *at)
         strings_add(&reader->documents, at + 2);
         return 2;
     }
+    /* The ")" after a pattern of "case" closes nothing. */
+    if (at == reader->code || strchr(WORD_BREAKS, at[-1])) {
+        if (strncmp(at, "case ", 5) == 0 && memmem(at, strcspn(at, "\n;"), " in", 3))
+            return enter(reader, IN_CASE, 4);
+        if (strncmp(at, "esac", 4) == 0 && shell_context(reader) == IN_CASE)
+            return leave(reader, 4);
+    }
     switch (*at) {
     case '"':
         return enter(reader, IN_DOUBLE_QUOTES, 1);

@@ -6,6 +6,7 @@
 
 enum shell_context {
     IN_CODE,
+    IN_CASE,
     IN_BACKQUOTES,
     IN_DOUBLE_QUOTES,
     IN_SINGLE_QUOTES,

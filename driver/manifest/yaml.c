@@ -54,6 +54,13 @@ const struct node *node_get(const struct node *map, const char *key)
     return NULL;
 }
 
+const struct node *node_get_own(const struct node *map, const char *key)
+{
+    return map ? node_get(&(struct node){map->kind, .items = map->items, .count = map->own_count},
+                          key)
+               : NULL;
+}
+
 enum status node_expect(const struct node *node, enum node_kind kind, const char *what,
                         struct error *error)
 {
@@ -241,6 +248,7 @@ static enum status finish_map(struct node *map, struct error *error)
         else
             TRY(add_entry(map, listed.items[i], listed.items[i + 1], error));
     }
+    map->own_count = map->count;
     return merged ? merge(map, merged, error) : STATUS_OK;
 }
 

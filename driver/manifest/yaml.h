@@ -17,7 +17,8 @@ struct node {
     const char *text;          /* Of a scalar; "" otherwise. */
     const struct node **items; /* A list's items, or a map's keys and values in turn. */
     size_t count;
-    size_t weight; /* Nodes in all, with aliases written out. */
+    size_t own_count; /* Of a map: its items before those that a "<<" merged in. */
+    size_t weight;    /* Nodes in all, with aliases written out. */
     bool is_quoted;
 };
 
@@ -26,6 +27,7 @@ enum status yaml_read(const char *path, const struct node **root, struct error *
 
 /* NULL if the key is absent. */
 const struct node *node_get(const struct node *map, const char *key);
+const struct node *node_get_own(const struct node *map, const char *key); /* Or only merged in. */
 
 /* Sets a message that begins with the node's file and line. */
 #define NODE_ERROR(node, error, ...)                                                               \

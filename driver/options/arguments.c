@@ -28,9 +28,24 @@ static void print_help(const struct usage *usage)
     printf("\nExamples:\n%s\n", usage->examples);
 }
 
-/* `*position` moves past a value that the option takes from the next argument. */
-static enum status parse_option(const struct usage *usage, int argc, char **argv, int *position,
+/* A second value would leave the first without effect. */
+static enum status check_repeat(struct map *given, const struct setting *setting, const char *value,
                                 struct error *error)
+{
+    const char *flag = setting_flag(setting);
+    const void **earlier = map_named(given, flag);
+
+    if (*earlier && strcmp(*earlier, value) != 0 && setting->set != to_strings &&
+        setting->list != LIST_REPEATS && setting->list != LIST_LAST_WINS)
+        return TROUBLE(error, "%s takes one value, but is given \"%s\" and \"%s\"", flag,
+                       (const char *)*earlier, value);
+    *earlier = value;
+    return STATUS_OK;
+}
+
+/* `*position` moves past a value that the option takes from the next argument. */
+static enum status parse_option(const struct usage *usage, struct map *given, unsigned *groups,
+                                int argc, char **argv, int *position, struct error *error)
 {
     const char *argument = argv[*position];
     bool is_long = argument[1] == '-';
@@ -50,6 +65,8 @@ static enum status parse_option(const struct usage *usage, int argc, char **argv
                 return TROUBLE(error, "%s needs a value: %s", flag, setting->value_name);
             if (!value)
                 value = setting->value_name ? argv[++*position] : "true";
+            *groups |= 1U << i;
+            TRY(check_repeat(given, setting, value, error));
             return setting_apply(setting, usage->groups[i].target, flag, value, error);
         }
     }
@@ -58,9 +75,10 @@ static enum status parse_option(const struct usage *usage, int argc, char **argv
 }
 
 enum status arguments_parse(const struct usage *usage, int argc, char **argv,
-                            struct strings *operands, struct error *error)
+                            struct strings *operands, unsigned *groups, struct error *error)
 {
     enum status status = STATUS_OK;
+    struct map *given = NEW(struct map, 0);
     bool options_ended = false;
 
     *operands = (struct strings){0};
@@ -75,7 +93,7 @@ enum status arguments_parse(const struct usage *usage, int argc, char **argv,
         } else if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
             print_help(usage);
             exit(EXIT_SUCCESS);
-        } else if (parse_option(usage, argc, argv, &position,
+        } else if (parse_option(usage, given, groups, argc, argv, &position,
                                 status == STATUS_OK ? error : &later) != STATUS_OK) {
             status = STATUS_TROUBLE;
         }

@@ -5,7 +5,7 @@
 #include "driver/options/settings.h"
 
 enum {
-    MAX_OPTION_GROUPS = 8
+    MAX_OPTION_GROUPS = 10
 };
 
 struct option_group {
@@ -19,13 +19,14 @@ struct usage {
     const char *description, *examples;
     size_t min_operands, max_operands;
     struct option_group groups[MAX_OPTION_GROUPS];
+    bool reads_folders; /* A folder among the operands is read with all that it holds. */
 };
 
 /*
  * `argv[0]` is the command's name. Applies every valid option, and reports the first problem.
- * Prints the help and exits if it is asked for.
+ * `*groups` gets a bit for each group that was used. Prints the help and exits if it is asked for.
  */
 enum status arguments_parse(const struct usage *usage, int argc, char **argv,
-                            struct strings *operands, struct error *error);
+                            struct strings *operands, unsigned *groups, struct error *error);
 
 #endif

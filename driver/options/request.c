@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "compare/simd/simd.h"
 #include "driver/options/rule_options.h"
 #include "driver/options/spelling.h"
 #include "driver/system/permanent.h"
@@ -41,7 +42,7 @@ static SETTER(to_layout)
     return to_text(target, slot, text, error);
 }
 
-static SETTER(to_expressions)
+SETTER(to_expressions)
 {
     TRY(expression_check(text, error));
     return to_strings(target, slot, text, error);
@@ -160,6 +161,10 @@ const struct setting field_settings[] = {
      LIST_REPEATS},
     {"shape", "ROWSxCOLUMNS", "the shape of an array whose file states none", to_shape,
      AT(policy.shape), LIST_OF_SIZES},
+    {0},
+};
+
+const struct setting diagnosis_settings[] = {
     {"block", "XxY", "the kernel's thread block, to name the thread at fault", to_shape,
      AT(thread_block), LIST_OF_SIZES},
     {"no_diagnosis", NULL, "do not look for a pattern in the wrong values", to_switch,
@@ -168,9 +173,10 @@ const struct setting field_settings[] = {
 };
 
 const struct setting override_settings[] = {
-    {"field", "GLOB:BOUNDS", "bounds for some fields: 'x:abs=1e-6,range=0-9'", to_field,
-     AT(policy)},
-    {"column", "N:BOUNDS", "text: bounds for the Nth number of each line", to_column, AT(policy)},
+    {"field", "GLOB:BOUNDS", "bounds for some fields: 'x:abs=1e-6,range=0-9'", to_field, AT(policy),
+     LIST_REPEATS},
+    {"column", "N:BOUNDS", "text: bounds for the Nth number of each line", to_column, AT(policy),
+     LIST_REPEATS},
     {0},
 };
 
@@ -184,8 +190,9 @@ struct read_options request_read_options(const struct request *request, bool is_
     const struct format_choice *own = is_golden ? &request->golden_only : &request->output_only;
     const struct format_choice *format = is_given(own) ? own : &request->both;
 
-    return (struct read_options){format->reader, own->reader != NULL, is_golden,
-                                 format->type,   format->layout,      request->text};
+    return (struct read_options){
+        format->reader, own->reader != NULL,       is_golden, format->type, format->layout,
+        request->text,  .policy = &request->policy};
 }
 
 static enum status check_format(const struct read_options *options, struct error *error)
@@ -214,12 +221,12 @@ enum status request_check(const struct request *request, struct error *error)
     TRY(check_format(&output, error));
     if (request->text.column_count && request->text.ignore_line_breaks)
         return TROUBLE(error, "columns go by lines, so line breaks cannot be ignored too");
+    if (request->thread_block.rank && request->no_diagnosis)
+        return TROUBLE(error, "a block serves only the diagnosis, which is switched off");
+    if (is_given(&request->both) && is_given(&request->golden_only) &&
+        is_given(&request->output_only) && !request->inherits.format)
+        return TROUBLE(error, "each side has a format of its own, so the one for both is unused");
     return rule_options_check(&request->policy.general, error);
-}
-
-static bool is_same_text(const char *text, const char *other)
-{
-    return text && other ? strcmp(text, other) == 0 : text == other;
 }
 
 bool request_has_two_formats(const struct request *request)
@@ -227,6 +234,92 @@ bool request_has_two_formats(const struct request *request)
     struct read_options golden = request_read_options(request, true);
     struct read_options output = request_read_options(request, false);
 
-    return golden.reader != output.reader || !is_same_text(golden.type, output.type) ||
-           !is_same_text(golden.layout, output.layout) || request->policy.renaming_count;
+    return golden.reader != output.reader || !same_text(golden.type, output.type) ||
+           !same_text(golden.layout, output.layout) || request->policy.renaming_count;
+}
+
+static const char *first_text_option(const struct text_options *text)
+{
+    return text->start                ? "--start"
+           : text->end                ? "--end"
+           : text->keep_lines.count   ? "--keep-lines"
+           : text->ignore_case        ? "--ignore-case"
+           : text->ignore_line_breaks ? "--ignore-line-breaks"
+           : text->decimal_comma      ? "--decimal-comma"
+           : text->ignore_lines.count ? "--ignore-lines"
+                                      : NULL;
+}
+
+static bool has_field(const struct request *request, const struct source *source,
+                      bool (*is_wanted)(const struct field *))
+{
+    for (size_t i = 0; i < source->field_count; i++)
+        if (is_wanted(&source->fields[i]) &&
+            policy_selects(&request->policy, source->fields[i].name))
+            return true;
+    return false;
+}
+
+static bool is_printed(const struct field *field)
+{
+    return field->type == DTYPE_DECIMAL;
+}
+
+static bool is_text(const struct request *request, const struct source *source)
+{
+    const struct reader *reader = reader_find(source->reader);
+
+    return (reader && (reader->text || reader == reader_find("text"))) ||
+           has_field(request, source, is_printed);
+}
+
+static enum status check_formats_used(const struct request *request, const struct source *golden,
+                                      const struct source *output, struct error *error)
+{
+    bool golden_own = is_given(&request->golden_only), output_own = is_given(&request->output_only);
+    bool shared_is_used =
+        (!golden_own && !golden->overruled) || (!output_own && !output->overruled);
+    const struct source *overruled = golden_own && golden->overruled                ? golden
+                                     : output_own && output->overruled              ? output
+                                     : shared_is_used || (golden_own && output_own) ? NULL
+                                     : golden_own                                   ? output
+                                                                                    : golden;
+
+    if (!overruled || request->inherits.format)
+        return STATUS_OK;
+    return TROUBLE(
+        error,
+        "%s is read as %s by its signature, so the reader, type or layout has no effect; "
+        "leave it out, or insist with --golden-reader and --output-reader",
+        overruled->path, overruled->reader);
+}
+
+enum status request_check_applies(const struct request *request, const struct source *golden,
+                                  const struct source *output, struct error *error)
+{
+    const char *text_option = request->inherits.text ? NULL : first_text_option(&request->text);
+
+    if (text_option && !is_text(request, golden) && !is_text(request, output))
+        return TROUBLE(error, "%s is for text, but %s is read as %s", text_option, output->path,
+                       output->reader);
+    if (!request->inherits.tolerance &&
+        !tolerance_is_exact(&request->policy.general.rule.tolerance) &&
+        !has_field(request, golden, field_is_data))
+        return TROUBLE(error, "a tolerance is given, but %s has no numbers that it could apply to",
+                       golden->path);
+    return check_formats_used(request, golden, output, error);
+}
+
+enum status engine_choose(int sharers, struct engine *engine, struct error *error)
+{
+    const char *forced = getenv("SIMVERIFY_ISA");
+
+    *engine = engine_default();
+    engine->threads = engine->threads > sharers ? engine->threads / sharers : 1;
+    if (!forced || !forced[0] || (engine->simd = simd_find(forced)))
+        return STATUS_OK;
+    error_set(error, CAUSE_SETUP, "SIMVERIFY_ISA is \"%s\", but this processor runs only", forced);
+    for (size_t i = 0; simd_available(i); i++)
+        append(error->message, MESSAGE_SIZE, "%s %s", i ? "," : "", simd_available(i)->name);
+    return STATUS_TROUBLE;
 }

@@ -73,20 +73,6 @@ SETTER(to_positive)
     return STATUS_OK;
 }
 
-SETTER(to_seconds)
-{
-    size_t length = strlen(text);
-    int unit = length && strchr("smh", text[length - 1]) ? text[--length] : 's';
-    double *seconds = slot;
-
-    if (to_amount(target, seconds, permanent_printf("%.*s", (int)length, text), error) !=
-            STATUS_OK ||
-        *seconds == 0)
-        return TROUBLE(error, "expected a time such as 90, 90s, 15m or 2h, found \"%s\"", text);
-    *seconds *= unit == 'h' ? 3600 : unit == 'm' ? 60 : 1;
-    return STATUS_OK;
-}
-
 const struct setting *setting_find(const struct setting *table, const char *key)
 {
     for (; table->key; table++)

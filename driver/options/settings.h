@@ -1,4 +1,8 @@
-/* Named settings, given as flags (--cap-abs 1) or as manifest keys (cap_abs: 1). */
+/*
+ * What the user can ask for. One table of settings serves flags (--cap-abs 1), manifest keys
+ * (cap_abs: 1) and --help: a row names a setter and the member that it fills in. arguments.h reads
+ * a command line with such tables, and request.h has those of one comparison.
+ */
 #ifndef DRIVER_OPTIONS_SETTINGS_H
 #define DRIVER_OPTIONS_SETTINGS_H
 
@@ -10,11 +14,12 @@ enum {
     MAX_REPEATS = 1024
 };
 
-/* What a manifest's list means for a setting. */
+/* What it means to give a setting several values, as a manifest's list or by repeating a flag. */
 enum list_use {
     LIST_REFUSED,
-    LIST_REPEATS,
-    LIST_OF_SIZES
+    LIST_REPEATS, /* All count. So they do for any setting with to_strings. */
+    LIST_OF_SIZES,
+    LIST_LAST_WINS /* For flags that a wrapper gives defaults for, and its user overrides. */
 };
 
 /* Tables end with a zeroed entry. */
@@ -37,7 +42,14 @@ SETTER(to_switch);   /* bool */
 SETTER(to_strings);  /* struct strings; may be repeated. */
 SETTER(to_amount);   /* double: finite, and not negative. */
 SETTER(to_positive); /* int: 1 or more. */
-SETTER(to_seconds);  /* double: above 0, with an optional s, m or h. */
+SETTER(to_moment);   /* int64_t: a date and time, seconds since 1970, an age, or a file's time. */
+SETTER(to_time_limit);
+
+/* Each is 0 unless it is given. */
+struct time_limit {
+    double seconds;
+    double multiple; /* Of the benchmark's last good time. */
+};
 
 /* A whole number up to 2^53, as in "12" or "1e3". */
 enum status parse_whole(const char *text, double *number, struct error *error);

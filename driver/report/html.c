@@ -1,176 +1,276 @@
-#include "driver/report/html.h"
+/*
+ * A suite as a page: the verdict, what changed, the problems, the grid, every benchmark, and then
+ * each failure in detail. With N a benchmark's position, #gN is its cell, #bN its row and #fN its
+ * failure; #pN is a problem.
+ */
+#include <math.h>
 
-#include "driver/report/baseline.h"
-#include "driver/report/explain.h"
-#include "driver/report/failure.h"
 #include "driver/report/page.h"
-#include "driver/report/summary.h"
-#include "driver/system/terminal.h"
+#include "driver/report/report.h"
 #include "driver/system/text.h"
 
-/* Keeps a night on which everything fails at a few megabytes. */
+/* Longer lists begin folded, so that the grid stays within a screen or two of the top. */
 enum {
-    MAX_DETAILED = 120
+    MAX_OPEN_CHANGES = 8,
+    MAX_OPEN_MEMBERS = 6
 };
 
-/* `anchors` has the number of each failure's section, by name. */
-static void put_linked_verdict(FILE *out, const json_t *benchmark, const json_t *anchors)
-{
-    size_t anchor = get_count(anchors, get_text(benchmark, "name"));
+/* A pass that used this much of its tolerance may well fail with the next compiler. */
+#define NEAR_LIMIT 0.8
 
-    if (anchor)
-        fprintf(out, "<a href=#f%zu>", anchor);
-    page_verdict(out, benchmark);
-    fputs(anchor ? "</a>" : "", out);
+struct page {
+    FILE *out;
+    const struct suite_report *suite;
+    struct map *named;
+    bool has_grid;
+};
+
+static ptrdiff_t number_of(const struct page *page, const struct benchmark_report *benchmark)
+{
+    return benchmark - page->suite->benchmarks.items + 1;
 }
 
-static void put_grid_cell(FILE *out, const json_t *benchmark, const json_t *anchors)
+static bool passes(const struct benchmark_report *benchmark)
 {
-    const char *detail = get_text(explain_diagnosed_check(benchmark), "pattern");
+    return benchmark->judgement.verdict == VERDICT_PASS;
+}
 
-    fputs("<td>", out);
-    if (!benchmark)
+static void put_header(const struct page *page)
+{
+    const struct suite_report *suite = page->suite;
+    const char *line = summary_line(suite);
+    struct table facts = run_rows(suite);
+    FILE *out = page->out;
+
+    page_begin(out, permanent_printf("%s: %s", verdict_names[suite->judgement.verdict], line));
+    fputs("<h1>", out);
+    page_verdict(out, &(struct benchmark_report){suite->judgement});
+    page_text(out, " &middot; ", line, "</h1>\n");
+    fputs("<table class=facts>\n", out);
+    page_text(out, "<tr><td>manifest<td class=name>", suite->manifest, "\n");
+    for (size_t i = 0; suite->manifest && i < facts.count; i++) {
+        fprintf(out, "<tr><td>%s", facts.items[i].items[0]);
+        page_text(out, "<td class=name>", facts.items[i].items[facts.items[i].count - 1], "\n");
+    }
+    fputs("</table>\n", out);
+}
+
+static void put_changes(const struct page *page)
+{
+    const struct baseline_report *baseline = page->suite->baseline;
+    struct table changes = change_rows(baseline), rows = {0};
+    struct strings counts = {0};
+    size_t alike = 0;
+
+    if (!baseline)
         return;
-    put_linked_verdict(out, benchmark, anchors);
-    if (json_is_false(json_object_get(benchmark, "values_checked")))
-        detail = "values not checked";
-    page_text(out, " <span class=dim>", detail, "</span>");
-}
-
-static json_t *object_at(json_t *object, const char *key)
-{
-    if (!json_object_get(object, key))
-        json_object_set_new(object, key, json_object());
-    return json_object_get(object, key);
-}
-
-static void put_grid(FILE *out, const json_t *benchmarks, const json_t *anchors)
-{
-    json_t *rows = json_object(), *columns = json_object(), *benchmark, *row, *column;
-    const char *name, *config;
-    size_t position;
-
-    json_array_foreach (benchmarks, position, benchmark) {
-        config = get_text(benchmark, "config");
-        if (config[0]) {
-            object_at(columns, config);
-            json_object_set(object_at(rows, get_text(benchmark, "benchmark")), config, benchmark);
+    page_text(page->out, "<h2>What changed</h2>\n<p class=dim>Since ", baseline_name(baseline),
+              "</p>\n");
+    if (changes.count == 0) {
+        fputs("<p>Nothing changed.</p>\n", page->out);
+        return;
+    }
+    TABLE_ROW(&rows, "change", "benchmark", "detail");
+    EACH (change, changes) {
+        *PUSH(rows) = *change;
+        alike++;
+        if (rows.count > changes.count || change[1].items[0] != change->items[0]) {
+            strings_add(&counts, permanent_printf("%s: %zu", change->items[0], alike));
+            alike = 0;
         }
     }
-    if (json_object_size(rows)) {
-        fputs("<h2>By configuration</h2>\n<div class=scroll><table>\n<tr><th>benchmark", out);
-        json_object_foreach (columns, config, column)
-            page_text(out, "<th>", config, "");
-        json_object_foreach (rows, name, row) {
-            fputs("\n<tr><td>", out);
-            put_markup(out, name);
-            json_object_foreach (columns, config, column)
-                put_grid_cell(out, json_object_get(row, config), anchors);
+    fprintf(page->out, "<details%s><summary>%s</summary>",
+            changes.count > MAX_OPEN_CHANGES ? "" : " open", strings_joined(counts, " &middot; "));
+    page_table(page->out, "lnl", rows);
+    fputs("</details>\n", page->out);
+}
+
+static void put_member(const struct page *page, const char *before, const char *name)
+{
+    fprintf(page->out, "%s<a href=#f%td>", before, number_of(page, *map_named(page->named, name)));
+    page_text(page->out, "", name, "</a>");
+}
+
+static void put_problem(const struct page *page, const struct problem_report *problem)
+{
+    bool is_folded = problem->benchmarks.count > MAX_OPEN_MEMBERS;
+    FILE *out = page->out;
+
+    fprintf(out, "<article id=p%td>", problem - page->suite->problems.items + 1);
+    page_text(out, "<h3>", problem->summary, "</h3>\n");
+    page_text(out, is_folded ? "<details><summary>" : "<p>", problem_extent(problem),
+              is_folded ? "</summary>" : ": ");
+    EACH (name, problem->benchmarks)
+        put_member(page, name == problem->benchmarks.items ? "" : ", ", *name);
+    fputs(is_folded ? "</details>\n" : "</p>\n", out);
+    page_text(out, "<p class=dim>",
+              history_line(problem->first_bad, problem->last_good, page->suite), "</p>\n");
+    if (problem->benchmarks.count > 1) {
+        put_member(page, "<p>The quickest to reproduce it: ", problem->quickest);
+        fputs("</p>\n", out);
+        page_command(out, "Its command:", problem->command);
+    }
+    fputs("</article>\n", out);
+}
+
+/* A failure leads to its detail, and a pass in the grid to its row. */
+static void put_verdict(const struct page *page, const struct benchmark_report *benchmark,
+                        bool in_grid)
+{
+    const char *word = fault_word(benchmark);
+    ptrdiff_t number = number_of(page, benchmark);
+
+    if (in_grid)
+        fprintf(page->out, "<a id=g%td href=#%c%td>", number, passes(benchmark) ? 'b' : 'f',
+                number);
+    else if (!passes(benchmark))
+        fprintf(page->out, "<a href=#f%td>", number);
+    page_verdict(page->out, benchmark);
+    fputs(in_grid || !passes(benchmark) ? "</a>" : "", page->out);
+    if (in_grid && !word && !benchmark->values_checked)
+        word = "values not checked";
+    page_text(page->out, " <span class=dim>", word, "</span>");
+    fputs(benchmark->flaky ? " <mark>flaky</mark>" : "", page->out);
+}
+
+/* Adds the name to the list if it is new. */
+static void note_name(struct map *seen, struct strings *names, const char *name)
+{
+    const void **slot = map_named(seen, name);
+
+    if (!*slot)
+        strings_add(names, name);
+    *slot = name;
+}
+
+static const char *cell_key(const char *row, const char *config)
+{
+    return permanent_printf("%s\n%s", row, config);
+}
+
+static void put_grid(const struct page *page)
+{
+    struct map *seen = permanent_array(3, sizeof *seen), *cells = &seen[2];
+    struct strings rows = {0}, configs = {0};
+
+    EACH (benchmark, page->suite->benchmarks) {
+        const char *config = benchmark->config ? benchmark->config : "no configuration";
+        const char *row = benchmark->row ? benchmark->row : benchmark->name;
+
+        if (*map_named(cells, cell_key(row, config)))
+            row = benchmark->name;
+        note_name(&seen[0], &rows, row);
+        note_name(&seen[1], &configs, config);
+        *map_named(cells, cell_key(row, config)) = benchmark;
+    }
+    fputs("<h2 id=grid>By configuration</h2>\n<div class=scroll><table "
+          "class=grid>\n<tr><th>benchmark",
+          page->out);
+    EACH (config, configs)
+        page_text(page->out, "<th>", *config, "");
+    EACH (row, rows) {
+        page_text(page->out, "\n<tr><td class=name>", *row, "");
+        EACH (config, configs) {
+            const struct benchmark_report *benchmark = *map_named(cells, cell_key(*row, *config));
+
+            fputs("<td>", page->out);
+            if (benchmark)
+                put_verdict(page, benchmark, true);
         }
-        fputs("\n</table></div>\n", out);
     }
-    json_decref(rows);
-    json_decref(columns);
+    fputs("\n</table></div>\n", page->out);
 }
 
-static void put_failures(FILE *out, const json_t *failures)
+static void put_row(const struct page *page, const struct column *columns,
+                    const struct benchmark_report *benchmark)
 {
-    size_t position, room = MAX_DETAILED;
-    const json_t *benchmark;
+    fprintf(page->out, "<tr id=b%td><td>", number_of(page, benchmark));
+    put_verdict(page, benchmark, false);
+    if (passes(benchmark) && benchmark->tolerance_used >= NEAR_LIMIT)
+        fputs(" <mark>near its limit</mark>", page->out);
+    fputs("<td class=name>", page->out);
+    put_markup(page->out, benchmark->name);
+    for (const struct column *column = columns; column->cell; column++) {
+        const char *cell = column->cell(benchmark);
 
-    fputs(json_array_size(failures) ? "<h2>Failures</h2>\n" : "", out);
-    json_array_foreach (failures, position, benchmark) {
-        bool had_room = room > 0;
-
-        fprintf(out, "<section id=f%zu>", position + 1);
-        failure_put(out, benchmark, &room);
-        fputs("</section>\n", out);
-        if (had_room && room == 0)
-            fputs("<p>To keep this page small, it has no more pictures or logs. Add <code>--html "
-                  "FILE</code> to a <code>simverify diff</code> command to see its own.</p>\n",
-                  out);
+        page_text(page->out, column->alignment == 'r' ? "<td class=r>" : "<td>", cell ? cell : "-",
+                  "");
     }
+    fputs("<td class=dim>", page->out);
+    put_markup(page->out, strings_joined(benchmark_caveats(benchmark), "; "));
+    fputc('\n', page->out);
 }
 
-static void put_changes(FILE *out, const json_t *report)
+/* Failures come first, then the passes that are nearest to their limit, then the manifest's order.
+ */
+static int by_concern(const void *left, const void *right)
 {
-    const json_t *baseline = json_object_get(report, "baseline");
-    json_t *rows = baseline_rows(report);
+    const struct benchmark_report *const *pair[] = {left, right};
+    double concern[2];
 
-    page_text(out, "<h2>Since ", get_text(baseline, "path"), "</h2>\n");
-    if (json_array_size(rows)) {
-        json_array_insert_new(rows, 0, json_pack("[sss]", "change", "benchmark", "detail"));
-        page_table(out, "lll", json_incref(rows));
-    } else if (baseline) {
-        fputs("<p>Nothing changed.</p>\n", out);
+    for (int i = 0; i < 2; i++)
+        concern[i] =
+            passes(*pair[i]) ? fmin((*pair[i])->tolerance_used, 1) : 3 - is_known_failure(*pair[i]);
+    if (concern[0] != concern[1])
+        return concern[0] > concern[1] ? -1 : 1;
+    return (*pair[0] > *pair[1]) - (*pair[0] < *pair[1]);
+}
+
+static void put_list(const struct page *page)
+{
+    const struct column *columns = columns_for(page->suite, true);
+    LIST_OF(const struct benchmark_report *) sorted = {0};
+
+    EACH (benchmark, page->suite->benchmarks)
+        *PUSH(sorted) = benchmark;
+    if (sorted.count == 0)
+        return;
+    qsort(sorted.items, sorted.count, sizeof *sorted.items, by_concern);
+    fputs("<h2 id=all>All benchmarks</h2>\n<div class=scroll><table>\n<tr><th>verdict<th>benchmark",
+          page->out);
+    for (const struct column *column = columns; column->cell; column++)
+        fprintf(page->out, "<th%s>%s", column->alignment == 'r' ? " class=r" : "", column->heading);
+    fputs("<th>notes\n", page->out);
+    EACH (benchmark, sorted)
+        put_row(page, columns, *benchmark);
+    fputs("</table></div>\n", page->out);
+}
+
+static void put_failures(const struct page *page, const struct problem_report *problem)
+{
+    EACH (name, problem->benchmarks) {
+        const struct benchmark_report *benchmark = *map_named(page->named, *name);
+        ptrdiff_t number = number_of(page, benchmark);
+
+        fprintf(page->out, "<section id=f%td>", number);
+        page_failure(page->out, benchmark, page->suite);
+        fprintf(page->out, "<nav class=dim>Back to: <a href=#p%td>its problem</a> ",
+                problem - page->suite->problems.items + 1);
+        if (page->has_grid)
+            fprintf(page->out, "<a href=#g%td>the grid</a> ", number);
+        fprintf(page->out, "<a href=#b%td>the list</a></nav></section>\n", number);
     }
-    json_decref(rows);
-}
-
-static void put_list_row(FILE *out, const json_t *benchmark, const json_t *anchors, bool has_cycles)
-{
-    const json_t *log = json_object_get(benchmark, "log");
-    char caveats[MESSAGE_SIZE];
-
-    summary_caveats(benchmark, caveats);
-    fputs("<tr><td>", out);
-    put_markup(out, get_text(benchmark, "name"));
-    fputs("<td>", out);
-    put_linked_verdict(out, benchmark, anchors);
-    fprintf(out, "<td class=r>%s<td class=r>%s", COUNT_CELL(benchmark, "compared"),
-            COUNT_CELL(benchmark, "mismatches"));
-    page_text(out, "<td class=r>", SHARE_CELL(benchmark, "tolerance_used"), "");
-    if (has_cycles)
-        fprintf(out, "<td class=r>%s<td class=r>%s", COUNT_CELL(log, "cycles"),
-                REAL_CELL(log, "ipc"));
-    fputs("<td class=dim>", out);
-    put_markup(out, caveats);
-    fputc('\n', out);
-}
-
-static void put_list(FILE *out, const json_t *benchmarks, const json_t *failures,
-                     const json_t *anchors)
-{
-    const json_t *benchmark;
-    bool has_cycles = false;
-    size_t position;
-
-    json_array_foreach (benchmarks, position, benchmark)
-        has_cycles |= json_object_get(json_object_get(benchmark, "log"), "cycles") != NULL;
-    fprintf(out,
-            "<h2>All benchmarks</h2>\n<div class=scroll><table>\n<tr><th>benchmark<th>verdict"
-            "<th class=r>values<th class=r>wrong<th class=r>tolerance used%s<th>notes\n",
-            has_cycles ? "<th class=r>cycles<th class=r>IPC" : "");
-    json_array_foreach (failures, position, benchmark)
-        put_list_row(out, benchmark, anchors, has_cycles);
-    json_array_foreach (benchmarks, position, benchmark)
-        if (get_verdict(benchmark) == VERDICT_PASS)
-            put_list_row(out, benchmark, anchors, has_cycles);
-    fputs("</table></div>\n", out);
 }
 
 void html_write(FILE *out, const void *report)
 {
-    const json_t *benchmarks = json_object_get(report, "benchmarks");
-    json_t *failures = explain_failures(report), *anchors = json_object(), *benchmark;
-    char line[MESSAGE_SIZE];
-    size_t position;
+    const struct suite_report *suite = report;
+    struct page page = {out, suite, benchmarks_by_name(suite)};
 
-    json_array_foreach (failures, position, benchmark)
-        set_count(anchors, get_text(benchmark, "name"), position + 1);
-    summary_line(report, line);
-    page_begin(out, line);
-    fputs("<h1>", out);
-    page_verdict(out, report);
-    page_text(out, " &middot; ", line, "</h1>\n");
-    page_text(out, "<p class=dim>simverify &middot; ", get_text(report, "manifest"), "</p>\n");
-    page_text(out, "<p><b>", get_text(report, "reason"), "</b></p>\n");
-    put_failures(out, failures);
-    put_changes(out, report);
-    put_grid(out, benchmarks, anchors);
-    if (json_array_size(benchmarks))
-        put_list(out, benchmarks, failures, anchors);
+    EACH (benchmark, suite->benchmarks)
+        page.has_grid |= benchmark->config != NULL;
+    put_header(&page);
+    put_changes(&page);
+    if (suite->problems.count)
+        fprintf(out, "<h2>%zu problem%s</h2>\n", suite->problems.count,
+                PLURAL(suite->problems.count));
+    EACH (problem, suite->problems)
+        put_problem(&page, problem);
+    if (page.has_grid)
+        put_grid(&page);
+    put_list(&page);
+    fputs(suite->problems.count ? "<h2>Failures</h2>\n" : "", out);
+    EACH (problem, suite->problems)
+        put_failures(&page, problem);
     fputs("</html>\n", out);
-    json_decref(failures);
-    json_decref(anchors);
 }

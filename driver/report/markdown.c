@@ -1,12 +1,8 @@
-#include "driver/report/markdown.h"
-
-#include <stdlib.h>
+/* A suite in short, for a CI job's page or a comment on a change. */
 #include <string.h>
 
-#include "driver/report/baseline.h"
-#include "driver/report/explain.h"
-#include "driver/report/summary.h"
-#include "driver/system/terminal.h"
+#include "driver/report/report.h"
+#include "driver/report/words.h"
 #include "driver/system/text.h"
 
 /* Together these keep it well under the 1 MiB that GitHub shows for a step. */
@@ -18,12 +14,12 @@ enum {
 /* In a code span nothing is markup, not even an address or a mention. */
 static void put_code(FILE *out, const char *text, bool in_table)
 {
-    char *cut = NULL, *escaped;
     int fence = 1;
 
-    if (strlen(text) > MAX_CELL_BYTES && asprintf(&cut, "%.*s...", MAX_CELL_BYTES, text) > 0)
-        text = cut;
-    escaped = text_escaped(text, false);
+    if (strlen(text) > MAX_CELL_BYTES)
+        text = permanent_printf("%.*s...", MAX_CELL_BYTES, text);
+
+    char *escaped = text_escaped(text, false);
     for (const char *at = escaped; (at = strchr(at, '`')); at += strspn(at, "`"))
         fence = (int)max_u64((uint64_t)fence, strspn(at, "`") + 1);
     for (int side = 0; side < 2 && escaped[0]; side++) {
@@ -34,98 +30,104 @@ static void put_code(FILE *out, const char *text, bool in_table)
                     *at, at[1] ? "" : " ");
     }
     free(escaped);
-    free(cut);
 }
 
-/* The first row is the heading. `kinds` has 'u' for a column of users' text. Releases the rows. */
-static void put_rows(FILE *out, const char *title, const char *kinds, json_t *rows)
+/* `kinds` has 'u' for a column of users' text. */
+static void put_rows(FILE *out, const char *title, const char *heading, const char *kinds,
+                     struct table rows)
 {
-    size_t count = json_array_size(rows) - 1;
-
-    if (count)
-        fprintf(out, "\n### %s\n\n", title);
-    for (size_t line = 0; count && line <= min_u64(count, MAX_ROWS); line++) {
+    if (rows.count == 0)
+        return;
+    fprintf(out, "\n### %s\n\n| %s |\n", title, heading);
+    for (size_t column = 0; kinds[column]; column++)
+        fputs(kinds[column + 1] ? "|---" : "|---|\n", out);
+    for (size_t line = 0; line < min_u64(rows.count, MAX_ROWS); line++) {
         for (size_t column = 0; kinds[column]; column++) {
             const char *text =
-                json_string_value(json_array_get(json_array_get(rows, line), column));
+                column < rows.items[line].count ? rows.items[line].items[column] : "";
 
             fputs("| ", out);
-            if (text && line && kinds[column] == 'u')
+            if (kinds[column] == 'u')
                 put_code(out, text, true);
-            else if (text)
+            else
                 fputs(text, out);
             fputc(' ', out);
         }
         fputs("|\n", out);
-        for (size_t column = 0; line == 0 && kinds[column]; column++)
-            fputs(kinds[column + 1] ? "|---" : "|---|\n", out);
     }
-    if (count > MAX_ROWS)
-        fprintf(out, "\nAnd %zu more, in report.html.\n", count - MAX_ROWS);
-    json_decref(rows);
+    if (rows.count > MAX_ROWS)
+        fprintf(out, "\nAnd %zu more, in report.html.\n", rows.count - MAX_ROWS);
 }
 
-static void put_failures(FILE *out, const json_t *report)
+static void put_problems(FILE *out, const struct suite_report *suite)
 {
-    json_t *rows = json_array(), *failures = explain_failures(report), *benchmark;
-    size_t position;
+    struct table problems = {0}, failures = {0};
+    struct map *named = benchmarks_by_name(suite);
 
-    TABLE_ROW(rows, "benchmark", "verdict", "pattern", "why");
-    json_array_foreach (failures, position, benchmark) {
-        const json_t *check = explain_diagnosed_check(benchmark);
+    EACH (problem, suite->problems) {
+        TABLE_ROW(&problems, problem->summary, problem_extent(problem), problem->quickest,
+                  history_line(problem->first_bad, problem->last_good, suite));
+        EACH (name, problem->benchmarks) {
+            const struct benchmark_report *benchmark = *map_named(named, *name);
+            const struct check_report *check = diagnosed_check(benchmark);
 
-        TABLE_ROW(rows, get_text(benchmark, "name"), explain_verdict(benchmark),
-                  get_text(check, "pattern"),
-                  check ? get_text(check, "evidence") : get_text(benchmark, "reason"));
+            TABLE_ROW(&failures, *name, verdict_word(benchmark), fault_word(benchmark),
+                      check && benchmark->judgement.cause == CAUSE_VALUES
+                          ? check->evidence
+                          : benchmark->judgement.reason);
+        }
     }
-    put_rows(out, "Failures", "u-uu", rows);
-    json_decref(failures);
+    put_rows(out, "Problems", "problem | extent | quickest | since", "uuuu", problems);
+    put_rows(out, "Failures", "benchmark | verdict | cause | why", "u-uu", failures);
 }
 
 /* Each caveat once, with the benchmarks that have it. */
-static void put_caveats(FILE *out, const json_t *report)
+static void put_caveats(FILE *out, const struct suite_report *suite)
 {
-    json_t *rows = json_array(), *holders = json_object(), *benchmark, *names, *item;
-    const char *caveat;
-    size_t position, at;
+    struct map *holders = NEW(struct map, 0);
+    struct strings distinct = {0};
+    struct table rows = {0};
 
-    json_array_foreach (json_object_get(report, "benchmarks"), position, benchmark) {
-        json_t *caveats = summary_caveat_list(benchmark);
+    EACH (benchmark, suite->benchmarks) {
+        struct strings caveats = benchmark_caveats(benchmark);
 
-        json_array_foreach (caveats, at, item)
-            if (json_is_string(item))
-                json_array_append_new(list_at(holders, json_string_value(item)),
-                                      json_text(get_text(benchmark, "name")));
-        json_decref(caveats);
+        EACH (caveat, caveats) {
+            const void **names = map_named(holders, *caveat);
+
+            if (!*names) {
+                *names = NEW(struct strings, 0);
+                strings_add(&distinct, *caveat);
+            }
+            strings_add((struct strings *)*names, benchmark->name);
+        }
     }
-    TABLE_ROW(rows, "note", "count", "benchmarks");
-    json_object_foreach (holders, caveat, names) {
-        char list[MESSAGE_SIZE] = "", count[COUNT_TEXT_SIZE];
+    EACH (caveat, distinct) {
+        const struct strings *names = *map_named(holders, *caveat);
 
-        json_array_foreach (names, at, item)
-            append(list, sizeof list, "%s%s", at ? ", " : "", json_string_value(item));
-        TABLE_ROW(rows, caveat, count_text(json_array_size(names), count), list);
+        TABLE_ROW(&rows, *caveat, count_cell(names->count), some_names(*names));
     }
-    put_rows(out, "Notes", "u-u", rows);
-    json_decref(holders);
+    put_rows(out, "Notes", "note | count | benchmarks", "u-u", rows);
 }
 
 void markdown_write(FILE *out, const void *report)
 {
-    json_t *changes = baseline_rows(report);
-    char line[MESSAGE_SIZE];
+    const struct suite_report *suite = report;
+    struct table facts = run_rows(suite), changes = change_rows(suite->baseline);
 
-    summary_line(report, line);
-    fprintf(out, "## simverify: %s\n\n%s\n", verdict_names[get_verdict(report)], line);
-    if (json_object_get(report, "reason")) {
-        fputs("\nReason: ", out);
-        put_code(out, get_text(report, "reason"), false);
+    fprintf(out, "## simverify: %s\n\n", verdict_names[suite->judgement.verdict]);
+    if (suite->judgement.reason || suite->run.partial)
+        put_code(out, summary_line(suite), false);
+    else
+        fputs(summary_line(suite), out);
+    fputs("\n\n", out);
+    EACH (fact, facts) {
+        fprintf(out, "- %s: ", fact->items[0]);
+        put_code(out, fact->items[fact->count - 1], false);
         fputc('\n', out);
     }
-    put_failures(out, report);
-    if (json_object_get(report, "baseline") && json_array_size(changes) == 0)
+    if (suite->baseline && changes.count == 0)
         fputs("\nNothing changed since the baseline.\n", out);
-    json_array_insert_new(changes, 0, json_pack("[sss]", "change", "benchmark", "detail"));
-    put_rows(out, "Since the baseline", "-uu", changes);
-    put_caveats(out, report);
+    put_problems(out, suite);
+    put_rows(out, "Since the baseline", "change | benchmark | detail", "-uu", changes);
+    put_caveats(out, suite);
 }

@@ -1,11 +1,11 @@
-/* A diagnosis's map and histogram: as JSON, and from that for terminals. svg.h draws them too. */
+/* A diagnosis's map and histogram, for terminals and pages. Each writes nothing if given NULL. */
 #ifndef DRIVER_REPORT_PICTURES_H
 #define DRIVER_REPORT_PICTURES_H
 
 #include <stdio.h>
 
 #include "compare/diagnosis/diagnosis.h"
-#include "driver/system/json.h"
+#include "driver/result/result.h"
 
 enum {
     MAP_LEVELS = 5,      /* A cell is 0 if none of its values is wrong, and 4 if all are. */
@@ -14,10 +14,7 @@ enum {
 
 extern const char *const map_level_names[MAP_LEVELS];
 
-/* Sets "map" and "histogram", if there is something to show. */
-void pictures_add(json_t *details, const struct diagnosis *diagnosis);
-
-/* A map read back. */
+/* A map with its digits as numbers. */
 struct map_cells {
     size_t rows, columns;
     uint8_t levels[MAP_SIDE][MAP_SIDE];
@@ -25,8 +22,11 @@ struct map_cells {
 };
 
 /* Returns whether there is a map worth showing. */
-bool map_read(const json_t *map, struct map_cells *cells);
+bool map_read(const struct map_report *map, struct map_cells *cells);
 
-void map_print(FILE *out, int indent, const json_t *map);
+void map_print(FILE *out, int indent, const struct map_report *map);
+
+void svg_put_map(FILE *out, const struct map_report *map);
+void svg_put_histogram(FILE *out, const struct histogram_report *histogram);
 
 #endif

@@ -1,5 +1,4 @@
-#include "driver/report/svg.h"
-
+/* A diagnosis's pictures as figures of the page. */
 #include <math.h>
 
 #include "driver/report/pictures.h"
@@ -39,7 +38,7 @@ static void put_level(FILE *out, const struct map_cells *cells, int level)
     fputs("\"/>", out);
 }
 
-void svg_put_map(FILE *out, const json_t *map)
+void svg_put_map(FILE *out, const struct map_report *map)
 {
     struct map_cells cells;
 
@@ -93,19 +92,19 @@ static void put_axis(FILE *out, int first_decade, int limit_bar)
             limit_bar * BAR_WIDTH, BASE + 3, limit_bar * BAR_WIDTH);
 }
 
-void svg_put_histogram(FILE *out, const json_t *histogram)
+void svg_put_histogram(FILE *out, const struct histogram_report *histogram)
 {
-    bool absolute = get_flag(histogram, "absolute");
-    int first_decade = (int)fmax(-9999, fmin(get_real(histogram, "first_decade"), 9999));
-    int limit_bar = absolute ? 1 : 2 - first_decade;
-    double counts[BARS], tallest = 0;
-
     if (!histogram)
         return;
-    counts[0] = (double)get_count(histogram, "equal");
-    counts[BARS - 1] = (double)get_count(histogram, "unmeasured");
-    for (size_t i = 0; i < HISTOGRAM_DECADES; i++)
-        counts[i + 1] = json_number_value(json_array_get(json_object_get(histogram, "decades"), i));
+
+    bool absolute = histogram->absolute;
+    int first_decade = (int)fmax(-9999, fmin(histogram->first_decade, 9999));
+    int limit_bar = absolute ? 1 : 2 - first_decade;
+    double counts[BARS] = {(double)histogram->equal}, tallest = 0;
+
+    counts[BARS - 1] = (double)histogram->unmeasured;
+    for (size_t i = 0; i < min_u64(histogram->decades.count, HISTOGRAM_DECADES); i++)
+        counts[i + 1] = (double)histogram->decades.items[i];
     for (int bar = 0; bar < BARS; bar++)
         tallest = fmax(tallest, counts[bar]);
     fprintf(out,

@@ -1,115 +1,133 @@
-#include "driver/report/table.h"
-
+/* A suite on the terminal. What matters most comes last, where it stays in view. */
 #include <string.h>
 
-#include "driver/report/explain.h"
-#include "driver/report/summary.h"
-#include "driver/system/permanent.h"
-#include "driver/system/terminal.h"
+#include "driver/report/report.h"
+#include "driver/report/words.h"
 #include "driver/system/text.h"
 
 enum {
-    TAIL_LINES = 5
+    MAX_EXPLAINED = 12, /* With more failures than this, one speaks for each problem. */
+    MAX_CHANGES = 30
 };
 
-static bool holds(const json_t *list, const json_t *item)
-{
-    for (size_t i = 0; i < json_array_size(list); i++)
-        if (json_equal(json_array_get(list, i), item))
-            return true;
-    return false;
-}
-
 /* The caveats that every one of several benchmarks has. They are said once, under the table. */
-static json_t *shared_caveats(const json_t *benchmarks)
+static struct strings shared_caveats(const struct suite_report *suite)
 {
-    size_t count = json_array_size(benchmarks);
-    json_t *shared = summary_caveat_list(count > 1 ? json_array_get(benchmarks, 0) : NULL);
+    struct strings shared = {0};
 
-    for (size_t position = 1; position < count && json_array_size(shared); position++) {
-        json_t *own = summary_caveat_list(json_array_get(benchmarks, position));
+    if (suite->benchmarks.count > 1)
+        shared = benchmark_caveats(suite->benchmarks.items);
+    for (size_t i = 1; i < suite->benchmarks.count && shared.count; i++) {
+        struct strings own = benchmark_caveats(&suite->benchmarks.items[i]), before = shared;
 
-        for (size_t i = json_array_size(shared); i-- > 0;)
-            if (!holds(own, json_array_get(shared, i)))
-                json_array_remove(shared, i);
-        json_decref(own);
+        shared.count = 0;
+        EACH (caveat, before)
+            if (strings_have(own, *caveat))
+                shared.items[shared.count++] = *caveat;
     }
     return shared;
 }
 
-static void add_row(json_t *rows, const json_t *benchmark, const json_t *shared)
+static void add_row(struct table *rows, const struct column *columns,
+                    const struct benchmark_report *benchmark, struct strings shared)
 {
-    json_t *caveats = summary_caveat_list(benchmark), *caveat;
-    char text[MESSAGE_SIZE] = "";
-    size_t position;
+    struct strings *row = PUSH(*rows), caveats = benchmark_caveats(benchmark), own = {0};
 
-    json_array_foreach (caveats, position, caveat)
-        if (json_is_string(caveat) && !holds(shared, caveat))
-            append(text, sizeof text, "%s%s", text[0] ? "; " : "", json_string_value(caveat));
-    json_decref(caveats);
-    TABLE_ROW(rows, get_text(benchmark, "name"), get_text(benchmark, "verdict"),
-              COUNT_CELL(benchmark, "compared"), COUNT_CELL(benchmark, "mismatches"),
-              SHARE_CELL(benchmark, "tolerance_used"), text);
+    strings_add(row, benchmark->name);
+    strings_add(row, verdict_names[benchmark->judgement.verdict]);
+    for (const struct column *column = columns; column->cell; column++) {
+        const char *cell = column->cell(benchmark);
+
+        strings_add(row, cell ? cell : "-");
+    }
+    EACH (caveat, caveats)
+        if (!strings_have(shared, *caveat))
+            strings_add(&own, *caveat);
+    if (own.count)
+        strings_add(row, strings_joined(own, "; "));
 }
 
-static void put_rows(FILE *out, const json_t *benchmarks)
+static void put_benchmarks(FILE *out, const struct suite_report *suite)
 {
-    json_t *rows = json_array(), *shared = shared_caveats(benchmarks), *item;
-    size_t position;
+    const struct column *columns = columns_for(suite, false);
+    struct strings shared = shared_caveats(suite);
+    const char *alignment = "lv";
+    struct table rows = {0};
 
-    TABLE_ROW(rows, "benchmark", "verdict", "values", "wrong", "tolerance used");
-    json_array_foreach (benchmarks, position, item)
-        add_row(rows, item, shared);
-    put_table(out, 0, "lvrrrl", rows);
-    json_array_foreach (shared, position, item) {
-        if (json_is_string(item)) {
-            fputs("all: ", out);
-            put_text(out, json_string_value(item));
-            fputc('\n', out);
-        }
+    TABLE_ROW(&rows, "benchmark", "verdict");
+    for (const struct column *column = columns; column->cell; column++) {
+        strings_add(rows.items, column->heading);
+        alignment = permanent_printf("%s%c", alignment, column->alignment);
     }
-    json_decref(shared);
+    EACH (benchmark, suite->benchmarks)
+        add_row(&rows, columns, benchmark, shared);
+    put_table(out, 0, permanent_printf("%sl", alignment), rows);
+    EACH (caveat, shared)
+        put_line(out, 0, "all: ", *caveat);
     fputc('\n', out);
 }
 
-void put_log_tail(FILE *out, const json_t *log)
+static void put_changes(FILE *out, const struct baseline_report *baseline)
 {
-    const char *tail = get_text(log, "reason")[0] ? get_text(log, "tail") : "";
-    char *lines = must(strdup(tail)), *rest = lines, *shown[TAIL_LINES];
-    size_t count = 0;
+    struct table rows = change_rows(baseline);
+    size_t count = rows.count;
 
-    for (char *line; (line = strsep(&rest, "\n"));)
-        if (line[0])
-            shown[count++ % TAIL_LINES] = line;
-    for (size_t i = count - min_u64(count, TAIL_LINES); i < count; i++) {
-        fputs("  | ", out);
-        put_text(out, shown[i % TAIL_LINES]);
-        fputc('\n', out);
-    }
-    free(lines);
+    fputs("since ", out);
+    put_text(out, baseline_name(baseline));
+    fputs(count ? ":\n" : ": no change\n", out);
+    rows.count = min_u64(count, MAX_CHANGES);
+    put_table(out, 2, "lll", rows);
+    if (count > rows.count)
+        fprintf(out, "  and %zu more, in report.html\n", count - rows.count);
+    fputc('\n', out);
 }
 
-void table_print(FILE *out, const json_t *report)
+static void put_failure(FILE *out, const struct benchmark_report *benchmark)
 {
-    const json_t *benchmarks = json_object_get(report, "benchmarks"), *benchmark;
-    char line[MESSAGE_SIZE];
-    size_t position;
+    enum verdict verdict = benchmark->judgement.verdict;
 
-    if (json_array_size(benchmarks) == 0)
-        return;
-    put_rows(out, benchmarks);
-    json_array_foreach (benchmarks, position, benchmark) {
-        if (get_verdict(benchmark) == VERDICT_PASS)
-            continue;
-        put_text(out, get_text(benchmark, "name"));
-        fputs(": ", out);
-        put_coloured(out, get_verdict(benchmark), get_text(benchmark, "verdict"));
-        fputc('\n', out);
-        explain_benchmark(out, benchmark);
-        put_log_tail(out, json_object_get(benchmark, "log"));
-        fputc('\n', out);
+    put_text(out, benchmark->name);
+    fputs(": ", out);
+    put_coloured(out, verdict, verdict_names[verdict]);
+    fputc('\n', out);
+    benchmark_explain(out, benchmark);
+    fputc('\n', out);
+}
+
+static void put_problems(FILE *out, const struct suite_report *suite)
+{
+    size_t failures = suite->benchmarks.count - suite->summary.verdicts[VERDICT_PASS];
+    struct map *named = benchmarks_by_name(suite);
+
+    EACH (problem, suite->problems)
+        EACH (name, problem->benchmarks)
+            if (failures <= MAX_EXPLAINED || strcmp(*name, problem->quickest) == 0)
+                put_failure(out, *map_named(named, *name));
+    EACH (problem, suite->problems) {
+        fprintf(out, "problem %td of %zu", problem - suite->problems.items + 1,
+                suite->problems.count);
+        put_line(out, 0, ": ", problem->summary);
+        put_line(
+            out, 2, "",
+            permanent_printf("%s: %s", problem_extent(problem), some_names(problem->benchmarks)));
+        put_line(out, 2, "", history_line(problem->first_bad, problem->last_good, suite));
+        put_line(out, 2, "the quickest to reproduce it: ",
+                 problem->benchmarks.count > 1 ? problem->quickest : NULL);
     }
-    summary_line(report, line);
-    put_coloured(out, get_verdict(report), get_text(report, "verdict"));
-    fprintf(out, ": %s\n", line);
+    fputs(suite->problems.count ? "\n" : "", out);
+}
+
+void suite_print(FILE *out, const struct suite_report *suite)
+{
+    enum verdict verdict = suite->judgement.verdict;
+
+    if (suite->benchmarks.count == 0)
+        return;
+    put_benchmarks(out, suite);
+    if (suite->baseline)
+        put_changes(out, suite->baseline);
+    put_problems(out, suite);
+    put_table(out, 0, "ll", run_rows(suite));
+    put_coloured(out, verdict, verdict_names[verdict]);
+    put_line(out, 0, ": ", summary_line(suite));
 }

@@ -1,5 +1,6 @@
 #include "driver/run/plan.h"
 
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -63,6 +64,20 @@ static enum status add_environment(struct plan *plan, const struct placeholders 
     return STATUS_OK;
 }
 
+/* `head` and its like end a pipeline early on purpose, which pipefail would take for a crash. */
+static bool needs_pipefail(const char *code)
+{
+    static const char *const cutters[] = {"| head", "|head", "yes |", "yes|", "grep -q", "grep -m"};
+    const char *bar = code;
+
+    while ((bar = strchr(bar, '|')) && bar[1] == '|')
+        bar += 2;
+    for (size_t i = 0; i < COUNT_OF(cutters); i++)
+        if (strstr(code, cutters[i]))
+            return false;
+    return bar;
+}
+
 /* `ending` follows the user's code. */
 static enum status add_shell(struct plan *plan, const struct placeholders *placeholders,
                              const struct node *code, const char *ending, struct error *error)
@@ -76,7 +91,15 @@ static enum status add_shell(struct plan *plan, const struct placeholders *place
     int length = (int)strlen(text);
     while (length > 0 && text[length - 1] == '\n')
         length--;
-    strings_add(&plan->process.words, "/bin/sh");
+    /* "program | tee log" would end with tee's exit code. Not every sh has pipefail. */
+    if (needs_pipefail(text)) {
+        strings_add(&plan->process.words, "bash");
+        strings_add(&plan->process.words, "--posix");
+        strings_add(&plan->process.words, "-o");
+        strings_add(&plan->process.words, "pipefail");
+    } else {
+        strings_add(&plan->process.words, "/bin/sh");
+    }
     strings_add(&plan->process.words, "-c");
     strings_add(&plan->process.words, permanent_printf("%.*s%s", length, text, ending));
     strings_add(&plan->process.words, "sh");
@@ -101,7 +124,7 @@ static enum status add_command(struct plan *plan, const struct placeholders *pla
 }
 
 /* As the manifest writes them, so that moving the folders changes nothing. */
-static const char *fingerprint_of(const struct benchmark *benchmark)
+const char *plan_fingerprint(const struct benchmark *benchmark)
 {
     const struct node *nodes[2 * MAX_LAYERS + 1] = {benchmark->command};
     const char *hash = "";
@@ -126,11 +149,10 @@ enum status plan_make(const struct benchmark *benchmark, const char *outputs, co
 
     *plan = (struct plan){
         benchmark,
-        {.time_limit = benchmark->run_time_limit},
+        {.time_limit = INFINITY},
         plan_stream(benchmark, outputs, benchmark->log, "log"),
         plan_stream(benchmark, outputs, benchmark->stderr_log, "stderr"),
     };
-    plan->fingerprint = fingerprint_of(benchmark);
     for (size_t i = 0; i < benchmark->placeholders.count; i++)
         placeholders_add(&placeholders, benchmark->placeholders.items[i].key,
                          benchmark->placeholders.items[i].value);

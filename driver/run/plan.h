@@ -9,8 +9,10 @@ struct plan {
     struct process process;       /* Without its descriptors. */
     const char *log, *stderr_log; /* Where its streams go. */
     const char *command;          /* For people. */
-    const char *fingerprint; /* A hash of the command and its variables, without the launcher. */
 };
+
+/* A hash of the command and its variables, without the launcher. */
+const char *plan_fingerprint(const struct benchmark *benchmark);
 
 /* Where the run's "log" or "stderr" goes, given the file that the entry names for it. */
 const char *plan_stream(const struct benchmark *benchmark, const char *outputs,

@@ -26,7 +26,8 @@ enum {
     GRACE_SECONDS = 2
 };
 
-static _Noreturn void become(const struct process *process)
+/* Writes errno to `report` if the program cannot be started. */
+static _Noreturn void execute(const struct process *process, int report)
 {
     char **words = permanent_alloc((process->words.count + 1) * sizeof *words);
     sigset_t none;
@@ -45,9 +46,11 @@ static _Noreturn void become(const struct process *process)
     memcpy(words, process->words.items, process->words.count * sizeof *words);
     if (chdir(process->directory) == 0)
         execvp(words[0], words);
+
+    int problem = errno;
     dprintf(STDERR_FILENO, "simverify: cannot run %s in %s: %s\n", words[0], process->directory,
-            strerror(errno));
-    _exit(EXIT_NOT_FOUND);
+            strerror(problem));
+    _exit(write(report, &problem, sizeof problem) < 0 ? EXIT_FAILURE : EXIT_NOT_FOUND);
 }
 
 /* Those that left the process group. As a subreaper, this process adopts each in turn. */
@@ -102,6 +105,30 @@ static void end_all(pid_t group, const sigset_t *signals)
     }
 }
 
+static int exit_code_of(int status)
+{
+    return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_BY_SIGNAL + WTERMSIG(status);
+}
+
+/* Work in the background gets a moment to end. Its crash is the run's, but being stopped is not. */
+static void await_background(const sigset_t *signals, struct run_record *record)
+{
+    double deadline = seconds_now() + GRACE_SECONDS;
+    pid_t ended;
+    int status;
+
+    while ((ended = waitpid(-1, &status, WNOHANG)) >= 0 && seconds_now() < deadline) {
+        int number = ended && WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+
+        if (record->exit_code == 0 && (number == SIGSEGV || number == SIGABRT || number == SIGBUS ||
+                                       number == SIGFPE || number == SIGILL))
+            record->exit_code = exit_code_of(status);
+        if (ended == 0)
+            await(signals, deadline - seconds_now());
+    }
+    record->left_work_running = ended >= 0;
+}
+
 static enum record_state watch(pid_t child, double deadline, const sigset_t *signals, int *code)
 {
     for (;;) {
@@ -114,7 +141,7 @@ static enum record_state watch(pid_t child, double deadline, const sigset_t *sig
         }
         for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
             if (ended == child) {
-                *code = WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_BY_SIGNAL + WTERMSIG(status);
+                *code = exit_code_of(status);
                 return RECORD_ENDED;
             }
         }
@@ -139,14 +166,27 @@ enum status process_run(const struct process *process, struct run_record *record
     setpgid(0, 0);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
 
-    pid_t child = fork();
+    int report[2], problem = 0;
+    pid_t child = pipe2(report, O_CLOEXEC) == 0 ? fork() : -1;
+
     if (child < 0)
         return TROUBLE(error, "cannot start a process: %s", strerror(errno));
     if (child == 0)
-        become(process);
+        execute(process, report[1]);
     setpgid(child, child);
+    close(report[1]);
     record->state = watch(child, began + process->time_limit, &signals, &record->exit_code);
     record->seconds = seconds_now() - began;
+    if (record->state == RECORD_ENDED)
+        await_background(&signals, record);
     end_all(child, &signals);
-    return STATUS_OK;
+
+    /* A program that is missing is the run's failure, as it is in a shell. This is the manifest's.
+     */
+    bool is_too_long = record->exit_code == EXIT_NOT_FOUND &&
+                       read(report[0], &problem, sizeof problem) > 0 && problem == E2BIG;
+    close(report[0]);
+    return is_too_long ? TROUBLE(error, "its command, env and vars are too long for a process: "
+                                        "each may have 128 KiB")
+                       : STATUS_OK;
 }

@@ -16,23 +16,27 @@ enum record_state {
 };
 
 struct run_record {
+    const char *name;
     enum record_state state;
     const char *command;     /* For people, and to tell whether it has changed. */
     const char *fingerprint; /* Its plan's. */
+    const char *simulator;   /* As --simulator gave it. */
     const char *problem;     /* Why it was not started. */
+    bool has_begun;          /* So it has the members below. */
     int64_t started;         /* By the file system's clock. */
     double seconds;
     int exit_code; /* As a shell gives it. */
+    bool left_work_running;
 };
 
 /* `kind` is "json" for the record, "log" or "stderr" for a captured stream, or "lock". Kept. */
 const char *record_path(const char *outputs, const struct benchmark *benchmark, const char *kind);
 
-/* Its strings are kept, and never NULL. */
+/* With no such file, the state is RECORD_ABSENT. */
 enum status record_load(const char *outputs, const struct benchmark *benchmark,
                         struct run_record *record, struct error *error);
 
 enum status record_save(const char *outputs, const struct benchmark *benchmark,
-                        const struct run_record *record, struct error *error);
+                        struct run_record record, struct error *error);
 
 #endif

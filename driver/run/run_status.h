@@ -1,9 +1,12 @@
-/* Whether a benchmark's run finished, and whether its files come from that run. */
+/*
+ * A benchmark's run. runner.h starts it, by a plan (plan.h) and under supervision (process.h), and
+ * leaves a record (record.h). This header reads the evidence afterwards, whoever started the run:
+ * whether it finished, which files are its outputs (outputs.h), and whether they are fresh.
+ */
 #ifndef DRIVER_RUN_RUN_STATUS_H
 #define DRIVER_RUN_RUN_STATUS_H
 
 #include "driver/run/record.h"
-#include "driver/system/json.h"
 
 struct freshness {
     int64_t since; /* Or 0. */
@@ -12,29 +15,40 @@ struct freshness {
 
 extern const struct setting freshness_settings[]; /* For a struct freshness. */
 
+/* Fails on settings that do not go together. */
+enum status freshness_check(const struct freshness *freshness, struct error *error);
+
+/* Set the first three or four, and zero the rest. */
 struct run_status {
     const struct benchmark *benchmark;
-    const char *folder;
+    const char *folder; /* Of the outputs. */
+    struct freshness freshness;
+    const struct benchmark_report *earlier; /* In the last report, or NULL. */
 
-    enum verdict verdict; /* Of the run alone. */
-    const char *reason;   /* Unless it passed. */
+    struct judgement judgement; /* Of the run alone. */
     struct run_record record;
-    const char *log_path; /* Or NULL. */
-    json_t *log;          /* Or NULL. The caller releases it. */
-    const char *note;     /* Or NULL. */
-
-    int64_t start; /* Older files are stale. 0 if freshness is not checked. */
+    const char *log_path;    /* Or NULL. */
+    struct log_report *log;  /* Or NULL. */
+    struct strings evidence; /* The other files that were read. */
+    struct strings notes;
+    int64_t start; /* Older files are stale. 0 if it is not known. */
     const char *start_name;
 };
 
-/* `folder` holds the outputs. Strings are kept. */
-void run_status_read(const struct benchmark *benchmark, const char *folder,
-                     const struct freshness *freshness, struct run_status *run);
+void run_status_read(struct run_status *run);
 
-/* The file that one of the benchmark's outputs stands for tonight. */
-const char *run_output(const struct run_status *run, size_t output);
+/* Fails the run if an output is a simulator's log that shows a failure. */
+void run_read_printed_output(struct run_status *run, const char *path);
+
+/* Fails it if the manifest now has another command than the one that was run. */
+void run_check_command(struct run_status *run);
 
 /* Why the file is stale, or NULL if it is not or is missing. */
 const char *run_staleness(const struct run_status *run, const char *path);
+
+/* Whether only the last report shows that: it has not been written since, though the log has. */
+bool run_left_unwritten(const struct run_status *run, const char *path);
+
+struct log_report *log_describe(const char *path, const struct log_summary *summary);
 
 #endif

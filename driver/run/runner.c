@@ -2,21 +2,24 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "driver/check/check.h"
 #include "driver/run/path_conflicts.h"
 #include "driver/run/plan.h"
 #include "driver/system/files.h"
+#include "driver/system/moment.h"
 #include "driver/system/permanent.h"
-#include "driver/system/pool.h"
+#include "readers/input/signature.h"
 
-struct queue {
-    const char *outputs;
-    struct plan *plans;
-    size_t count;
-};
+/* A limit from the last good time is never less, for start-up alone can vary by this much. */
+#define MIN_RELATIVE_LIMIT 5.0
+
+/* A shard that finished this long ago, and now starts under the same id, begins another night. */
+#define NIGHTS_APART (12 * 3600 * NANOSECONDS)
 
 static SETTER(to_launcher)
 {
@@ -27,7 +30,7 @@ static SETTER(to_launcher)
 
 const struct setting runner_settings[] = {
     {"launcher", "PREFIX", "goes before each command, in place of the manifest's", to_launcher,
-     offsetof(struct runner, launcher)},
+     offsetof(struct runner, launcher), LIST_LAST_WINS},
     {"resume", NULL, "run only what an interrupted run left undone", to_switch,
      offsetof(struct runner, resume)},
     {"rerun_failed", NULL, "run only what does not pass now", to_switch,
@@ -37,16 +40,69 @@ const struct setting runner_settings[] = {
     {0},
 };
 
-static enum status move_aside(const char *path, struct error *error)
+/* Leaves a place where the program can write the file, or fill the folder, anew. */
+static enum status clear_away(const char *path, struct error *error)
 {
     struct stat file;
     const char *kept;
 
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+    if (stat(path, &file) != 0 || !(S_ISREG(file.st_mode) || S_ISDIR(file.st_mode)))
         return make_folders(path_folder(path), error);
-    TRY(earlier_name(path, &kept, error));
-    if (rename(path, kept) != 0)
-        return TROUBLE(error, "cannot move %s to %s: %s", path, kept, strerror(errno));
+    /* A link to a folder is where the user wants it filled, such as on another disk. */
+    path = S_ISDIR(file.st_mode) ? path_absolute(path) : path;
+    TRY(move_aside(path, &kept, error));
+    return S_ISDIR(file.st_mode) ? make_folders(path, error) : STATUS_OK;
+}
+
+struct linked_files {
+    struct judgement judgement;
+    struct strings files;
+};
+
+#define OWNER struct linked_files
+static SCHEMA(linked_files_schema, JUDGEMENT_MEMBERS, {VALUE("files", files), IS_PATH});
+#undef OWNER
+
+static void list_linked_files(const struct pool *pool, size_t job, void *result)
+{
+    const struct request *request = pool->context;
+    struct read_options options = request_read_options(request, false);
+    struct source *source;
+    struct error error;
+
+    (void)job;
+    if (reader_open(request->output, &options, &source, &error) == STATUS_OK)
+        files_behind(source, &request->policy, &((struct linked_files *)result)->files, &error);
+    source_close(source);
+}
+
+/* The files that an earlier output takes values from. Only a format with a signature has any. */
+static struct strings linked_files(const struct request *request)
+{
+    struct linked_files linked = {0};
+    struct input input;
+
+    if (input_open_stored(&input, request->output, &(struct error){0}) != STATUS_OK)
+        return linked.files;
+    if (reader_by_signature(&input))
+        pool_run_one(&linked_files_schema, list_linked_files, request, &linked);
+    input_close(&input);
+    return linked.files;
+}
+
+/* A linked file outside the outputs, or among the goldens, is someone else's and stays. */
+static enum status clear_output(const struct suite *suite, const struct request *request,
+                                struct error *error)
+{
+    const char *outputs = path_absolute(suite->outputs), *goldens = path_absolute(suite->golden);
+    struct strings linked = linked_files(request);
+
+    TRY(clear_away(request->output, error));
+    EACH (file, linked)
+        if (!is_absent(*file) && path_within(outputs, path_absolute(*file)) &&
+            (!path_within(goldens, path_absolute(*file)) ||
+             (path_within(goldens, outputs) && strcmp(goldens, outputs) != 0)))
+            TRY(clear_away(*file, error));
     return STATUS_OK;
 }
 
@@ -58,20 +114,22 @@ static enum status open_stream(const char *path, int *descriptor, struct error *
                            : STATUS_OK;
 }
 
-static enum status carry_out(const struct plan *plan, struct run_record *record,
-                             struct error *error)
+static enum status carry_out(const struct suite *suite, const struct plan *plan,
+                             struct run_record *record, struct error *error)
 {
     struct process process = plan->process;
 
-    TRY(make_folders(process.directory, error));
-    TRY(move_aside(plan->log, error));
-    TRY(move_aside(plan->stderr_log, error));
     for (size_t i = 0; i < plan->benchmark->request_count; i++) {
-        const char *output = plan->benchmark->requests[i].output;
+        const struct request *request = &plan->benchmark->requests[i];
 
-        if (!plan->benchmark->paths[i].output.pattern || access(output, F_OK) == 0)
-            TRY(move_aside(output, error));
+        if (!plan->benchmark->paths[i].output.pattern || !is_absent(request->output))
+            TRY(clear_output(suite, request, error));
     }
+    if (!is_folder(plan->log))
+        TRY(clear_away(plan->log, error));
+    if (!is_folder(plan->stderr_log))
+        TRY(clear_away(plan->stderr_log, error));
+    TRY(make_folders(process.directory, error));
     TRY(open_stream(plan->log, &process.out, error));
     TRY(open_stream(plan->stderr_log, &process.err, error));
     /* A file server's clock may differ from this machine's, and it dates the outputs. */
@@ -87,65 +145,99 @@ static bool is_still_running(const char *outputs, const struct benchmark *benchm
     return lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
-static json_t *run_job(void *context, size_t job)
+struct job_result {
+    struct judgement judgement;
+    const char *problem; /* One that no record tells of. */
+};
+
+#define OWNER struct job_result
+static SCHEMA(job_schema, JUDGEMENT_MEMBERS, {VALUE("problem", problem)});
+#undef OWNER
+
+static const struct plan *plan_of(const struct pool *pool, size_t job)
 {
-    const struct queue *queue = context;
-    const struct plan *plan = &queue->plans[job];
-    struct run_record record = {.command = plan->command, .fingerprint = plan->fingerprint};
-    json_t *result = json_object();
+    return &((const struct plan *)pool->items)[job];
+}
+
+static void run_job(const struct pool *pool, size_t job, void *result)
+{
+    const struct run_scope *scope = pool->context;
+    const struct plan *plan = plan_of(pool, job);
+    const char *outputs = scope->suite->outputs,
+               **problem = &((struct job_result *)result)->problem;
+    struct run_record record = {.command = plan->command,
+                                .fingerprint = plan_fingerprint(plan->benchmark),
+                                .simulator = scope->simulator};
     struct error error;
 
-    if (is_still_running(queue->outputs, plan->benchmark)) {
-        set_text(result, "problem",
-                 permanent_printf(
-                     "an earlier run of \"%s\" is still going in %s; wait for it, or end it",
-                     plan->benchmark->name, queue->outputs));
-        return result;
+    if (is_still_running(outputs, plan->benchmark)) {
+        *problem = permanent_printf(
+            "an earlier run of \"%s\" is still going in %s; wait for it, or end it",
+            plan->benchmark->name, outputs);
+        return;
     }
-    if (carry_out(plan, &record, &error) != STATUS_OK) {
+    if (carry_out(scope->suite, plan, &record, &error) != STATUS_OK) {
         record.state = RECORD_NOT_STARTED;
-        record.problem = permanent_printf("%s", error.message);
+        record.problem = permanent_text(error.message);
     }
-    if (record_save(queue->outputs, plan->benchmark, &record, &error) != STATUS_OK)
-        set_text(result, "problem", error.message);
-    return result;
+    if (record_save(outputs, plan->benchmark, record, &error) != STATUS_OK)
+        *problem = permanent_text(error.message);
 }
 
-static const char *job_name(void *context, size_t job)
+static const char *job_name(const struct pool *pool, size_t job)
 {
-    return ((const struct queue *)context)->plans[job].benchmark->name;
+    return plan_of(pool, job)->benchmark->name;
 }
 
-static bool is_needed(const struct runner *runner, const struct run_scope *scope,
-                      const struct plan *plan, const json_t *verdict)
+static bool goes_on(const struct pool *pool, size_t job, const void *result)
+{
+    const struct run_scope *scope = pool->context;
+    ptrdiff_t position = plan_of(pool, job)->benchmark - scope->suite->manifest.benchmarks;
+
+    (void)result;
+    return !scope->goes_on || scope->goes_on(scope->context, (size_t)position);
+}
+
+static bool is_undone(const struct run_scope *scope, const struct plan *plan)
 {
     struct run_record record;
 
-    if ((!runner->resume && !verdict) || record_load(scope->suite->outputs, plan->benchmark,
-                                                     &record, &(struct error){0}) != STATUS_OK)
-        return true;
-
-    bool has_changed = strcmp(record.fingerprint, plan->fingerprint) != 0;
-    if (verdict)
-        return get_verdict(verdict) != VERDICT_PASS ||
-               (record.state != RECORD_ABSENT && has_changed);
-    return record.state < RECORD_TIMED_OUT || record.started < scope->since || has_changed ||
-           strcmp(record.command, plan->command) != 0;
+    return record_load(scope->suite->outputs, plan->benchmark, &record, &(struct error){0}) !=
+               STATUS_OK ||
+           record.state < RECORD_TIMED_OUT || record.started < scope->since ||
+           !same_text(record.fingerprint, plan_fingerprint(plan->benchmark)) ||
+           !same_text(record.command, plan->command) ||
+           (scope->simulator && !same_text(record.simulator, scope->simulator));
 }
 
-static enum status fill_queue(const struct runner *runner, const struct run_scope *scope,
-                              struct queue *queue, struct error *error)
+static double time_limit_of(const struct time_limit *limit, double good_seconds)
+{
+    double seconds = limit->seconds > 0 ? limit->seconds : INFINITY;
+
+    if (limit->multiple > 0 && good_seconds > 0)
+        return fmin(seconds, fmax(limit->multiple * good_seconds, MIN_RELATIVE_LIMIT));
+    return seconds;
+}
+
+typedef LIST_OF(struct plan) plan_list;
+
+static enum status make_plans(const struct runner *runner, const struct run_scope *scope,
+                              plan_list *plans, struct error *error)
 {
     const struct manifest *manifest = &scope->suite->manifest;
 
     for (size_t i = 0; i < manifest->count; i++) {
+        const struct benchmark *benchmark = &manifest->benchmarks[i];
         struct plan plan;
 
-        if (!manifest->benchmarks[i].command)
+        if (!benchmark->command)
             continue;
-        TRY(plan_make(&manifest->benchmarks[i], queue->outputs, runner->launcher, &plan, error));
-        if (is_needed(runner, scope, &plan, json_array_get(scope->verdicts, i)))
-            *PERMANENT_PUSH(queue->plans, queue->count) = plan;
+        TRY(plan_make(benchmark, scope->suite->outputs, runner->launcher, &plan, error));
+        plan.process.time_limit =
+            time_limit_of(&benchmark->time_limit, scope->good_seconds ? scope->good_seconds[i] : 0);
+        if ((scope->again ? scope->again[i] : !runner->resume) ||
+            (runner->resume && is_undone(scope, &plan)))
+            *PUSH(*plans) = plan;
     }
     return STATUS_OK;
 }
@@ -154,21 +246,36 @@ static enum status fill_queue(const struct runner *runner, const struct run_scop
 static enum status mark_pending(const char *outputs, const struct benchmark *benchmark,
                                 struct error *error)
 {
-    return record_save(outputs, benchmark, &(struct run_record){RECORD_PENDING}, error);
+    return record_save(outputs, benchmark, (struct run_record){.state = RECORD_PENDING}, error);
+}
+
+static bool finished_long_ago(const char *outputs, plan_list plans)
+{
+    EACH (plan, plans) {
+        struct run_record record;
+
+        if (record_load(outputs, plan->benchmark, &record, &(struct error){0}) != STATUS_OK ||
+            record.state < RECORD_TIMED_OUT ||
+            modified_at(record_path(outputs, plan->benchmark, "json")) >
+                moment_now() - NIGHTS_APART)
+            return false;
+    }
+    return true;
 }
 
 /* The first shard to start does this for all of them, since another may be lost in the queue. */
-static enum status begin_night(const struct run_scope *scope, struct error *error)
+static enum status mark_all_shards(const struct run_scope *scope, plan_list plans,
+                                   struct error *error)
 {
     const char *outputs = scope->suite->outputs;
     const char *path =
-        path_join(outputs, permanent_printf(RECORD_FOLDER "/%s.night", scope->night));
+        path_join(outputs, permanent_printf(RECORD_FOLDER "/%s.night", scope->shared_id));
     enum status status = STATUS_OK;
     int marker;
 
     TRY(open_stream(path, &marker, error));
     flock(marker, LOCK_EX);
-    if (lseek(marker, 0, SEEK_END) == 0) {
+    if (lseek(marker, 0, SEEK_END) == 0 || finished_long_ago(outputs, plans)) {
         for (size_t i = 0; status == STATUS_OK && i < scope->whole->count; i++)
             if (scope->whole->benchmarks[i].command)
                 status = mark_pending(outputs, &scope->whole->benchmarks[i], error);
@@ -183,26 +290,23 @@ enum status runner_run(const struct runner *runner, const struct run_scope *scop
                        struct error *error)
 {
     const struct suite *suite = scope->suite;
-    struct queue queue = {suite->outputs};
-    enum status status = STATUS_OK;
-    json_t *result;
-    size_t job;
+    plan_list plans = {0};
 
-    TRY(check_path_conflicts(scope->whole, suite->outputs, scope->against, error));
-    TRY(fill_queue(runner, scope, &queue, error));
-    if (queue.count == 0)
+    TRY(check_path_conflicts(suite, scope->whole, scope->against, error));
+    TRY(make_plans(runner, scope, &plans, error));
+    if (plans.count == 0)
         return STATUS_OK;
     TRY(folder_claim(path_join(suite->outputs, RECORD_FOLDER), error));
-    if (scope->night && !runner->resume && !runner->rerun_failed)
-        TRY(begin_night(scope, error));
-    for (job = 0; job < queue.count; job++)
-        TRY(mark_pending(suite->outputs, queue.plans[job].benchmark, error));
+    if (scope->shared_id && !runner->resume && !scope->again)
+        TRY(mark_all_shards(scope, plans, error));
+    EACH (plan, plans)
+        TRY(mark_pending(suite->outputs, plan->benchmark, error));
 
-    json_t *results =
-        pool_run(&(struct pool){queue.count, suite->jobs, &queue, run_job, .name = job_name});
-    json_array_foreach (results, job, result)
-        if (json_object_get(result, "problem"))
-            status = TROUBLE(error, "%s", get_text(result, "problem"));
-    json_decref(results);
-    return status;
+    const struct job_result *results =
+        pool_run(&(struct pool){&job_schema, run_job, scope, plans.count, suite->jobs, plans.items,
+                                .name = job_name, .goes_on = goes_on});
+    for (size_t job = 0; job < plans.count; job++)
+        if (results[job].problem)
+            return TROUBLE(error, "%s", results[job].problem);
+    return STATUS_OK;
 }

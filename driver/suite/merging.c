@@ -1,15 +1,11 @@
-#include "driver/suite/merging.h"
-
+/* Joins the shards' results into the report that one process would have given. */
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include "driver/report/summary.h"
 #include "driver/suite/shard.h"
-#include "driver/system/document.h"
 #include "driver/system/files.h"
+#include "driver/system/moment.h"
 #include "driver/system/permanent.h"
-#include "driver/system/wildcards.h"
 
 enum {
     MAX_SHARDS = 1000000,
@@ -18,7 +14,7 @@ enum {
 
 struct part {
     const char *path;
-    json_t *report; /* NULL while it is missing. */
+    struct suite_report *report; /* NULL while it is missing. */
 };
 
 struct merging {
@@ -33,110 +29,105 @@ static void add_problem(struct merging *merging, const char *problem)
     append(merging->problems, MESSAGE_SIZE, "%s%s", merging->problems[0] ? "; " : "", problem);
 }
 
-static json_t *about(const json_t *report)
-{
-    return json_object_get(report, "shard");
-}
-
 /* `part` must be of the same run as the first. */
 static enum status check_same_run(const struct part *first, const struct part *part,
                                   struct error *error)
 {
-    static const char *const traits[][2] = {
-        {"run_id", "its --run-id"},          {"count", "the number of shards"},
-        {"suite", "its manifest or --only"}, {"total", "the number of benchmarks"},
-        {"outputs", "its --outputs folder"}, {"golden", "its --golden folder"}};
+    const struct shard_report *own = part->report->shard, *expected = first->report->shard;
+    const char *difference = !same_text(own->run_id, expected->run_id) ? "its --run-id"
+                             : own->count != expected->count           ? "the number of shards"
+                             : !same_text(own->suite, expected->suite) ? "its manifest or --only"
+                             : own->total != expected->total           ? "the number of benchmarks"
+                                                                       : NULL;
 
-    for (size_t i = 0; i < COUNT_OF(traits); i++) {
-        json_t *own = json_object_get(about(part->report), traits[i][0]);
-        json_t *expected = json_object_get(about(first->report), traits[i][0]);
-
-        if ((own || expected) && !json_equal(own, expected))
-            return TROUBLE(error, "%s is from another run than %s: %s differs", part->path,
-                           first->path, traits[i][1]);
-    }
-    return STATUS_OK;
+    return difference ? TROUBLE(error, "%s is from another run than %s: %s differs", part->path,
+                                first->path, difference)
+                      : STATUS_OK;
 }
 
-/* The files can be held against it only on a machine that has them. */
-static enum status check_files(const struct part *part, struct error *error)
+/* Another machine has its own checkout of the goldens, and may not have the outputs at all. */
+static enum status check_unchanged(const struct part *part, struct error *error)
 {
-    json_t *shard = about(part->report), *time;
-    const char *path;
+    const struct suite_report *report = part->report;
+    bool ran_here = same_text(report->run.host, host_name());
 
-    if (modified_at(get_text(shard, "outputs")) < 0)
+    if (!report->shard->outputs || !is_folder(report->shard->outputs))
         return STATUS_OK;
-    json_object_foreach (json_object_get(shard, "files"), path, time)
-        if (strtoll(get_text(json_object_get(shard, "files"), path), NULL, 10) != modified_at(path))
-            return TROUBLE(error,
-                           "%s is from another run: %s has changed since (if it was only copied, "
-                           "give the shards a --run-id)",
-                           part->path, path);
+    EACH (benchmark, report->benchmarks) {
+        EACH (file, benchmark->files) {
+            int64_t modified = modified_at(file->path);
+
+            if (modified != file->modified &&
+                (ran_here || (modified >= 0 && file->role != FILE_GOLDEN)))
+                return TROUBLE(error, "%s is from another run: %s has changed since it was judged",
+                               part->path, file->path);
+        }
+    }
     return STATUS_OK;
 }
 
 static enum status check_whole(const struct part *part, struct error *error)
 {
-    const json_t *shard = about(part->report),
-                 *results = json_object_get(part->report, "benchmarks");
-    uint64_t index = get_count(shard, "index"), count = get_count(shard, "count");
+    const struct shard_report *shard = part->report->shard;
 
-    if (index == 0 || index > count || count > MAX_SHARDS)
+    if (!shard || shard->index == 0 || shard->index > shard->count || shard->count > MAX_SHARDS)
         return TROUBLE(error, "%s is not the result of a shard; --shard I/N writes those",
                        part->path);
-    if (json_object_get(shard, "problem"))
-        return TROUBLE(error, "%s: %s", part->path, get_text(shard, "problem"));
+    if (shard->problem)
+        return TROUBLE(error, "%s: %s", part->path, shard->problem);
+    if (!shard->run_id)
+        return TROUBLE(error,
+                       "%s has no run id, so it may be an earlier night's; give all the "
+                       "shards one new --run-id",
+                       part->path);
 
-    uint64_t expected = (get_count(shard, "total") + count - index) / count, named = 0;
-    for (size_t i = 0; i < json_array_size(results); i++)
-        named += get_text(json_array_get(results, i), "name")[0] != '\0';
-    if (named != expected || json_array_size(results) != expected)
-        return TROUBLE(error, "%s: expected %" PRIu64 " benchmarks, found %" PRIu64, part->path,
-                       expected, named);
-    return check_files(part, error);
+    uint64_t expected = (shard->total + shard->count - shard->index) / shard->count;
+    if (part->report->benchmarks.count != expected)
+        return TROUBLE(error, "%s: expected %" PRIu64 " benchmarks, found %zu%s%s", part->path,
+                       expected, part->report->benchmarks.count,
+                       part->report->run.partial ? ": " : "",
+                       part->report->run.partial ? part->report->run.partial : "");
+    return check_unchanged(part, error);
 }
 
 static enum status place(struct merging *merging, const struct part *part, struct error *error)
 {
-    const json_t *shard = about(part->report);
+    const struct shard_report *shard = part->report->shard;
 
     TRY(check_whole(part, error));
-    if (merging->run_id && strcmp(get_text(shard, "run_id"), merging->run_id) != 0)
+    if (merging->run_id && strcmp(shard->run_id, merging->run_id) != 0)
         return TROUBLE(error, "%s is from another run: expected the id \"%s\", found \"%s\"",
-                       part->path, merging->run_id, get_text(shard, "run_id"));
+                       part->path, merging->run_id, shard->run_id);
     if (!merging->parts) {
         merging->first = *part;
-        merging->count = get_count(shard, "count");
+        merging->count = shard->count;
         merging->parts = permanent_alloc(merging->count * sizeof *merging->parts);
     }
     TRY(check_same_run(&merging->first, part, error));
 
-    struct part *slot = &merging->parts[get_count(shard, "index") - 1];
+    struct part *slot = &merging->parts[shard->index - 1];
     if (slot->report)
-        return TROUBLE(error, "shard %" PRIu64 " of %zu is repeated: %s and %s",
-                       get_count(shard, "index"), merging->count, slot->path, part->path);
+        return TROUBLE(error, "shard %" PRIu64 " of %zu is repeated: %s and %s", shard->index,
+                       merging->count, slot->path, part->path);
     *slot = *part;
     return STATUS_OK;
 }
 
 static void add_file(struct merging *merging, const char *path)
 {
-    struct part part = {path};
+    struct part part = {path, permanent_alloc(sizeof *part.report)};
     struct error error;
 
-    if (document_load(path, "a shard's result", &part.report, &error) != STATUS_OK ||
-        place(merging, &part, &error) != STATUS_OK) {
+    if (document_load(path, "a shard's result", &suite_schema, part.report, &error) != STATUS_OK ||
+        place(merging, &part, &error) != STATUS_OK)
         add_problem(merging, error.message);
-        json_decref(part.report);
-    }
 }
 
 struct strings shard_files_at(const char *place)
 {
     struct strings files = {0};
-    struct stat kind;
 
-    if (stat(place, &kind) != 0 || !S_ISDIR(kind.st_mode)) {
+    if (!is_folder(place)) {
         strings_add(&files, place);
         return files;
     }
@@ -169,36 +160,43 @@ static void note_missing(struct merging *merging)
 }
 
 /* Shards take the benchmarks in turn, so taking one from each restores the manifest's order. */
-static json_t *interleave(const struct merging *merging)
+static void interleave(const struct merging *merging, struct suite_report *report)
 {
-    json_t *results = json_array();
-    struct part *present = NULL;
-    size_t count = 0, before;
+    LIST_OF(const struct suite_report *) present = {0};
+    size_t rounds = 0;
 
-    for (size_t i = 0; i < merging->count; i++)
-        if (merging->parts[i].report)
-            *PERMANENT_PUSH(present, count) = merging->parts[i];
-    for (size_t round = 0; round == 0 || json_array_size(results) > before; round++) {
-        before = json_array_size(results);
-        for (size_t i = 0; i < count; i++)
-            json_array_append(
-                results, json_array_get(json_object_get(present[i].report, "benchmarks"), round));
+    for (size_t i = 0; i < merging->count; i++) {
+        if (merging->parts[i].report) {
+            *PUSH(present) = merging->parts[i].report;
+            rounds = max_u64(rounds, merging->parts[i].report->benchmarks.count);
+        }
     }
-    return results;
+    for (size_t round = 0; round < rounds; round++)
+        EACH (part, present)
+            if (round < (*part)->benchmarks.count)
+                *PUSH(report->benchmarks) = (*part)->benchmarks.items[round];
+    EACH (part, present)
+        if ((*part)->run.started &&
+            (!report->run.started || strcmp((*part)->run.started, report->run.started) < 0))
+            report->run.started = (*part)->run.started;
 }
 
-json_t *merge_shards(const struct strings *places, const char *run_id)
+void merge_shards(struct strings places, const char *run_id, struct suite_report *report)
 {
     struct merging merging = {run_id};
 
-    for (size_t i = 0; i < places->count; i++)
-        add_place(&merging, places->items[i]);
+    EACH (path, places)
+        add_place(&merging, *path);
     note_missing(&merging);
+    if (merging.problems[0])
+        judge(&report->judgement, CAUSE_SETUP, "%s", merging.problems);
+    interleave(&merging, report);
 
-    json_t *report =
-        summary_report(get_text(merging.first.report, "manifest"), interleave(&merging),
-                       merging.problems[0] ? merging.problems : NULL);
-    for (size_t i = 0; i < merging.count; i++)
-        json_decref(merging.parts[i].report);
-    return report;
+    const struct suite_report *first = merging.first.report;
+    if (first) {
+        report->manifest = first->manifest;
+        report->run.id = first->shard->run_id;
+        report->run.partial = first->shard->selection;
+        report->run.against = first->run.against;
+    }
 }

@@ -1,9 +1,10 @@
 #include "driver/suite/verification.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "driver/check/check.h"
-#include "driver/golden/lock.h"
+#include "driver/run/outputs.h"
 #include "driver/system/files.h"
 #include "driver/system/moment.h"
 #include "driver/system/permanent.h"
@@ -12,226 +13,330 @@
 const struct setting verification_settings[] = {
     {"against", "DIR", "compare with another run's outputs instead of the goldens", to_text,
      offsetof(struct verification, against)},
+    {"simulator", "TEXT", "the simulator's build, such as its commit (default: as its logs say)",
+     to_text, offsetof(struct verification, simulator)},
+    {"fail_fast", NULL, "stop at the first benchmark that does not pass", to_switch,
+     offsetof(struct verification, fail_fast)},
     {0},
 };
 
+/* What the check of one benchmark works with. */
 struct work {
     const struct verification *verification;
-    const struct suite *suite;
-    struct engine engine;
-    struct lock lock;
+    struct run_status run, other;
+    struct benchmark_report *report;
+    int64_t since; /* With this start, `verify` would judge it in the same way. */
 };
 
-static void add_note(json_t *result, const char *note)
-{
-    if (note)
-        json_array_append_new(list_at(result, "notes"), json_text(note));
-}
-
 /* For a verdict that `simverify diff` would not repeat. It leaves tonight's reports alone. */
-static void set_verify_command(const struct work *work, const struct benchmark *benchmark,
-                               json_t *check)
+static const char *verify_command(const struct verification *verification,
+                                  const struct benchmark *benchmark, int64_t since)
 {
-    const struct freshness *freshness = &work->verification->freshness;
-    const char *against = work->verification->against;
+    const struct suite *suite = &verification->suite;
     const char *words[] = {
         "verify",
-        work->suite->manifest.path,
-        permanent_printf("--only=%s", benchmark->name),
-        permanent_printf("--outputs=%s", work->suite->outputs),
-        against ? permanent_printf("--against=%s", against)
-                : permanent_printf("--golden=%s", work->suite->golden),
-        freshness->since ? permanent_printf("--since=%s", moment_text(freshness->since)) : NULL,
-        freshness->is_off ? "--no-freshness" : NULL,
+        path_in_full(suite->manifest.path),
+        permanent_printf("--only=%s", wildcards_escaped(benchmark->name)),
+        permanent_printf("--outputs=%s", path_in_full(suite->outputs)),
+        verification->against
+            ? permanent_printf("--against=%s", path_in_full(verification->against))
+            : permanent_printf("--golden=%s", path_in_full(suite->golden)),
+        since ? permanent_printf("--since=@%" PRId64 ".%06" PRId64, since / NANOSECONDS,
+                                 since % NANOSECONDS / 1000)
+              : NULL,
+        verification->freshness.is_off ? "--no-freshness" : NULL,
     };
 
-    set_text(
-        check, "command",
-        permanent_printf("%s --results=\"$(mktemp -d)\"", simverify_line(words, COUNT_OF(words))));
+    return permanent_printf("%s --results=\"$(mktemp -d)\"",
+                            simverify_line(words, COUNT_OF(words)));
 }
 
-static json_t *compare_files(const struct request *request, const struct engine *engine)
+static void stamp(struct work *work, const char *path, enum file_role role)
 {
-    if (same_file(request->golden, request->output))
-        return check_error(request,
-                           permanent_printf("the golden and the output are the same file, %s; "
-                                            "give --golden and --outputs different folders",
-                                            request->output));
-    return check_run(request, engine);
-}
+    int64_t modified = modified_at(path);
 
-static json_t *compare_with_golden(const struct work *work, const struct request *request,
-                                   const struct benchmark *benchmark, size_t output)
-{
-    const char *golden = benchmark->paths[output].golden;
-    struct error error;
-    json_t *version;
-
-    if (lock_check(&work->lock, golden, &version, &error) != STATUS_OK) {
-        json_t *refusal = check_error(request, error.message);
-
-        set_verify_command(work, benchmark, refusal);
-        return refusal;
+    if (role == FILE_OUTPUT && run_left_unwritten(&work->run, path)) {
+        role = FILE_STALE_OUTPUT;
+        work->since = modified + 2000; /* Past the rounding of the command's microseconds. */
     }
-
-    json_t *check = compare_files(request, &work->engine);
-    json_object_set(check, "provenance", json_object_get(version, "provenance"));
-    if (json_object_get(lock_entry(&work->lock, golden), "next"))
-        add_note(check, "a bless of this golden was interrupted; repeat it");
-    return check;
+    *PUSH(work->report->files) = (struct file_stamp){path_absolute(path), role, modified};
 }
 
-static json_t *compare_with_run(const struct work *work, struct request request,
-                                const struct run_status *other, size_t output)
+static const char *first_stale(const struct run_status *run, struct strings files)
 {
-    bool had_two_formats = request_has_two_formats(&request);
+    const char *stale = NULL;
 
-    request.golden = run_output(other, output);
-    request.golden_only = request.output_only;
-    request.policy.renaming_count = 0;
+    EACH (file, files)
+        stale = stale ? stale : run_staleness(run, *file);
+    return stale;
+}
 
-    const char *problem = other->reason ? other->reason : run_staleness(other, request.golden);
-    json_t *check = problem ? check_error(&request, permanent_printf("bad golden run: %s", problem))
-                            : compare_files(&request, &work->engine);
+/* Puts a fault that `diff` cannot see in place of what the values said. */
+static void overrule(struct work *work, struct check_report *check, const struct judgement *fault)
+{
+    *check = (struct check_report){
+        *fault, check->golden, check->output,
+        .command = verify_command(work->verification, work->run.benchmark, work->since),
+        .provenance = check->provenance};
+}
 
-    if (problem || had_two_formats)
-        set_verify_command(work, other->benchmark, check);
-    return check;
+/* `files` are those behind the golden, or only the named one. */
+static struct check_report check_golden(const struct work *work, struct strings files)
+{
+    struct check_report found = {0};
+    const char *stale = first_stale(&work->other, files);
+
+    if (!work->verification->against)
+        EACH (file, files)
+            lock_check(&work->verification->lock, *file, &found);
+    else if (work->other.judgement.reason || stale)
+        judge(&found.judgement, CAUSE_BAD_GOLDEN, "bad golden run: %s",
+              work->other.judgement.reason ? work->other.judgement.reason : stale);
+    return found;
+}
+
+/* The files behind a folder are in it, and the lock has checked those with the folder. */
+static struct strings linked_to(const char *named, struct strings files, bool is_locked)
+{
+    struct strings linked = {0};
+
+    EACH (file, files)
+        if (!same_text(*file, named) && !(is_locked && path_within(named, *file)))
+            strings_add(&linked, *file);
+    return linked;
+}
+
+static void compare_output(struct work *work, struct request *request, struct check_report *check,
+                           struct check_files *files)
+{
+    const struct verification *verification = work->verification;
+    struct check_report golden = check_golden(work, (struct strings){&request->golden, 1});
+
+    *check = check_describe(request);
+    if (golden.judgement.verdict == VERDICT_PASS) {
+        check_run(request, &verification->engine, check, files);
+        golden.judgement =
+            check_golden(work, linked_to(request->golden, files->golden, !verification->against))
+                .judgement;
+    }
+    check->provenance = golden.provenance;
+    EACH (note, golden.notes)
+        strings_add(&check->notes, *note);
+    if (golden.judgement.verdict != VERDICT_PASS)
+        overrule(work, check, &golden.judgement);
+}
+
+static void stamp_side(struct work *work, const char *named, struct strings files,
+                       enum file_role role)
+{
+    if (files.count == 0)
+        stamp(work, named, role);
+    EACH (file, files)
+        stamp(work, *file, role);
 }
 
 /* The values count only if they come from a run that finished. A bad golden still shows. */
-static json_t *check_output(const struct work *work, const struct run_status *run,
-                            const struct run_status *other, size_t output)
+static void check_output(struct work *work, struct request *request, struct check_report *check)
 {
-    struct request request = run->benchmark->requests[output];
+    const struct run_status *run = &work->run;
+    const char *stale = run_staleness(run, request->output);
+    bool is_earlier = run->record.state == RECORD_PENDING || run->judgement.cause == CAUSE_STALE;
+    bool differs_from_diff = work->verification->against && request_has_two_formats(request);
+    struct check_files files = {0};
 
-    request.output = run_output(run, output);
+    if (work->verification->against) {
+        request->golden_only = request->output_only;
+        request->policy.renaming_count = 0;
+    }
+    request->no_diagnosis |= stale || is_earlier;
+    compare_output(work, request, check, &files);
+    stamp_side(work, request->output, files.output, FILE_OUTPUT);
+    stamp_side(work, request->golden, files.golden, FILE_GOLDEN);
+    if (differs_from_diff)
+        check->command = verify_command(work->verification, run->benchmark, work->since);
+    if (check->judgement.verdict == VERDICT_ERROR)
+        return;
 
-    const char *stale = run_staleness(run, request.output);
-    bool is_earlier = stale || run->record.state == RECORD_PENDING;
-
-    request.no_diagnosis |= is_earlier;
-
-    json_t *check = other ? compare_with_run(work, request, other, output)
-                          : compare_with_golden(work, &request, run->benchmark, output);
-
-    if (get_verdict(check) == VERDICT_ERROR ||
-        !(is_earlier || (run->reason && get_verdict(check) == VERDICT_PASS)))
-        return check;
-
-    json_t *refusal = check_error(&request, "");
-    set_verdict(refusal, VERDICT_FAIL, stale ? stale : run->reason);
-    json_object_set(refusal, "golden", json_object_get(check, "golden"));
-    json_object_set(refusal, "provenance", json_object_get(check, "provenance"));
-    set_verify_command(work, run->benchmark, refusal);
-    json_decref(check);
-    return refusal;
+    if (stale || (stale = first_stale(run, files.output)))
+        overrule(work, check, &(struct judgement){VERDICT_FAIL, CAUSE_STALE, stale});
+    else if (run->judgement.verdict != VERDICT_PASS &&
+             (is_earlier || check->judgement.verdict == VERDICT_PASS))
+        overrule(work, check,
+                 &(struct judgement){VERDICT_FAIL,
+                                     run->judgement.verdict == VERDICT_FAIL ? run->judgement.cause
+                                                                            : CAUSE_MISSING,
+                                     run->judgement.reason});
 }
 
-static void add_outputs(const struct work *work, const struct run_status *run, json_t *result)
+static void check_outputs(struct work *work)
 {
     const struct verification *verification = work->verification;
-    uint64_t compared = 0, mismatches = 0;
-    struct run_status other = {0};
-    double used = 0;
+    struct benchmark_report *report = work->report;
+    struct requests requests;
 
-    if (verification->against)
-        run_status_read(run->benchmark, verification->against,
-                        &(struct freshness){.is_off = verification->freshness.is_off}, &other);
-    for (size_t i = 0; i < run->benchmark->request_count; i++) {
-        json_t *check = check_output(work, run, verification->against ? &other : NULL, i);
-
-        json_array_append_new(list_at(result, "outputs"), check);
-        compared += get_count(check, "compared");
-        mismatches += get_count(check, "mismatches");
-        used = fmax(used, get_real(check, "tolerance_used"));
-        if (get_verdict(check) > get_verdict(result))
-            set_verdict(result, get_verdict(check), get_text(check, "reason"));
+    if (verification->against) {
+        work->other = (struct run_status){
+            work->run.benchmark, verification->against, {.is_off = verification->freshness.is_off}};
+        run_status_read(&work->other);
+        requests = outputs_with_run(&work->run, &work->other);
+    } else {
+        requests = outputs_with_goldens(&work->run, verification->suite.golden, false);
     }
-    set_count(result, "compared", compared);
-    set_count(result, "mismatches", mismatches);
-    if (compared)
-        set_real(result, "tolerance_used", used);
-    json_decref(other.log);
+    EACH (request, requests) {
+        run_read_printed_output(&work->run, request->output);
+        if (verification->against)
+            run_read_printed_output(&work->other, request->golden);
+    }
+    report->judgement = work->run.judgement;
+    report->has_outputs = true;
+    EACH (request, requests) {
+        struct check_report *check = PUSH(report->outputs);
+
+        check_output(work, request, check);
+        report->compared += check->compared;
+        report->mismatches += check->mismatches;
+        report->tolerance_used = fmax(report->tolerance_used, check->tolerance_used);
+        if (check->judgement.verdict > report->judgement.verdict)
+            report->command = check->command;
+        judge_like(&report->judgement, &check->judgement);
+    }
+    report->has_values = report->compared > 0;
 }
 
-static void add_run(const struct run_status *run, json_t *result)
+static void describe_run(struct work *work)
 {
+    const struct run_status *run = &work->run;
+    const struct run_record *record = &run->record;
+    struct benchmark_report *report = work->report;
+    enum cause cause = report->judgement.cause;
+
     if (run->start)
-        set_text(result, "fresh_since", moment_text(run->start));
-    else if (run->record.state == RECORD_ABSENT || run->record.started)
-        add_note(result, "freshness not checked");
-    add_note(result, run->note);
-    if (run->verdict == VERDICT_FAIL && get_verdict(result) == VERDICT_ERROR)
-        add_note(result, run->reason);
-    if (run->record.started) {
-        set_count(result, "exit_code", (uint64_t)run->record.exit_code);
-        set_real(result, "run_seconds", run->record.seconds);
-    }
-    if (get_verdict(result) == VERDICT_PASS)
-        json_object_del(run->log, "tail");
-    json_object_set_new(result, "log", run->log);
+        report->fresh_since = moment_text(run->start);
+    else if (record->state == RECORD_ABSENT || record->started)
+        strings_add(&report->notes, "freshness not checked");
+    EACH (note, run->notes)
+        strings_add(&report->notes, *note);
+    if (run->judgement.verdict == VERDICT_FAIL && report->judgement.verdict == VERDICT_ERROR)
+        strings_add(&report->notes, run->judgement.reason);
+    report->has_record = record->started != 0;
+    report->started = record->started;
+    report->exit_code = record->exit_code;
+    report->run_seconds = record->seconds;
+    report->timed_out = record->state == RECORD_TIMED_OUT;
+    report->not_run = record->state == RECORD_INTERRUPTED ||
+                      ((cause == CAUSE_MISSING || cause == CAUSE_STALE) &&
+                       (run->judgement.verdict != VERDICT_PASS || !(run->log || record->started)));
+    report->log = run->log;
+    if (run->log && report->judgement.verdict == VERDICT_PASS)
+        run->log->tail = NULL;
+    report->simulator = record->simulator               ? record->simulator
+                        : work->verification->simulator ? work->verification->simulator
+                        : run->log                      ? run->log->build
+                                                        : NULL;
+    if (run->log_path)
+        stamp(work, run->log_path, FILE_LOG);
+    EACH (file, run->evidence)
+        stamp(work, *file, FILE_OTHER);
 }
 
-static json_t *judge_benchmark(void *context, const struct benchmark *benchmark)
+static void judge_benchmark(const struct pool *pool, size_t job, void *result)
 {
-    const struct work *work = context;
-    json_t *result = json_object();
-    double started = seconds_now();
-    struct run_status run;
+    const struct verification *verification = pool->context;
+    const struct benchmark *benchmark = &verification->suite.manifest.benchmarks[job];
+    struct work work = {verification,
+                        {benchmark, verification->suite.outputs, verification->freshness,
+                         history_last_seen(verification->history, benchmark->name)},
+                        .report = result,
+                        .since = verification->freshness.since};
+    struct benchmark_report *report = result;
+    const char *shared =
+        verification->shared_files ? *map_named(verification->shared_files, benchmark->name) : NULL;
+    double began = seconds_now();
 
-    run_status_read(benchmark, work->suite->outputs, &work->verification->freshness, &run);
-    set_verdict(result, run.verdict, run.reason);
-    if (benchmark->request_count)
-        add_outputs(work, &run, result);
-    add_run(&run, result);
-    set_real(result, "seconds", seconds_now() - started);
-    return result;
+    report->name = benchmark->name;
+    if (shared) {
+        judge(&report->judgement, CAUSE_SETUP, "%s", shared);
+        return;
+    }
+    run_status_read(&work.run);
+    run_check_command(&work.run);
+    report->judgement = work.run.judgement;
+    if (benchmark->request_count && !verification->skips_outputs)
+        check_outputs(&work);
+    describe_run(&work);
+    report->seconds = seconds_now() - began;
 }
 
 /* Adds what the manifest says, which a check that crashed must show too. */
-static json_t *describe(const struct work *work, const struct benchmark *benchmark, json_t *judged)
+static void describe_entry(const struct verification *verification,
+                           const struct benchmark *benchmark, struct benchmark_report *report)
 {
-    json_t *result = json_object();
+    struct strings judged = report->notes, *notes = &report->notes;
 
-    set_text(result, "name", benchmark->name);
-    if (benchmark->config) {
-        set_text(result, "benchmark", benchmark->row);
-        set_text(result, "config", benchmark->config);
-    }
-    for (size_t i = 0; i < benchmark->tags.count; i++)
-        json_array_append_new(list_at(result, "tags"), json_text(benchmark->tags.items[i]));
-    json_object_set_new(result, "values_checked", json_boolean(benchmark->check == CHECK_VALUES));
-    set_text(result, "known_failure", benchmark->known_failure);
+    report->name = benchmark->name;
+    report->row = benchmark->config ? benchmark->row : NULL;
+    report->config = benchmark->config;
+    report->tags = benchmark->tags;
+    report->check = benchmark->check;
+    report->values_checked = benchmark->check == CHECK_VALUES;
+    report->known_failure = benchmark->known_failure;
+    if (report->judgement.verdict != VERDICT_PASS && !report->command)
+        report->command = verify_command(verification, benchmark, verification->freshness.since);
+
+    *notes = (struct strings){0};
     if (benchmark->known_failure)
-        add_note(result, permanent_printf(get_verdict(judged) == VERDICT_PASS
-                                              ? "now passes, but is marked as a known failure: %s"
-                                              : "known failure: %s",
-                                          benchmark->known_failure));
+        strings_add(notes, permanent_printf(report->judgement.verdict == VERDICT_PASS
+                                                ? "now passes, but is marked as a known failure: %s"
+                                            : report->not_run
+                                                ? "not run, so not excused as a known failure: %s"
+                                                : "known failure: %s",
+                                            benchmark->known_failure));
     if (benchmark->check != CHECK_VALUES)
-        add_note(result, benchmark->check == CHECK_LOG ? "log-only: values not checked"
-                                                       : "completion only: values not checked");
-    if (work->verification->follows_run && !benchmark->command)
-        add_note(result, "not run: it has no command");
-    json_array_extend(list_at(result, "notes"), json_object_get(judged, "notes"));
-    json_object_update_missing(result, judged);
-    return result;
+        strings_add(notes, benchmark->check == CHECK_LOG ? "log-only: values not checked"
+                                                         : "completion only: values not checked");
+    if (verification->follows_run && !benchmark->command)
+        strings_add(notes, "not run: it has no command");
+    EACH (note, judged)
+        strings_add(notes, *note);
 }
 
-enum status verification_run(const struct verification *verification, const struct suite *suite,
-                             json_t **results, struct error *error)
+enum status verification_prepare(struct verification *verification, struct error *error)
 {
-    struct work work = {verification, suite};
+    TRY(engine_choose(verification->suite.jobs, &verification->engine, error));
+    if (verification->against)
+        return STATUS_OK;
+    return lock_open(&verification->lock, verification->suite.golden, error);
+}
 
-    TRY(check_engine(suite->jobs, &work.engine, error));
+struct judging {
+    struct verification verification; /* First, for the jobs take it as their context. */
+    bool *is_judged;
+};
 
-    enum status status =
-        verification->against ? STATUS_OK : lock_open(&work.lock, suite->golden, error);
-    *results = status == STATUS_OK ? suite_check_each(suite, judge_benchmark, &work) : NULL;
-    for (size_t job = 0; job < json_array_size(*results); job++)
-        json_array_set_new(
-            *results, job,
-            describe(&work, &suite->manifest.benchmarks[job], json_array_get(*results, job)));
-    lock_close(&work.lock);
-    return status;
+static bool goes_on(const struct pool *pool, size_t job, const void *result)
+{
+    const struct judging *judging = pool->context;
+    struct benchmark_report report = *(const struct benchmark_report *)result;
+
+    judging->is_judged[job] = true;
+    report.known_failure = judging->verification.suite.manifest.benchmarks[job].known_failure;
+    return !judging->verification.fail_fast || !is_unexcused(&report);
+}
+
+void verification_run(const struct verification *verification, struct suite_report *report)
+{
+    const struct manifest *manifest = &verification->suite.manifest;
+    struct judging judging = {*verification, permanent_array(manifest->count, sizeof(bool))};
+    struct benchmark_report *results =
+        suite_check_each(&verification->suite, (struct pool){&benchmark_schema, judge_benchmark,
+                                                             &judging, .goes_on = goes_on});
+
+    report->benchmarks.items = results;
+    report->benchmarks.count = 0;
+    for (size_t i = 0; i < manifest->count; i++) {
+        if (verification->fail_fast && !judging.is_judged[i])
+            continue;
+        describe_entry(verification, &manifest->benchmarks[i], &results[i]);
+        results[report->benchmarks.count++] = results[i];
+    }
 }

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -47,7 +48,59 @@ const char *path_absolute(const char *path)
     const char *folder = path_folder(path), *name = basename(permanent_printf("%s", path));
     if (strcmp(folder, path) == 0)
         return path;
-    return strcmp(name, ".") == 0 ? path_absolute(folder) : path_join(path_absolute(folder), name);
+    folder = path_absolute(folder);
+    return strcmp(name, ".") == 0    ? folder
+           : strcmp(name, "..") == 0 ? path_folder(folder)
+                                     : path_join(folder, name);
+}
+
+const char *path_in_full(const char *path)
+{
+    static const char *current;
+
+    if (!current)
+        current = path_absolute(".");
+    return path_join(current, path);
+}
+
+const char *path_of_entry(const char *path)
+{
+    return path_join(path_absolute(path_folder(path)), basename(permanent_printf("%s", path)));
+}
+
+const char *path_within(const char *folder, const char *path)
+{
+    size_t length = strlen(folder) - (strcmp(folder, "/") == 0);
+
+    if (strncmp(path, folder, length) != 0 || (path[length] && path[length] != '/'))
+        return NULL;
+    return path + length + strspn(path + length, "/");
+}
+
+const char *file_identity(const char *path)
+{
+    struct stat file;
+
+    return stat(path, &file) == 0
+               ? permanent_printf("%jx:%jx", (uintmax_t)file.st_dev, (uintmax_t)file.st_ino)
+               : path_absolute(path);
+}
+
+bool is_standard_output(const char *path)
+{
+    return strcmp(path, "-") == 0 || same_file(path, "/dev/stdout");
+}
+
+bool is_absent(const char *path)
+{
+    return access(path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR);
+}
+
+bool is_folder(const char *path)
+{
+    struct stat file;
+
+    return stat(path, &file) == 0 && S_ISDIR(file.st_mode);
 }
 
 bool same_file(const char *path, const char *other)
@@ -79,7 +132,8 @@ enum status earlier_name(const char *path, const char **name, struct error *erro
 
     strftime(date, sizeof date, "%Y%m%d-%H%M%S", gmtime_r(&written, &(struct tm){0}));
     do {
-        *name = permanent_printf("%s/%s.%d.%.200s", folder, date, ++repeats, path_name(path));
+        *name = permanent_printf("%s/%s.%d.%.200s", folder, date, ++repeats,
+                                 path_name(path_of_entry(path)));
     } while (lstat(*name, &existing) == 0);
     return make_folders(folder, error);
 }
@@ -87,7 +141,6 @@ enum status earlier_name(const char *path, const char **name, struct error *erro
 enum status make_folders(const char *path, struct error *error)
 {
     int result = mkdir(path, 0777);
-    struct stat existing;
 
     if (result != 0 && errno == ENOENT && strcmp(path_folder(path), path) != 0) {
         TRY(make_folders(path_folder(path), error));
@@ -95,82 +148,26 @@ enum status make_folders(const char *path, struct error *error)
     }
 
     int problem = errno;
-    if (result != 0 && (stat(path, &existing) != 0 || !S_ISDIR(existing.st_mode)))
+    if (result != 0 && !is_folder(path))
         return TROUBLE(error, "cannot create the folder %s: %s", path, strerror(problem));
     return STATUS_OK;
 }
 
-/* Closes the descriptor. Returns 0 or an errno value. */
-static int fill(int descriptor, bool sync, void (*write)(FILE *, const void *), const void *content)
+enum status move_aside(const char *path, const char **kept, struct error *error)
 {
-    FILE *out = must(fdopen(descriptor, "w"));
-
-    errno = 0;
-    write(out, content);
-
-    int problem = fflush(out) != 0 || ferror(out) || (sync && fsync(descriptor) != 0)
-                      ? (errno ? errno : EIO)
-                      : 0;
-    return fclose(out) != 0 && !problem ? errno : problem;
-}
-
-static int replace(const char *path, void (*write)(FILE *, const void *), const void *content)
-{
-    char *temporary = permanent_printf("%s", path_join(path_folder(path), ".simverify-XXXXXX"));
-    int descriptor = mkostemp(temporary, O_CLOEXEC);
-    mode_t mask = umask(0);
-
-    umask(mask);
-    if (descriptor < 0)
-        return errno;
-    fchmod(descriptor, 0666 & ~mask);
-
-    int problem = fill(descriptor, true, write, content);
-    if (!problem && rename(temporary, path) != 0)
-        problem = errno;
-    if (problem)
-        unlink(temporary);
-    return problem;
-}
-
-bool is_standard_output(const char *path)
-{
-    return path && (strcmp(path, "-") == 0 || same_file(path, "/dev/stdout"));
-}
-
-enum status file_check_spared(const char *report, const char *input, struct error *error)
-{
-    if (report && input && (strcmp(report, input) == 0 || same_file(report, input)))
-        return TROUBLE(error, "the report would replace %s, which is an input", input);
+    TRY(earlier_name(path, kept, error));
+    if (rename(path, *kept) != 0)
+        return TROUBLE(error, "cannot move %s to %s: %s", path, *kept, strerror(errno));
     return STATUS_OK;
-}
-
-enum status file_save(const char *path, void (*write)(FILE *out, const void *content),
-                      const void *content, struct error *error)
-{
-    struct stat existing;
-    int problem;
-
-    if (is_standard_output(path)) {
-        write(stdout, content); /* main checks standard output before it exits. */
-        return STATUS_OK;
-    }
-    if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode)) {
-        /* Renaming would replace the device or pipe itself. */
-        int descriptor = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
-
-        problem = descriptor < 0 || fcntl(descriptor, F_SETFL, 0) != 0
-                      ? errno
-                      : fill(descriptor, false, write, content);
-    } else {
-        problem = replace(path, write, content);
-    }
-    return problem ? TROUBLE(error, "cannot write %s: %s", path, strerror(problem)) : STATUS_OK;
 }
 
 enum status folder_claim(const char *path, struct error *error)
 {
+    static struct strings claimed;
+
     TRY(make_folders(path, error));
+    if (strings_have(claimed, file_identity(path)))
+        return STATUS_OK;
 
     int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (descriptor < 0 || access(path, W_OK) != 0)
@@ -180,6 +177,7 @@ enum status folder_claim(const char *path, struct error *error)
         return TROUBLE(
             error, "another simverify is using the folder %s; wait for it, or give another folder",
             path);
+    strings_add(&claimed, file_identity(path));
     return STATUS_OK;
 }
 

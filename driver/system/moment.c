@@ -1,11 +1,8 @@
 #include "driver/system/moment.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 #include <time.h>
+#include <unistd.h>
 
-#include "driver/system/files.h"
 #include "driver/system/permanent.h"
 
 double seconds_now(void)
@@ -25,55 +22,18 @@ const char *moment_text(int64_t moment)
     return permanent_printf("%s", text);
 }
 
-/* Local time, unless it names a zone. */
-static bool parse_date(const char *text, double *seconds)
+int64_t moment_now(void)
 {
-    static const char *const formats[] = {"%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M:%S",
-                                          "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M", "%Y-%m-%d"};
+    struct timespec now;
 
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        struct tm date = {.tm_isdst = -1}, zone = {0};
-        char *rest = strptime(text, formats[i], &date);
-
-        if (!rest)
-            continue;
-
-        double fraction = *rest == '.' ? strtod(rest, &rest) : 0;
-        bool is_local = !*rest;
-
-        rest = is_local ? rest : strptime(rest, " %z", &zone);
-        *seconds = fraction + (double)(is_local ? mktime(&date) : timegm(&date) - zone.tm_gmtoff);
-        return rest && !*rest && date.tm_year >= 70; /* "26-12-25" would be the year 26. */
-    }
-    return false;
+    clock_gettime(CLOCK_REALTIME, &now);
+    return now.tv_sec * NANOSECONDS + now.tv_nsec;
 }
 
-static bool parse_seconds(const char *text, double *seconds, struct error *error)
+const char *host_name(void)
 {
-    if (parse_date(text, seconds))
-        return true;
-    /* A smaller bare number is more likely a date such as 20250301, which would check nothing. */
-    if (to_amount(NULL, seconds, text + (text[0] == '@'), error) == STATUS_OK)
-        return text[0] == '@' || *seconds >= 1e8;
-    if (to_seconds(NULL, seconds, text, error) != STATUS_OK)
-        return false;
-    *seconds = (double)time(NULL) - *seconds;
-    return true;
-}
+    char name[256] = "";
 
-SETTER(to_moment)
-{
-    int64_t *moment = slot;
-    double seconds;
-
-    (void)target;
-    if (parse_seconds(text, &seconds, error))
-        *moment = (int64_t)(fmax(0, fmin(seconds, 9e9)) * (long double)NANOSECONDS);
-    else if ((*moment = modified_at(text)) < 0)
-        return TROUBLE(error,
-                       "expected a time such as 2025-03-01T22:00, @1740866400 or 12h (ago), or a "
-                       "file that exists, found \"%s\"",
-                       text);
-    *moment += *moment == 0; /* 0 stands for no time at all. */
-    return STATUS_OK;
+    gethostname(name, sizeof name - 1);
+    return permanent_text(name);
 }

@@ -2,13 +2,12 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/arena.h"
 #include "compare/compare.h"
 
-static struct arena kept = {.is_forked_often = true};
+static struct arena permanent;
 
 void *must(void *memory)
 {
@@ -21,34 +20,89 @@ void *must(void *memory)
 
 void *permanent_alloc(size_t size)
 {
-    return must(arena_alloc(&kept, size));
+    return must(arena_alloc(&permanent, size));
+}
+
+void *permanent_copy(const void *data, size_t size)
+{
+    return must(arena_copy(&permanent, data, size));
 }
 
 char *permanent_printf(const char *format, ...)
 {
     va_list arguments;
-    char *text;
 
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    char *text = arena_vprintf(&permanent, format, arguments);
     va_end(arguments);
-    must(length < 0 ? NULL : text);
+    return must(text);
+}
 
-    char *copy = must(arena_copy(&kept, text, (size_t)length));
-    free(text);
-    return copy;
+const char *permanent_text(const char *text)
+{
+    return text ? permanent_copy(text, strlen(text)) : NULL;
+}
+
+const char *text_or_null(const char *text)
+{
+    return text && text[0] ? permanent_text(text) : NULL;
+}
+
+/* An array's capacity is always the next power of two, so it need not be stored. */
+void *permanent_array(size_t count, size_t size)
+{
+    size_t capacity = count > 0;
+
+    while (capacity < count)
+        capacity *= 2;
+    return permanent_alloc(capacity * size);
 }
 
 void *permanent_grown(void *items, size_t count, size_t size)
 {
     if (count == 0)
         return permanent_alloc(size);
-    /* The capacity is always the next power of two. */
     return count & (count - 1) ? items
                                : memcpy(permanent_alloc(2 * count * size), items, count * size);
 }
 
 void strings_add(struct strings *list, const char *text)
 {
-    *PERMANENT_PUSH(list->items, list->count) = text;
+    *PUSH(*list) = text;
+}
+
+bool strings_have(struct strings list, const char *text)
+{
+    EACH (item, list)
+        if (strcmp(*item, text) == 0)
+            return true;
+    return false;
+}
+
+const char *strings_joined(struct strings list, const char *separator)
+{
+    size_t size = 1;
+
+    EACH (item, list)
+        size += strlen(*item) + strlen(separator);
+
+    char *joined = permanent_alloc(size), *end = joined;
+    EACH (item, list)
+        end = stpcpy(item == list.items ? end : stpcpy(end, separator), *item);
+    return joined;
+}
+
+const void **map_named(struct map *map, const char *name)
+{
+    return must((void *)map_slot_in(&permanent, map, name, strlen(name)));
+}
+
+bool same_text(const char *text, const char *other)
+{
+    return text && other ? strcmp(text, other) == 0 : text == other;
+}
+
+bool text_holds(const char *text, const char *part)
+{
+    return !part || (text && strstr(text, part));
 }

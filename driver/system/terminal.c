@@ -4,10 +4,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "driver/system/permanent.h"
 #include "driver/system/text.h"
 
 enum {
-    MAX_COLUMNS = 64,
     MAX_PADDED_WIDTH = 100
 };
 
@@ -23,16 +23,14 @@ void put_coloured(FILE *out, enum verdict verdict, const char *text)
     fputs(coloured ? "\033[0m" : "", out);
 }
 
-void table_add(json_t *rows, size_t count, const char *const cells[])
+void table_add(struct table *table, size_t count, const char *const cells[])
 {
-    json_t *row = json_array();
+    struct strings *row = PUSH(*table);
 
     while (count > 0 && (!cells[count - 1] || !cells[count - 1][0])) /* Lines end without spaces. */
         count--;
     for (size_t i = 0; i < count; i++)
-        if (cells[i])
-            json_array_append_new(row, json_text(cells[i]));
-    json_array_append_new(rows, row);
+        strings_add(row, cells[i] ? cells[i] : "");
 }
 
 static void put_cell(FILE *out, char alignment, const char *text)
@@ -47,63 +45,68 @@ static void put_cell(FILE *out, char alignment, const char *text)
     put_text(out, text);
 }
 
-void put_table(FILE *out, int indent, const char *alignment, json_t *rows)
+void put_table(FILE *out, int indent, const char *alignment, struct table table)
 {
-    size_t columns = strnlen(alignment, MAX_COLUMNS), line;
-    int widths[MAX_COLUMNS] = {0};
-    json_t *row;
+    int *widths = permanent_array(strlen(alignment), sizeof *widths);
 
-    json_array_foreach (rows, line, row) {
-        for (size_t column = 0; column < min_u64(columns, json_array_size(row)); column++) {
-            int width = text_width(json_string_value(json_array_get(row, column)));
+    EACH (row, table) {
+        for (size_t column = 0; column < row->count; column++) {
+            int width = text_width(row->items[column]);
 
             if (width > widths[column] && width <= MAX_PADDED_WIDTH)
                 widths[column] = width;
         }
     }
-    json_array_foreach (rows, line, row) {
+    EACH (row, table) {
         int owed = indent;
 
-        for (size_t column = 0; column < min_u64(columns, json_array_size(row)); column++) {
-            const char *text = json_string_value(json_array_get(row, column));
-            int width = text_width(text),
-                spare = width < widths[column] ? widths[column] - width : 0;
+        for (size_t column = 0; column < row->count; column++) {
+            int width = text_width(row->items[column]);
+            int spare = width < widths[column] ? widths[column] - width : 0;
 
+            if (widths[column] == 0 && width == 0 && column > 0)
+                continue;
             fprintf(out, "%*s", owed + (alignment[column] == 'r' ? spare : 0), "");
-            put_cell(out, alignment[column], text);
+            put_cell(out, alignment[column], row->items[column]);
             owed = 2 + (alignment[column] == 'r' ? 0 : spare);
         }
         fputc('\n', out);
     }
-    json_decref(rows);
 }
 
-const char *count_cell(const json_t *object, const char *key, char text[FIGURE_SIZE])
+void put_line(FILE *out, int indent, const char *label, const char *text)
 {
-    return json_object_get(object, key) ? count_text(get_count(object, key), text) : "-";
+    if (!text)
+        return;
+    fprintf(out, "%*s%s", indent, "", label);
+    put_text(out, text);
+    fputc('\n', out);
 }
 
-const char *real_cell(const json_t *object, const char *key, char text[FIGURE_SIZE])
+const char *count_cell(uint64_t count)
 {
-    double value = get_real(object, key);
+    return permanent_text(count_text(count, (char[COUNT_TEXT_SIZE]){0}));
+}
+
+const char *real_cell(double value)
+{
     bool is_plain =
         fabs(value) < 1e6 ? fabs(value) >= 999.5 : fabs(value) < 1e10 && value == floor(value);
 
-    snprintf(text, FIGURE_SIZE, is_plain ? "%.0f" : "%.3g", value);
-    return json_object_get(object, key) ? text : "-";
+    return permanent_printf(is_plain ? "%.0f" : "%.3g", value);
 }
 
-const char *share_cell(const json_t *object, const char *key, char text[FIGURE_SIZE])
+const char *share_cell(double share)
 {
-    double share = get_real(object, key);
-
-    if (!json_object_get(object, key) || !isfinite(share))
+    if (!isfinite(share))
         return "-";
     if (share >= 10)
-        snprintf(text, FIGURE_SIZE, share < 1e5 ? "%.0fx" : "%.1ex", share);
-    else if (share > 0 && share < 0.001)
+        return permanent_printf(share < 1e5 ? "%.0fx" : "%.1ex", share);
+    if (share > 0 && share < 0.001)
         return "<0.1%";
-    else
-        snprintf(text, FIGURE_SIZE, share > 0 && share < 0.0995 ? "%.1f%%" : "%.0f%%", 100 * share);
-    return text;
+    /* Near the limit, rounding away from it keeps a pass and a failure apart. */
+    if (share != 1 && fabs(share - 1) < 0.01)
+        return permanent_printf(
+            "%.1f%%", (share < 1 ? floor(1000 * share + 1e-10) : ceil(1000 * share - 1e-10)) / 10);
+    return permanent_printf(share > 0 && share < 0.0995 ? "%.1f%%" : "%.0f%%", 100 * share);
 }

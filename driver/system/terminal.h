@@ -4,35 +4,35 @@
 
 #include <stdio.h>
 
-#include "driver/system/json.h"
+#include "compare/compare.h"
 
-enum {
-    FIGURE_SIZE = 32
+/* Rows of cells. Zero-initialise. */
+struct table {
+    struct strings *items;
+    size_t count;
 };
 
 /* Writes text in the verdict's colour, if `out` is a terminal and NO_COLOR is not set. */
 void put_coloured(FILE *out, enum verdict verdict, const char *text);
 
+/* Writes our `label` and the user's `text` as a line, unless the text is NULL. */
+void put_line(FILE *out, int indent, const char *label, const char *text);
+
 /*
- * Prints an array of rows, each an array of strings, and releases it. `alignment` has a letter for
- * each column: 'l' for left, 'r' for right, or 'v' for one whose text begins with a verdict.
+ * `alignment` has a letter for each column: 'l' for left, 'r' for right, or 'v' for one whose text
+ * begins with a verdict. A column with no text at all takes no room.
  */
-void put_table(FILE *out, int indent, const char *alignment, json_t *rows);
+void put_table(FILE *out, int indent, const char *alignment, struct table table);
 
-/* Adds a row of `count` cells, leaving out those that are NULL. */
-void table_add(json_t *rows, size_t count, const char *const cells[]);
+/* A NULL cell is empty. The cells are borrowed. */
+void table_add(struct table *table, size_t count, const char *const cells[]);
 
-#define TABLE_ROW(rows, ...)                                                                       \
-    table_add(rows, sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *),                        \
+#define TABLE_ROW(table, ...)                                                                      \
+    table_add(table, sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *),                       \
               (const char *[]){__VA_ARGS__})
 
-/* Table cells for the member `key`, which last to the end of the enclosing block. "-" if absent. */
-#define COUNT_CELL(object, key) count_cell(object, key, (char[FIGURE_SIZE]){0})
-#define REAL_CELL(object, key) real_cell(object, key, (char[FIGURE_SIZE]){0})
-#define SHARE_CELL(object, key) share_cell(object, key, (char[FIGURE_SIZE]){0})
-
-const char *count_cell(const json_t *object, const char *key, char text[FIGURE_SIZE]);
-const char *real_cell(const json_t *object, const char *key, char text[FIGURE_SIZE]);
-const char *share_cell(const json_t *object, const char *key, char text[FIGURE_SIZE]);
+const char *count_cell(uint64_t count); /* 1,048,576 */
+const char *real_cell(double value);    /* 1.25e-05 */
+const char *share_cell(double share);   /* 45%, or 12x */
 
 #endif

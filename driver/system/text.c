@@ -82,7 +82,7 @@ void put_text(FILE *out, const char *text)
 void put_markup(FILE *out, const char *text)
 {
     int width;
-    char *escaped = escape(text, false, true, &width);
+    char *escaped = escape(text ? text : "", false, true, &width);
 
     for (const char *at = escaped; *at; at++) {
         if (strchr("&<>\"'", *at))

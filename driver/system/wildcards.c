@@ -1,5 +1,6 @@
 #include "driver/system/wildcards.h"
 
+#include <fnmatch.h>
 #include <glob.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -25,6 +26,17 @@ const char *wildcards_escaped(const char *text)
     return escaped;
 }
 
+static int by_version(const void *left, const void *right)
+{
+    return strverscmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+void sort_naturally(struct strings paths)
+{
+    if (paths.count)
+        qsort(paths.items, paths.count, sizeof *paths.items, by_version);
+}
+
 struct strings files_matching(const char *folder, const char *pattern)
 {
     struct strings files = {0};
@@ -36,26 +48,52 @@ struct strings files_matching(const char *folder, const char *pattern)
         if (stat(found.gl_pathv[i], &file) == 0 && S_ISREG(file.st_mode))
             strings_add(&files, permanent_printf("%s", found.gl_pathv[i]));
     globfree(&found);
+    sort_naturally(files);
+    return files;
+}
+
+static const char *newest_of(struct strings files)
+{
+    const char *newest = files.items[0];
+
+    EACH (file, files) {
+        int64_t time = modified_at(*file), newest_time = modified_at(newest);
+
+        /* Of two that are equally new, the one with the higher job number. */
+        if (time > newest_time || (time == newest_time && strverscmp(*file, newest) > 0))
+            newest = *file;
+    }
+    return newest;
+}
+
+/* The end of a name such as "bfs.o1234" or "slurm-1234.out", as schedulers give; or NULL. */
+static const char *job_number(const char *path)
+{
+    const char *name = path_name(path);
+
+    if (fnmatch("slurm-+([0-9]).@(out|err)", name, FNM_EXTMATCH) == 0)
+        return name;
+    return fnmatch("*.[oe]+([0-9])", name, FNM_EXTMATCH) == 0 ? strrchr(name, '.') : NULL;
+}
+
+struct strings files_named(const char *folder, struct named_file file)
+{
+    const char *exact = path_join(folder, file.path);
+    struct strings all = {0}, files = {0};
+
+    if (file.pattern && access(exact, F_OK) != 0)
+        all = files_matching(folder, file.pattern);
+    if (all.count == 0)
+        strings_add(&all, exact);
+
+    const char *last_job = job_number(newest_of(all));
+    EACH (match, all)
+        if (!last_job || !job_number(*match) || same_text(job_number(*match), last_job))
+            strings_add(&files, *match);
     return files;
 }
 
 const char *file_newest(const char *folder, struct named_file file)
 {
-    const char *newest = path_join(folder, file.path);
-    int64_t newest_time = -1;
-
-    if (!file.pattern || access(newest, F_OK) == 0)
-        return newest;
-
-    struct strings files = files_matching(folder, file.pattern);
-    for (size_t i = 0; i < files.count; i++) {
-        int64_t time = modified_at(files.items[i]);
-
-        /* Of two that are equally new, the one with the higher job number. */
-        if (time > newest_time || (time == newest_time && strverscmp(files.items[i], newest) > 0)) {
-            newest = files.items[i];
-            newest_time = time;
-        }
-    }
-    return newest;
+    return file.pattern ? newest_of(files_named(folder, file)) : path_join(folder, file.path);
 }

@@ -20,7 +20,16 @@ const char *wildcards_escaped(const char *text);
 /* The regular files under `folder` that match a pattern. The folder's name is only text. */
 struct strings files_matching(const char *folder, const char *pattern);
 
-/* The path under `folder` if that exists or nothing matches, or else the newest match. */
+/* "layer2" comes before "layer10". */
+void sort_naturally(struct strings paths);
+
+/*
+ * The path under `folder` if that exists or nothing matches, or else the matches. Of the logs that
+ * a scheduler numbers, only the last job's count: each of the others is from another run.
+ */
+struct strings files_named(const char *folder, struct named_file file);
+
+/* The newest of those. */
 const char *file_newest(const char *folder, struct named_file file);
 
 #endif

@@ -52,7 +52,7 @@ struct page_record {
     uint32_t kind, buffer, size, stored_size;
 };
 
-#define LIST_OF(type)                                                                              \
+#define GROWING_LIST(type)                                                                         \
     struct {                                                                                       \
         type *items;                                                                               \
         size_t count, capacity;                                                                    \
@@ -70,13 +70,13 @@ struct recording {
     uint64_t only_launch;
     const char *command;
 
-    LIST_OF(struct code) codes;
-    LIST_OF(struct kernel) kernels;
-    LIST_OF(struct buffer) buffers;
-    LIST_OF(struct step) steps;
-    LIST_OF(uint32_t) frees;     /* Buffers, in the order in which they were freed. */
-    struct page_records changes; /* By buffer, page and time. */
-    struct page_records marks;   /* Those that say what is judged, by time, buffer and page. */
+    GROWING_LIST(struct code) codes;
+    GROWING_LIST(struct kernel) kernels;
+    GROWING_LIST(struct buffer) buffers;
+    GROWING_LIST(struct step) steps;
+    GROWING_LIST(uint32_t) frees; /* Buffers, in the order in which they were freed. */
+    struct page_records changes;  /* By buffer, page and time. */
+    struct page_records marks;    /* Those that say what is judged, by time, buffer and page. */
 
     bool is_in_step; /* The last step never ended. */
     bool has_end;

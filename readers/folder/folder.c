@@ -207,6 +207,7 @@ enum status folder_open(const char *path, const struct read_options *options,
     *source = &folder->source;
     folder->shared_spool = -1;
     folder->source.reader = "folder";
+    folder->source.is_ordered = true;
     folder->source.overruled = options->reader || options->type || options->layout;
 
     enum status status = listing_read(&listing, path, &folder->source.arena, error);

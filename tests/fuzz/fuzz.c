@@ -5,14 +5,11 @@
 #include "driver/check/check.h"
 #include "driver/golden/lock.h"
 #include "driver/manifest/manifest.h"
-#include "driver/report/baseline.h"
-#include "driver/report/explain.h"
-#include "driver/report/html.h"
-#include "driver/report/junit.h"
-#include "driver/report/log_json.h"
-#include "driver/report/markdown.h"
-#include "driver/report/table.h"
-#include "driver/suite/merging.h"
+#include "driver/report/report.h"
+#include "driver/run/run_status.h"
+#include "driver/suite/history.h"
+#include "driver/suite/shard.h"
+#include "driver/suite/summary.h"
 /* The driver never frees this arena, and a fuzzer must. */
 #include "driver/system/permanent.c" /* NOLINT(bugprone-suspicious-include) */
 #include "readers/text/format.h"
@@ -48,7 +45,7 @@ static char *take_text(struct bytes *input)
 {
     struct bytes part = take_part(input);
 
-    return must(arena_copy(&kept, part.data, part.size));
+    return must(arena_copy(&permanent, part.data, part.size));
 }
 
 static enum verdict check(struct request *request, const char *golden, const char *output)
@@ -59,12 +56,11 @@ static enum verdict check(struct request *request, const char *golden, const cha
     request->golden = golden;
     request->output = output;
 
-    json_t *result = check_run(request, &engine);
-    enum verdict verdict = get_verdict(result);
+    struct check_report report;
 
-    explain_check(nowhere, result);
-    json_decref(result);
-    return verdict;
+    check_run(request, &engine, &report, NULL);
+    check_print(nowhere, &report);
+    return report.judgement.verdict;
 }
 
 /* A golden may lack what a program prints beside its answer, but an output's log may not. */
@@ -228,7 +224,7 @@ static void fuzz_log(struct bytes input)
     save("output", take_part(&input));
     save("golden", input);
     if (log_read(&request, &summary, &error) == STATUS_OK)
-        json_decref(log_json(&request, &summary));
+        document_write(nowhere, &log_schema, log_describe(request.path, &summary));
 }
 
 static void fuzz_manifest(struct bytes input)
@@ -244,33 +240,29 @@ static void fuzz_lock(struct bytes input)
 {
     struct lock lock;
     struct error error;
-    json_t *version;
 
     save("simverify.lock", input);
     if (lock_open(&lock, ".", &error) == STATUS_OK)
-        lock_check(&lock, "simverify.lock", &version, &error);
-    lock_close(&lock);
+        lock_check(&lock, "simverify.lock", &(struct check_report){0});
 }
 
 /* A report is read as a shard's result and as a baseline, then shown in every format. */
 static void fuzz_report(struct bytes input)
 {
     const char *path = "input";
-    json_t *earlier;
+    struct history history = {path, 0.1, true};
+    struct suite_report report = {0};
     struct error error;
 
     save(path, input);
-
-    json_t *report = merge_shards(&(struct strings){&path, 1}, NULL);
-    if (baseline_load(path, &earlier, &error) == STATUS_OK)
-        baseline_compare(report, path, earlier, &(double){0.1});
-    table_print(nowhere, report);
-    baseline_print(nowhere, report);
-    junit_write(nowhere, report);
-    html_write(nowhere, report);
-    markdown_write(nowhere, report);
-    json_decref(earlier);
-    json_decref(report);
+    merge_shards((struct strings){&path, 1}, NULL, &report);
+    if (history_read_named(&history, path, &error) == STATUS_OK)
+        history_compare(&history, &report);
+    summarise(&report);
+    suite_print(nowhere, &report);
+    junit_write(nowhere, &report);
+    html_write(nowhere, &report);
+    markdown_write(nowhere, &report);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -292,7 +284,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t i = 0; chosen && i < COUNT_OF(targets); i++) {
         if (strcmp(chosen, targets[i].name) == 0) {
             targets[i].run((struct bytes){data, size});
-            arena_clear(&kept);
+            arena_clear(&permanent);
             return 0;
         }
     }

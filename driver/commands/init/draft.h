@@ -30,7 +30,6 @@ void draft_output(struct draft *draft, const char *output, const char *golden);
 
 void draft_unplaced(struct draft *draft, const char *path, const char *reason);
 
-/* For file_save. */
 void draft_write(FILE *out, const void *draft);
 
 /* The two lists, with `prefix` before each line. */

@@ -8,13 +8,6 @@
 #include "driver/system/files.h"
 #include "driver/system/permanent.h"
 
-bool is_folder(const char *path)
-{
-    struct stat found;
-
-    return stat(path, &found) == 0 && S_ISDIR(found.st_mode);
-}
-
 struct strings list_folder(struct draft *draft, const char *folder, bool wants_folders)
 {
     struct strings names = {0};

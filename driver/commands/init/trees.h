@@ -13,6 +13,4 @@ void draft_plain_folder(struct draft *draft, const char *root);
 /* The sorted names of the folders, or else of all the other things, in `folder`. None is hidden. */
 struct strings list_folder(struct draft *draft, const char *folder, bool wants_folders);
 
-bool is_folder(const char *path);
-
 #endif

@@ -5,47 +5,59 @@
 #include "compare/tuning/audit.h"
 #include "driver/system/permanent.h"
 #include "driver/system/terminal.h"
-#include "driver/system/text.h"
 
-static void condemn(json_t *result, enum verdict verdict, const char *reason)
-{
-    if (verdict > get_verdict(result))
-        set_verdict(result, verdict, reason);
-}
+/* clang-format off */
+#define OWNER struct audited_field
+static SCHEMA(field_schema,
+    {VALUE("golden", golden)},
+    {VALUE("name", name)},
+    {VALUE("tolerance", tolerance)},
+    {VALUE("typical", typical)},
+    {VALUE("smallest_error", smallest_error)},
+    {VALUE("smallest_scale", smallest_scale)},
+    {VALUE("caught", caught)},
+    {VALUE("missed", missed)},
+    {VALUE("gross", gross)});
+#undef OWNER
 
-static void add_field(json_t *result, const char *golden, const char *name,
+#define OWNER struct audited_benchmark
+static SCHEMA(audited_schema,
+    JUDGEMENT_MEMBERS,
+    {VALUE("name", name)},
+    {LIST("fields", fields, field_schema)},
+    {VALUE("not_audited", not_audited)});
+#undef OWNER
+
+#define OWNER struct audit_report
+SCHEMA(audit_schema,
+    JUDGEMENT_MEMBERS,
+    {LIST("benchmarks", benchmarks, audited_schema)});
+#undef OWNER
+/* clang-format on */
+
+static void add_field(struct audited_benchmark *result, const char *golden, const char *name,
                       const struct field_audit *audit)
 {
-    static const char *const lists[] = {
-        [FAULT_CAUGHT] = "caught", [FAULT_MISSED] = "missed", [FAULT_MISSED_GROSSLY] = "gross"};
-    json_t *field = json_object();
+    struct audited_field *field = PUSH(result->fields);
 
-    json_array_append_new(list_at(result, "fields"), field);
-    set_text(field, "golden", golden);
-    set_text(field, "name", name);
-    set_text(field, "tolerance", audit->rule);
-    set_real(field, "typical", audit->typical);
-    set_real(field, "smallest_error", audit->smallest_nudge);
-    set_real(field, "smallest_scale", audit->smallest_growth);
-    for (size_t kind = FAULT_CAUGHT; kind < COUNT_OF(lists); kind++)
-        list_at(field, lists[kind]);
+    *field = (struct audited_field){permanent_text(golden),        permanent_text(name),
+                                    permanent_text(audit->rule),   (double)audit->typical,
+                                    (double)audit->smallest_nudge, (double)audit->smallest_growth};
     for (int fault = 0; fault < FAULT_COUNT; fault++) {
         enum finding_kind kind = audit->findings[fault];
 
-        if (kind == FAULT_MISSED_GROSSLY) {
-            json_array_append_new(list_at(field, "missed"), json_string(faults[fault].name));
-            condemn(
-                result, VERDICT_FAIL,
-                permanent_printf("%s: \"%s\" passes when %s: its tolerance is %s, and a typical "
-                                 "value is %.3Lg",
-                                 golden, name, faults[fault].meaning, audit->rule, audit->typical));
-        }
         if (kind != FAULT_HAD_NO_EFFECT)
-            json_array_append_new(list_at(field, lists[kind]), json_string(faults[fault].name));
+            strings_add(kind == FAULT_CAUGHT ? &field->caught : &field->missed, faults[fault].name);
+        if (kind != FAULT_MISSED_GROSSLY)
+            continue;
+        strings_add(&field->gross, faults[fault].name);
+        judge(&result->judgement, CAUSE_VALUES,
+              "%s: \"%s\" passes when %s: its tolerance is %s, and a typical value is %.3Lg",
+              golden, name, faults[fault].meaning, audit->rule, audit->typical);
     }
 }
 
-static void add_fields(json_t *result, const struct source *golden,
+static void add_fields(struct audited_benchmark *result, const struct source *golden,
                        const struct field_audit *audits)
 {
     bool any_audited = false, any_signal = false;
@@ -57,10 +69,8 @@ static void add_fields(json_t *result, const struct source *golden,
         any_signal |= audits[i].typical > 0;
     }
     if (any_audited && !any_signal)
-        condemn(
-            result, VERDICT_FAIL,
-            permanent_printf("%s: every finite result is 0, so a kernel that never ran may pass",
-                             golden->path));
+        judge(&result->judgement, CAUSE_VALUES,
+              "%s: every finite result is 0, so a kernel that never ran may pass", golden->path);
 }
 
 /* With a binary golden, `digits` goes by how the output is printed, and there is no output. */
@@ -84,7 +94,7 @@ static bool needs_printed_output(const struct request *request, const struct sou
 }
 
 static enum status audit_request(const struct request *request, const struct engine *engine,
-                                 json_t *result, struct error *error)
+                                 struct audited_benchmark *result, struct error *error)
 {
     struct read_options options = request_read_options(request, true);
     const struct reader *output_reader = request_read_options(request, false).reader;
@@ -99,7 +109,12 @@ static enum status audit_request(const struct request *request, const struct eng
     }
 
     struct field_audit *audits = must(calloc(golden->field_count + 1, sizeof *audits));
-    enum status status = audit_golden(golden, &request->policy, engine, audits, error);
+    enum status status = request_has_two_formats(request)
+                             ? STATUS_OK
+                             : request_check_applies(request, golden, golden, error);
+
+    if (status == STATUS_OK)
+        status = audit_golden(golden, &request->policy, engine, audits, error);
     if (status == STATUS_OK)
         add_fields(result, golden, audits);
     free(audits);
@@ -107,98 +122,98 @@ static enum status audit_request(const struct request *request, const struct eng
     return status;
 }
 
-static json_t *audit_benchmark(void *engine, const struct benchmark *benchmark)
+/* A golden that is a pattern stands for each of its matches. */
+static struct strings goldens_of(const struct suite *suite, const struct benchmark *benchmark,
+                                 size_t output)
 {
-    json_t *result = json_object();
+    if (benchmark->paths)
+        return files_named(suite->golden, benchmark->paths[output].golden);
+    return (struct strings){&benchmark->requests[output].golden, 1};
+}
+
+struct auditing {
+    const struct suite *suite;
+    const struct engine *engine;
+};
+
+static void audit_benchmark(const struct pool *pool, size_t job, void *found)
+{
+    const struct auditing *auditing = pool->context;
+    const struct benchmark *benchmark = &auditing->suite->manifest.benchmarks[job];
+    struct audited_benchmark *result = found;
     struct error error;
 
-    set_verdict(result, VERDICT_PASS, NULL);
-
-    const json_t *fields = list_at(result, "fields");
-    json_t *left_out = list_at(result, "not_audited");
     for (size_t i = 0; i < benchmark->request_count; i++) {
-        const struct request *request = &benchmark->requests[i];
-        size_t before = json_array_size(fields);
+        struct strings goldens = goldens_of(auditing->suite, benchmark, i);
+        struct request request = benchmark->requests[i];
 
-        if (audit_request(request, engine, result, &error) != STATUS_OK)
-            condemn(result, VERDICT_ERROR, error.message);
-        else if (json_array_size(fields) == before)
-            json_array_append_new(left_out, json_text(request->golden));
+        EACH (golden, goldens) {
+            size_t before = result->fields.count;
+
+            request.golden = *golden;
+            if (audit_request(&request, auditing->engine, result, &error) != STATUS_OK)
+                judge_status(&result->judgement, STATUS_TROUBLE, &error);
+            else if (result->fields.count == before)
+                strings_add(&result->not_audited, *golden);
+        }
     }
-    return result;
 }
 
-json_t *audit_suite(const struct suite *suite, struct engine engine)
+void audit_suite(const struct suite *suite, const struct engine *engine,
+                 struct audit_report *report)
 {
-    json_t *results = suite_check_each(suite, audit_benchmark, &engine);
-    json_t *report = json_object(), *result;
-    size_t job, fields = 0;
+    size_t fields = 0;
 
-    set_verdict(report, VERDICT_PASS, NULL);
-    json_array_foreach (results, job, result) {
-        set_text(result, "name", suite->manifest.benchmarks[job].name);
-        fields += json_array_size(json_object_get(result, "fields"));
-        condemn(report, get_verdict(result), get_text(result, "reason"));
+    report->benchmarks.items = suite_check_each(
+        suite, (struct pool){&audited_schema, audit_benchmark, &(struct auditing){suite, engine}});
+    report->benchmarks.count = suite->manifest.count;
+    EACH (result, report->benchmarks) {
+        result->name = suite->manifest.benchmarks[result - report->benchmarks.items].name;
+        fields += result->fields.count;
+        judge_like(&report->judgement, &result->judgement);
     }
     if (fields == 0)
-        condemn(report, VERDICT_ERROR,
-                "nothing was audited: no golden has results that are numbers");
-    json_object_set_new(report, "benchmarks", results);
-    return json_document(report);
+        judge(&report->judgement, CAUSE_SETUP,
+              "nothing was audited: no golden has results that are numbers");
 }
 
-static void add_row(json_t *rows, const json_t *benchmark, const json_t *field)
+static void add_row(struct table *rows, const char *benchmark, const struct audited_field *field)
 {
-    const json_t *missed = json_object_get(field, "missed"), *fault;
-    size_t caught = json_array_size(json_object_get(field, "caught")), position;
-    char names[MESSAGE_SIZE] = "", score[FIGURE_SIZE];
-    bool is_gross = json_array_size(json_object_get(field, "gross"));
-
-    json_array_foreach (missed, position, fault)
-        append(names, sizeof names, "%s%s", position ? ", " : "", json_string_value(fault));
-    snprintf(score, sizeof score, "%zu/%zu", caught, caught + json_array_size(missed));
-    TABLE_ROW(rows, get_text(benchmark, "name"), get_text(field, "name"),
-              verdict_names[is_gross ? VERDICT_FAIL : VERDICT_PASS], get_text(field, "tolerance"),
-              REAL_CELL(field, "typical"), REAL_CELL(field, "smallest_error"),
-              REAL_CELL(field, "smallest_scale"), score, names);
+    TABLE_ROW(
+        rows, benchmark, field->name,
+        verdict_names[field->gross.count ? VERDICT_FAIL : VERDICT_PASS], field->tolerance,
+        real_cell(field->typical), real_cell(field->smallest_error),
+        real_cell(field->smallest_scale),
+        permanent_printf("%zu/%zu", field->caught.count, field->caught.count + field->missed.count),
+        strings_joined(field->missed, ", "));
 }
 
-void audit_print(FILE *out, const json_t *report)
+void audit_print(FILE *out, const struct audit_report *report)
 {
-    const json_t *benchmarks = json_object_get(report, "benchmarks"), *benchmark, *field;
-    json_t *rows = json_array();
-    size_t position, row, counts[VERDICT_ERROR + 1] = {0}, skipped = 0;
+    size_t counts[VERDICT_ERROR + 1] = {0}, skipped = 0;
+    struct table rows = {0};
 
-    TABLE_ROW(rows, "benchmark", "field", "verdict", "tolerance", "typical", "least error",
+    TABLE_ROW(&rows, "benchmark", "field", "verdict", "tolerance", "typical", "least error",
               "least scale", "caught", "would pass");
-    json_array_foreach (benchmarks, position, benchmark) {
-        const json_t *fields = json_object_get(benchmark, "fields");
-        const json_t *left_out = json_object_get(benchmark, "not_audited");
-        const char *name = get_text(benchmark, "name");
-        enum verdict verdict = get_verdict(benchmark);
-
-        json_array_foreach (fields, row, field)
-            add_row(rows, benchmark, field);
-        json_array_foreach (left_out, row, field)
-            TABLE_ROW(rows, name, json_string_value(field), "-", "not audited");
-        skipped += json_array_size(left_out);
-        if (verdict != VERDICT_PASS || json_array_size(fields)) {
-            counts[verdict]++;
-        } else if (json_array_size(left_out) == 0) {
-            TABLE_ROW(rows, name, "-", "-", "not audited");
+    EACH (benchmark, report->benchmarks) {
+        EACH (field, benchmark->fields)
+            add_row(&rows, benchmark->name, field);
+        EACH (golden, benchmark->not_audited)
+            TABLE_ROW(&rows, benchmark->name, *golden, "-", "not audited");
+        skipped += benchmark->not_audited.count;
+        if (benchmark->judgement.verdict != VERDICT_PASS || benchmark->fields.count) {
+            counts[benchmark->judgement.verdict]++;
+        } else if (benchmark->not_audited.count == 0) {
+            TABLE_ROW(&rows, benchmark->name, "-", "-", "not audited");
             skipped++;
         }
     }
     put_table(out, 0, "llvlrrrrl", rows);
     fputs("\nThe least that is caught: an error in one typical value, and a relative one in all.\n",
           out);
-    json_array_foreach (benchmarks, position, benchmark) {
-        if (get_verdict(benchmark) != VERDICT_PASS) {
-            put_text(out, get_text(benchmark, "reason"));
-            fputc('\n', out);
-        }
-    }
-    put_coloured(out, get_verdict(report), get_text(report, "verdict"));
+    EACH (benchmark, report->benchmarks)
+        put_line(out, 0, "", benchmark->judgement.reason);
+    put_coloured(out, report->judgement.verdict, verdict_names[report->judgement.verdict]);
     fprintf(out, ": %zu sound, %zu with gross misses, %zu error%s, %zu not audited\n",
             counts[VERDICT_PASS], counts[VERDICT_FAIL], counts[VERDICT_ERROR],
             PLURAL(counts[VERDICT_ERROR]), skipped);

@@ -5,6 +5,36 @@
 #include "compare/tuning/calibration.h"
 #include "driver/system/permanent.h"
 
+/* clang-format off */
+#define OWNER struct proposed_bounds
+static SCHEMA(bounds_schema,
+    {VALUE("abs", abs), ONLY_IF(has_abs)},
+    {VALUE("rel", rel), OPTIONAL},
+    {VALUE("total", whole[WHOLE_TOTAL]), OPTIONAL},
+    {VALUE("mean", whole[WHOLE_MEAN]), OPTIONAL},
+    {VALUE("l2", whole[WHOLE_L2]), OPTIONAL});
+#undef OWNER
+
+#define OWNER struct calibrated_field
+static SCHEMA(field_schema,
+    {VALUE("name", name)},
+    {VALUE("problem", problem)},
+    {VALUE("max_abs_error", max_abs_error)},
+    {VALUE("max_rel_error", max_rel_error)},
+    {PART("tolerance", bounds, bounds_schema), ONLY_IF(has_bounds)},
+    {VALUE("fails_when_left_out", fails_when_left_out), OPTIONAL});
+#undef OWNER
+
+#define OWNER struct calibration_report
+SCHEMA(calibration_schema,
+    JUDGEMENT_MEMBERS,
+    {VALUE("runs", runs)},
+    {VALUE("margin", margin)},
+    {LIST("fields", fields, field_schema)},
+    {VALUE("identical", identical), ONLY_IF(is_calibrated)});
+#undef OWNER
+/* clang-format on */
+
 struct lineup {
     const struct calibrating *calibrating;
     struct source *sources[MAX_RUNS];
@@ -36,6 +66,23 @@ static enum status line_up_field(void *context, const struct field_result *outco
     return STATUS_OK;
 }
 
+/* An option need apply only to some of the runs, which may be in different formats. */
+static enum status check_runs(const struct lineup *lineup, struct error *error)
+{
+    const struct request *request = &lineup->calibrating->request;
+    enum status applies = STATUS_TROUBLE;
+
+    for (size_t run = 1; run < lineup->calibrating->runs.count; run++) {
+        if (sources_check_apart(lineup->sources[0], lineup->sources[run], &request->policy,
+                                error) != STATUS_OK)
+            return STATUS_TROUBLE;
+        if (applies != STATUS_OK)
+            applies =
+                request_check_applies(request, lineup->sources[0], lineup->sources[run], error);
+    }
+    return applies;
+}
+
 /* Lets the real comparison say which fields belong together. BAD_DATA if the runs disagree. */
 static enum status line_up(struct lineup *lineup, struct error *error)
 {
@@ -49,6 +96,7 @@ static enum status line_up(struct lineup *lineup, struct error *error)
         if (reader_open(calibrating->runs.items[run], &options, &lineup->sources[run], error) !=
             STATUS_OK)
             return STATUS_TROUBLE;
+    TRY(check_runs(lineup, error));
     if (sources_narrow(lineup->sources, calibrating->runs.count, error) != STATUS_OK)
         return STATUS_TROUBLE;
     lineup->fields = must(calloc(lineup->sources[0]->field_count + 1, sizeof *lineup->fields));
@@ -62,38 +110,34 @@ static enum status line_up(struct lineup *lineup, struct error *error)
             return TROUBLE(error, "%s", comparison.reason);
         if (lineup->mismatch[0] ||
             (comparison.verdict == VERDICT_FAIL && comparison.failed_fields == 0))
-            return BAD_DATA(error, "the runs differ in structure, with the first as golden: %s",
-                            lineup->mismatch[0] ? lineup->mismatch : comparison.reason);
+            return FAULT(error, CAUSE_STRUCTURE,
+                         "the runs differ in structure, with the first as golden: %s",
+                         lineup->mismatch[0] ? lineup->mismatch : comparison.reason);
     }
     return STATUS_OK;
 }
 
-static json_t *field_json(const struct runs_of_field *runs, const struct calibration *calibration)
+static struct calibrated_field describe_field(const struct runs_of_field *runs,
+                                              const struct calibration *calibration)
 {
-    json_t *field = json_object(), *tolerance = json_object();
+    const struct tolerance *tolerance = &calibration->tolerance;
+    struct calibrated_field field = {
+        permanent_text(runs->views[0].field->name),
+        calibration->problem,
+        calibration->largest_abs,
+        calibration->largest_rel,
+        !calibration->problem,
+        {tolerance->abs > 0 || tolerance->rel == 0, tolerance->abs, tolerance->rel}};
 
-    set_text(field, "name", runs->views[0].field->name);
-    set_text(field, "problem", calibration->problem);
-    set_real(field, "max_abs_error", calibration->largest_abs);
-    set_real(field, "max_rel_error", calibration->largest_rel);
-    if (calibration->tolerance.abs > 0 || calibration->tolerance.rel == 0)
-        set_real(tolerance, "abs", calibration->tolerance.abs);
-    if (calibration->tolerance.rel > 0)
-        set_real(tolerance, "rel", calibration->tolerance.rel);
     for (int kind = 0; kind < WHOLE_COUNT; kind++)
-        if (calibration->whole[kind] > 0)
-            set_real(tolerance, whole_names[kind], calibration->whole[kind]);
-    if (!calibration->problem)
-        json_object_set(field, "tolerance", tolerance);
-    json_decref(tolerance);
+        field.bounds.whole[kind] = calibration->whole[kind];
     for (size_t run = 0; run < runs->count; run++)
         if (calibration->surprises[run])
-            json_array_append_new(list_at(field, "fails_when_left_out"),
-                                  json_text(runs->views[run].source->path));
+            strings_add(&field.fails_when_left_out, permanent_text(runs->views[run].source->path));
     return field;
 }
 
-static enum status calibrate_fields(const struct lineup *lineup, json_t *result,
+static enum status calibrate_fields(const struct lineup *lineup, struct calibration_report *report,
                                     struct error *error)
 {
     const struct calibrating *calibrating = lineup->calibrating;
@@ -111,38 +155,30 @@ static enum status calibrate_fields(const struct lineup *lineup, json_t *result,
             return STATUS_TROUBLE;
         identical &= !calibration.problem && tolerance_is_exact(&calibration.tolerance);
         if (field_is_data(field) || calibration.problem)
-            json_array_append_new(list_at(result, "fields"), field_json(runs, &calibration));
-        if (calibration.problem && get_verdict(result) == VERDICT_PASS)
-            set_verdict(
-                result, VERDICT_FAIL,
-                permanent_printf(
-                    "no golden makes sense for \"%s\": %s. Look for a seed taken "
-                    "from the clock, or a race; --exclude leaves out a field that is only noise",
-                    field->name, calibration.problem));
+            *PUSH(report->fields) = describe_field(runs, &calibration);
+        if (calibration.problem)
+            judge(&report->judgement, CAUSE_VALUES,
+                  "no golden makes sense for \"%s\": %s. Look for a seed taken "
+                  "from the clock, or a race; --exclude leaves out a field that is only noise",
+                  field->name, calibration.problem);
     }
-    json_object_set_new(result, "identical", json_boolean(identical));
+    report->is_calibrated = true;
+    report->identical = identical;
     return STATUS_OK;
 }
 
-json_t *calibrating_run(const struct calibrating *calibrating)
+void calibrating_run(const struct calibrating *calibrating, struct calibration_report *report)
 {
     struct lineup lineup = {calibrating};
-    json_t *result = json_object();
     struct error error;
-
-    set_verdict(result, VERDICT_PASS, NULL);
-    set_count(result, "runs", calibrating->runs.count);
-    set_real(result, "margin", calibrating->margin);
-    list_at(result, "fields");
-
     enum status status = line_up(&lineup, &error);
+
+    report->runs = calibrating->runs.count;
+    report->margin = calibrating->margin;
     if (status == STATUS_OK)
-        status = calibrate_fields(&lineup, result, &error);
-    if (status != STATUS_OK)
-        set_verdict(result, status == STATUS_BAD_DATA ? VERDICT_FAIL : VERDICT_ERROR,
-                    error.message);
+        status = calibrate_fields(&lineup, report, &error);
+    judge_status(&report->judgement, status, &error);
     free(lineup.fields);
     for (size_t run = 0; run < MAX_RUNS; run++)
         source_close(lineup.sources[run]);
-    return result;
 }

@@ -1,4 +1,4 @@
-#include "driver/system/progress.h"
+#include "driver/jobs/progress.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 /* One line on standard error that shows how long work is going, if that is a terminal. */
-#ifndef DRIVER_SYSTEM_PROGRESS_H
-#define DRIVER_SYSTEM_PROGRESS_H
+#ifndef DRIVER_JOBS_PROGRESS_H
+#define DRIVER_JOBS_PROGRESS_H
 
 /* Shows nothing in the first half second, and at most ten updates a second. */
 void progress_show(const char *what, double done);

@@ -1,0 +1,23 @@
+/* The files that a benchmark's outputs stand for in one run, each with its golden. */
+#ifndef DRIVER_RUN_OUTPUTS_H
+#define DRIVER_RUN_OUTPUTS_H
+
+#include "driver/run/run_status.h"
+
+struct requests {
+    struct request *items;
+    size_t count;
+};
+
+/*
+ * A pattern gives a request for each of its matches. Where the golden is the same pattern, files
+ * pair by name, and one on either side only gets a request too. `is_blessing` counts the goldens
+ * that do not exist yet.
+ */
+struct requests outputs_with_goldens(const struct run_status *run, const char *goldens,
+                                     bool is_blessing);
+
+/* The same, with another run's outputs as the goldens. */
+struct requests outputs_with_run(const struct run_status *run, const struct run_status *other);
+
+#endif
