@@ -24,7 +24,7 @@ test-sanitized:
 	$(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' \
 		TEST_FLAGS='-m "not builds" $(TEST_FLAGS)'
 
-bench: all $(BENCH_PROGRAMS)
+bench: all $(BENCH_PROGRAMS) $(BUILD)/tests/libtest-runtime.so
 	PYTHONPATH=tests/support $(RUN_PYTHON) tests/bench/bench.py $(BENCH_FLAGS)
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/c/%.o $(LIBRARY_OBJECTS)

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "compare/compare.h"
 #include "readers/capture/order.h"
 #include "readers/capture/ptx.h"
 
@@ -177,20 +178,35 @@ static enum status check_steps(const struct capture *capture, struct error *erro
     return STATUS_BAD_DATA;
 }
 
+static enum status review(struct source *golden, struct source *actual, const struct policy *policy,
+                          const struct engine *engine, struct file_result *result,
+                          struct error *error)
+{
+    (void)golden, (void)policy, (void)engine, (void)error;
+    if (source_is_capture(actual))
+        ((struct capture *)actual)->has_failed = result->verdict == VERDICT_FAIL;
+    return STATUS_OK;
+}
+
 /* These faults are no field's, so that no choice of fields can leave them out. */
 static enum status finish(struct source *source, struct error *error)
 {
     const struct capture *capture = (const struct capture *)source;
 
     TRY(input_source_finish(source, error));
-    if (capture->recording.mode == CAPTURE_FOLLOW &&
-        (capture->is_golden || !capture->options.accepts_followed))
-        return TROUBLE(error,
-                       "%s was captured with --follow, which can hide errors; it serves only as "
-                       "the output of `simverify diff`",
-                       source->path);
     TRY(check_steps(capture, error));
-    return check_end(capture, error);
+    TRY(check_end(capture, error));
+    if (capture->recording.mode != CAPTURE_FOLLOW)
+        return STATUS_OK;
+    if (capture->is_golden)
+        return TROUBLE(error, "%s was captured with --follow, so it cannot be a golden",
+                       source->path);
+    if (!capture->has_failed && !capture->options.accepts_followed)
+        return TROUBLE(error,
+                       "%s was captured with --follow, and no launch is wrong on the golden's "
+                       "values; that can hide errors that add up, so run it without --follow",
+                       source->path);
+    return STATUS_OK;
 }
 
 static void close_capture(struct source *source)
@@ -217,6 +233,7 @@ static void close_capture(struct source *source)
 static const struct source_ops capture_ops = {.read_range = read_range,
                                               .locate = locate,
                                               .align = align,
+                                              .review = review,
                                               .finish = finish,
                                               .close = close_capture};
 

@@ -4,9 +4,9 @@
  * read back. Each spans a buffer, or a part of one. Elements that neither capture changed read as
  * 0, and are not counted.
  *
- *     recording.c  indexes the file          regions.c  gives buffers their types and names
- *     replay.c     rebuilds memory           fields.c   lists the fields of captures that are
- * aligned values.c     reads a field             capture.c  is the reader, and compares the steps
+ *     recording.c  indexes the file      regions.c  gives buffers their types and names
+ *     replay.c     rebuilds memory       fields.c   lists the fields of aligned captures
+ *     values.c     reads a field         capture.c  is the reader, and compares the steps
  *
  * This header has what a report needs beyond the values.
  */

@@ -290,9 +290,12 @@ static enum status check_options_used(const struct listing *listing)
     const struct strings *lists[] = {&leader->options.element_types, &leader->options.any_order};
     const bool *is_used = listing->is_used;
 
-    for (size_t list = 0; leader->is_golden && !leader->next && list < COUNT_OF(lists); list++)
+    if (!leader->is_golden || leader->next || leader->options.may_be_unused ||
+        !leader->recording.has_end)
+        return STATUS_OK;
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (size_t i = 0; i < lists[list]->count; i++)
-            if (!*is_used++ && leader->recording.has_end)
+            if (!*is_used++)
                 return TROUBLE(listing->error,
                                "\"%s\" matches no KERNEL/ARGUMENT that changes in %s; `simverify "
                                "inspect` lists them",

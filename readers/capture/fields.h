@@ -11,10 +11,9 @@ struct capture {
     struct recording recording;
     struct replay replay;
     struct capture_options options;
-    bool is_golden;
+    bool is_golden, has_failed;
 
-    /* Aligned captures form a list, which the golden leads. All of them have the leader's fields.
-     */
+    /* Aligned captures form a list, which the golden leads. All have the leader's fields. */
     struct capture *leader, *next;
     size_t shared_steps; /* How many of the leader's it took too. The end counts as one. */
     bool is_shifted;     /* Its buffers have other addresses than the leader's. */

@@ -30,6 +30,7 @@ struct text_options {
 struct capture_options {
     struct strings element_types; /* Each is GLOB=TYPE. */
     struct strings any_order;
+    bool may_be_unused;    /* The lists are shared with other captures. */
     bool accepts_followed; /* An output that was captured with --follow may pass. */
 };
 

@@ -9,6 +9,7 @@ from collections import namedtuple
 from pathlib import Path
 from statistics import median
 
+from capture_case import capture_rows
 from cases import BUILD, H5DIFF, PROGRAM
 from tables import LARGE_TABLES, TABLES
 
@@ -73,6 +74,18 @@ def run_row(table, row, options):
                    *(f"{ratio:.{2 if ratio < 10 else 0}f}" for ratio in ratios), row.target])
 
 
+def print_captures(options):
+    print("\n### Captures of one buffer, of which each launch changes 1%\n")
+    headings = ["MiB", "Launches", "File, as a share of the initial and changed bytes", "Seconds",
+                "Peak MiB"]
+    print_row(headings)
+    print("|---" * len(headings) + "|")
+    with tempfile.TemporaryDirectory(dir=BUILD / "bench") as folder:
+        os.chdir(folder)
+        for cells in capture_rows(lambda command: measure(command, options, "", 1)):
+            print_row(cells)
+
+
 def print_setting(options):
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     versions = [subprocess.check_output([tool, "--version"], text=True).strip().replace("\n", ", ")
@@ -104,6 +117,8 @@ def main():
             print("|---" * len(headings) + "|")
         for row in rows:
             run_row(table, row, options)
+    if not options.large and any(word in "Captures" for word in options.words or [""]):
+        print_captures(options)
 
 
 if __name__ == "__main__":

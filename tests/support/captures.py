@@ -1,6 +1,5 @@
-"""Captures small CUDA programs, which are Python scripts that use cuda.py."""
+"""Captures small programs, which are Python scripts that use cuda.py or opencl.py."""
 import sys
-import textwrap
 from pathlib import Path
 
 from harness import BUILD, ROOT, diff, run, write
@@ -32,12 +31,13 @@ print(download(first, 64).sum())
 """
 
 
-def program(text, name="program.py"):
-    return [sys.executable, Path(write(name, "from cuda import *\n" + textwrap.dedent(text))).resolve()]
+def program(text, api="cuda"):
+    return [sys.executable, write("program.py", f"from {api} import *\n{text}").resolve()]
 
 
-def capture(path, text, *options, code=0, **env):
-    done = run("capture", *options, "-o", path, "--", *program(text), env={**RUNTIME, **env})
+def capture(path, text, *options, code=0, api="cuda", under=(), **env):
+    done = run("capture", *options, "-o", path, "--", *under, *program(text, api),
+               env={**RUNTIME, **env})
     assert done.returncode == code and "Traceback" not in done.stderr, done.stderr
     return done
 
