@@ -287,7 +287,8 @@ struct capture_facts capture_facts(const struct source *source)
     const struct capture *capture = (const struct capture *)source;
     const struct recording *recording = &capture->recording;
     struct capture_facts facts = {recording->mode, recording->only_launch, launch_count(recording),
-                                  recording->command, recording->has_end};
+                                  recording->command,
+                                  recording->has_end && capture->divergence == SIZE_MAX};
     size_t at = min_u64(capture->divergence, recording->has_end ? SIZE_MAX : steps_done(recording));
 
     /* It is the launch that the program began there, or else the one that it should have. */
@@ -295,10 +296,12 @@ struct capture_facts capture_facts(const struct source *source)
         const struct step *step = step_at(recording, at);
 
         if (step && step->kind == RECORD_LAUNCH && (side == 0 || at == capture->divergence))
-            facts.stray_launch = (struct capture_place){
-                WORK_LAUNCH, step->launch, kernel_of(recording, step)->name, .shape = step->shape};
+            facts.stray_launch = (struct capture_place){WORK_LAUNCH, step->launch,
+                                                        .kernel = kernel_of(recording, step)->name,
+                                                        .shape = step->shape};
         recording = &capture->leader->recording;
     }
+    facts.is_stuck = facts.stray_launch.launch && at != capture->divergence;
     return facts;
 }
 
@@ -332,9 +335,11 @@ enum status capture_uploads_differ(struct view golden, struct source *actual, bo
     struct unpacker *unpacker = unpacker_new();
     uint8_t *contents = malloc(2 * CAPTURE_PAGE_SIZE);
     enum status status = unpacker && contents ? STATUS_OK : NO_MEMORY(error);
+    bool were_restored = sides[1]->recording.mode == CAPTURE_GOLDEN_UPLOADS ||
+                         sides[1]->recording.mode == CAPTURE_FOLLOW;
 
     *differ = false;
-    for (int side = 0; status == STATUS_OK && side < 2; side++)
+    for (int side = 0; status == STATUS_OK && !were_restored && side < 2; side++)
         status = compare_uploads(sides, &sides[side]->recording, time, unpacker, contents, differ,
                                  error);
     unpacker_free(unpacker);

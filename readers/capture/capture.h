@@ -26,6 +26,7 @@ enum capture_work {
 struct capture_place {
     enum capture_work work;
     uint64_t launch;                   /* For other work, the last launch before it. */
+    uint64_t copy;                     /* Which download it is, from 1. */
     const char *kernel, *argument;     /* For a download, those that wrote the values. Or NULL. */
     const char *label;                 /* A pattern for the field at every launch. */
     const struct capture_shape *shape; /* Of a launch. */
@@ -36,7 +37,8 @@ struct capture_facts {
     enum capture_mode mode;
     uint64_t only_launch, launch_count;
     const char *command; /* Quoted for a shell. */
-    bool has_end;
+    bool is_whole;       /* It took the golden's steps, to the end. */
+    bool is_stuck;       /* It ends inside the stray launch. */
     /* The launch that differs from the golden's or never ended. Its number is 0 if none does. */
     struct capture_place stray_launch;
 };
@@ -54,9 +56,9 @@ bool source_is_capture(const struct source *source);
 struct capture_facts capture_facts(const struct source *source);
 const struct capture_place *capture_place_of(const struct field *field);
 
-/* Whether two aligned fields hold the same values, whatever their order. */
-enum status capture_has_same_values(struct view golden, struct view actual, bool *is_same,
-                                    struct error *error);
+/* Whether two aligned fields that differ hold the same elements in another order. */
+enum status capture_is_reordered(struct view golden, struct view actual, bool *is_reordered,
+                                 struct error *error);
 
 /* Whether the host gave two aligned captures different data before this field's step. */
 enum status capture_uploads_differ(struct view golden, struct source *actual, bool *differ,

@@ -279,7 +279,8 @@ static enum status add_step(struct listing *listing, size_t position)
     if (step->kind != RECORD_DOWNLOAD || listing->only_launch)
         return STATUS_OK;
     slice.place.work = WORK_DOWNLOAD;
-    append(when, sizeof when, "copy %" PRIu64, ++listing->download_count);
+    slice.place.copy = ++listing->download_count;
+    append(when, sizeof when, "copy %" PRIu64, slice.place.copy);
     return add_time(listing, NULL, slice, when);
 }
 

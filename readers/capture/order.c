@@ -95,8 +95,8 @@ enum status order_read(struct capture *capture, const struct slice *slice, struc
     return status;
 }
 
-enum status capture_has_same_values(struct view golden, struct view actual, bool *is_same,
-                                    struct error *error)
+enum status capture_is_reordered(struct view golden, struct view actual, bool *is_reordered,
+                                 struct error *error)
 {
     const struct slice *slice = golden.field->detail;
     struct source *sources[] = {golden.source, actual.source};
@@ -108,6 +108,6 @@ enum status capture_has_same_values(struct view golden, struct view actual, bool
         status = values_each_element((struct capture *)sources[i], slice, pages, gather, &sides[i],
                                      error);
     pages_free(pages);
-    *is_same = sides[0].hash == sides[1].hash;
+    *is_reordered = sides[0].hash == sides[1].hash;
     return status;
 }
