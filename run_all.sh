@@ -23,20 +23,19 @@ value_of() {
 
 # Slurm reports a killed task as exit code 1, so only the merge can give the verdict.
 run_on_slurm() {
-    local count=$1 results id shards merge_help i for_run=() for_merge=() flags
+    local count=$1 results id shards i for_run=() for_merge=() flags
 
     results=$(value_of --results results)
     mkdir -p -- "$results"
     shards=$(mktemp -d -- "$results/shards-$(date +%Y%m%d-%H%M%S)-XXXX")
     chmod "$(umask -S)" -- "$shards"
     id=$(value_of --run-id "${shards##*/}")
-    merge_help=$("$simverify" merge --help)
     for ((i = 0; i < ${#options[@]}; i++)); do
-        if [[ ${options[i]} == --* && $merge_help == *$'\n'"  ${options[i]} "* ]]; then
-            for_merge+=("${options[@]:i++:2}")
-        else
-            for_run+=("${options[i]}")
-        fi
+        case ${options[i]} in
+        --results | --run-id | --json | --baseline | --max-drift) for_merge+=("${options[@]:i++:2}") ;;
+        --bisect) for_merge+=("${options[i]}") ;;
+        *) for_run+=("${options[i]}") ;;
+        esac
     done
 
     printf '#!/bin/sh\nexec "$@" --shard "%s/%d"\n' "\$SLURM_ARRAY_TASK_ID" "$count" >"$shards/task.sh"

@@ -8,8 +8,7 @@ struct engine {
     const struct simd *simd;
     int threads; /* At least 1. */
     /* Optional. Called on the calling thread, with the field's name and the share of it read. */
-    void (*progress)(void *context, const char *field, double done);
-    void *progress_context;
+    void (*progress)(const char *field, double done);
 };
 
 /* The fastest vector loops that this processor runs, on all the threads that are available. */

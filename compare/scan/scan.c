@@ -258,7 +258,7 @@ static void work(void *context, int number)
         find_tile(schedule, tile, &box);
         status = visit_box(&worker, &box);
         if (number == 0 && engine->progress)
-            engine->progress(engine->progress_context, schedule->scans->golden.field->name,
+            engine->progress(schedule->scans->golden.field->name,
                              (double)(tile + 1) / (double)schedule->tile_count);
     }
     if (status != STATUS_OK) {

@@ -177,6 +177,8 @@ void check_run(const struct request *request, const struct engine *engine,
         judge_status(judgement, STATUS_TROUBLE, &error);
     else
         compare_opened(request, engine, golden->source, output, report);
+    if (judgement->verdict == VERDICT_PASS)
+        judge_status(judgement, request_check_tolerance(request, golden->source, &error), &error);
     source_close(golden->source);
     source_close(output->source);
 }

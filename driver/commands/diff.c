@@ -59,19 +59,13 @@ static enum status plan_page(struct task *task, struct error *error)
     return STATUS_OK;
 }
 
-static void show_progress(void *context, const char *field, double done)
-{
-    (void)context;
-    progress_show(field, done);
-}
-
 static void check(const struct pool *pool, size_t job, void *report)
 {
     const struct diff *diff = pool->context;
     struct engine engine = diff->engine;
 
     (void)job;
-    engine.progress = show_progress;
+    engine.progress = progress_show;
     check_run(&diff->request, &engine, report, NULL);
     progress_clear();
 }

@@ -140,10 +140,10 @@ static enum status begin(struct task *task, const struct usage *usage, int argc,
     enum status status = arguments_parse(usage, argc, argv, &task->operands, &task->given, error);
     struct error problem;
 
-    if (task->plan)
-        note(&status, task->plan(task, &problem), error, &problem);
     if (task->json)
         *PUSH(task->reports) = (struct report_file){task->json};
+    if (task->plan)
+        note(&status, task->plan(task, &problem), error, &problem);
     note(&status, spare(task, task->operands, usage->reads_folders, &problem), error, &problem);
     EACH (report, task->reports) {
         enum status moved = report->is_refused ? STATUS_OK : move_earlier(task, report, &problem);

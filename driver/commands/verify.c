@@ -120,12 +120,20 @@ static enum status verify(struct task *task, struct error *error)
     return STATUS_OK;
 }
 
+/* A shard's result looks like any report, so it must be spared before reports are moved aside. */
+static enum status plan_merge(struct task *task, struct error *error)
+{
+    enum status status = plan_reports(task, error);
+
+    EACH (place, task->operands)
+        TRY(task_spare(task, shard_files_at(*place), error));
+    return status;
+}
+
 static enum status merge(struct task *task, struct error *error)
 {
     struct suite_task *own = (struct suite_task *)task;
 
-    EACH (place, task->operands)
-        TRY(task_spare(task, shard_files_at(*place), error));
     merge_shards(task->operands, own->job.shard.run_id, &own->report);
     judge_status(task->result, open_history(own, error), error);
     return STATUS_OK;
@@ -179,7 +187,7 @@ static int carry_out(struct suite_task *own, const struct usage *usage, int argc
                             .host = host_name(),
                             .command = simverify_line((const char **)argv, (size_t)argc),
                             .directory = path_absolute(".")};
-    own->task = (struct task){&own->report.judgement, &suite_schema, plan_reports,
+    own->task = (struct task){&own->report.judgement, &suite_schema, own->task.plan,
                               own->task.work,         conclude,      print};
 
     int code = task_run(&own->task, usage, argc, argv);
@@ -201,7 +209,7 @@ static int carry_out(struct suite_task *own, const struct usage *usage, int argc
 
 static int run_verify(int argc, char **argv)
 {
-    struct suite_task *own = NEW(struct suite_task, .task.work = verify);
+    struct suite_task *own = NEW(struct suite_task, .task = {.plan = plan_reports, .work = verify});
     const struct usage usage = {
         "verify MANIFEST [OPTIONS]",
         "Checks every benchmark in a manifest, prints a table, and writes the reports.\n"
@@ -219,7 +227,7 @@ static int run_verify(int argc, char **argv)
 
 static int run_run(int argc, char **argv)
 {
-    struct suite_task *own = NEW(struct suite_task, .task.work = verify);
+    struct suite_task *own = NEW(struct suite_task, .task = {.plan = plan_reports, .work = verify});
     const struct usage usage = {
         "run MANIFEST [OPTIONS]",
         "Runs each benchmark's \"command\" in its \"directory\" (default: its output's folder),\n"
@@ -253,7 +261,7 @@ static int run_merge(int argc, char **argv)
          offsetof(struct shard, run_id), LIST_LAST_WINS},
         {0},
     };
-    struct suite_task *own = NEW(struct suite_task, .task.work = merge);
+    struct suite_task *own = NEW(struct suite_task, .task = {.plan = plan_merge, .work = merge});
     const struct usage usage = {
         "merge FILE_OR_FOLDER... [OPTIONS]",
         "Joins the results of `verify --shard` or `run --shard` into one report and verdict.\n"

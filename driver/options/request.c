@@ -302,12 +302,18 @@ enum status request_check_applies(const struct request *request, const struct so
     if (text_option && !is_text(request, golden) && !is_text(request, output))
         return TROUBLE(error, "%s is for text, but %s is read as %s", text_option, output->path,
                        output->reader);
-    if (!request->inherits.tolerance &&
-        !tolerance_is_exact(&request->policy.general.rule.tolerance) &&
-        !has_field(request, golden, field_is_data))
-        return TROUBLE(error, "a tolerance is given, but %s has no numbers that it could apply to",
-                       golden->path);
     return check_formats_used(request, golden, output, error);
+}
+
+enum status request_check_tolerance(const struct request *request, const struct source *golden,
+                                    struct error *error)
+{
+    if (request->inherits.tolerance ||
+        tolerance_is_exact(&request->policy.general.rule.tolerance) ||
+        has_field(request, golden, field_is_data))
+        return STATUS_OK;
+    return TROUBLE(error, "a tolerance is given, but %s has no numbers that it could apply to",
+                   golden->path);
 }
 
 enum status engine_choose(int sharers, struct engine *engine, struct error *error)

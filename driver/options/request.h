@@ -44,6 +44,10 @@ enum status request_check(const struct request *request, struct error *error);
 enum status request_check_applies(const struct request *request, const struct source *golden,
                                   const struct source *output, struct error *error);
 
+/* The same for the tolerance. Ask only after a pass: without numbers, none could mend a failure. */
+enum status request_check_tolerance(const struct request *request, const struct source *golden,
+                                    struct error *error);
+
 /* How to read the golden or the output. */
 struct read_options request_read_options(const struct request *request, bool is_golden);
 

@@ -72,7 +72,7 @@ def test_a_limit_with_nothing_to_measure_is_an_error():
 @pytest.mark.parametrize("content, options, message", [
     (None, [], "old.json"), ("{", [], "bad JSON"), ({"version": 2}, [], "version"),
     ({"version": 1, "verdict": "pass"}, [], "benchmarks"),
-    ({"version": 1, "benchmarks": [{"name": "a", "verdict": "ok"}]}, [], "benchmark 1"),
+    ({"version": 1, "benchmarks": [{"name": "a", "verdict": "ok"}]}, [], "item 1"),
     ({"version": 1, "benchmarks": [{"name": "a", "verdict": "pass"}] * 2}, [], "twice"),
     (None, ["--max-drift", "0.02"], "percentage")])
 def test_a_bad_baseline_is_an_error(content, options, message):

@@ -174,7 +174,9 @@ def test_a_golden_from_elsewhere_is_never_replaced(output, code, word):
 def test_each_name_of_a_golden_is_locked():
     text = manifest(entry("a"), entry("b", golden=None))
     Path("gold/b").symlink_to("a")
-    assert bless(text).returncode == 0 and sorted(locked()) == ["a/result.txt", "b/result.txt"]
+    assert bless(text).returncode == 0
+    write("gold/a/result.txt", "1 2 3.0\n")
+    assert verdicts(judge("verify", text)[1]) == {"a": "error", "b": "error"}
 
 
 def test_init_passes_over_earlier_goldens():

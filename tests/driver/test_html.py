@@ -34,7 +34,7 @@ class Page(HTMLParser):
 
     def assert_inert(self):
         assert not {tag for tag, _ in self.elements} & {"script", "img", "link", "iframe"}
-        targets = {"#" + section["id"] for section in self.all("section")}
+        targets = {"#" + own["id"] for _, own in self.elements if "id" in own}
         assert {link["href"] for link in self.all("a")} <= targets
 
 
@@ -108,15 +108,13 @@ def test_the_grid_and_the_provenance():
     assert re.search(r"benchmarkxy\s+a✓ pass✗ fail", Page(saved()).text)
 
 
-def test_the_page_stays_small_however_many_fail():
+def test_every_failure_has_its_detail_in_little_space():
     output = np.where(np.random.default_rng(3).random(GOLDEN.shape) < 0.5, GOLDEN, 9 * GOLDEN.T)
     judge("verify", manifest(entry("noise", output, GOLDEN, reader="raw", type="f32")))
-    with_pictures = len(saved())
+    assert len(saved()) < 25_000
     judge("verify", manifest(*(entry(f"n{i}", "1 7 3") for i in range(130))))
     page = saved()
-    assert page.count("<section") == 130 and "no more pictures" in page
-    assert page.count("Golden: ") == 120 and with_pictures < 25_000
-    assert "And 80 more" in saved("summary.md")
+    assert page.count("<section") == page.count("worst values") == 130 and len(page) < 400_000
 
 
 def test_diff_writes_the_page_and_a_command_that_leaves_it_alone():

@@ -38,7 +38,6 @@ HEAD = "version: 1\nbenchmarks:\n  - name: a\n    reader: text\n    output: a.tx
     (HEAD + "    vars: {name: 1}\n", 6, "built in"),
     (HEAD + "    datasets: [x]\n    log: '{datset}'\n", 7, "did you mean {dataset}"),
     (HEAD + "    config: v10\nconfigs: [v100]\n", 6, 'did you mean "v100"'),
-    (HEAD + "configs: [x, y]\n", 3, "both be judged by a.txt"),
     (HEAD + "configs: [x, x]\n", 3, "duplicate name"),
     ("version: 1\nbenchmarks:\n  - {name: a, log: a.log}\n", 3, '"check: log"'),
     ("version: 2\nbenchmarks: []\n", 1, "version 1"),

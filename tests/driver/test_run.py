@@ -241,7 +241,7 @@ def test_an_old_file_from_the_future_does_not_stand_in():
     text = manifest({**entry("a", command="echo 0 >new.txt"), "output": "a/*.txt",
                      "golden": "a/result.txt"})
     age("out/a/result.txt", -3600)
-    assert "future" in judge("run", text)[1]["a"]["reason"]
+    assert "new.txt" in judge("run", text)[1]["a"]["reason"]
 
 
 def test_a_command_that_outlives_simverify_blocks_the_next_run():

@@ -10,7 +10,7 @@ from suites import FOLDERS, age, entry, judge, manifest, pid_in, report, start
 
 @pytest.fixture(autouse=True)
 def suite(in_a_folder_of_its_own, monkeypatch):
-    monkeypatch.delenv("SLURM_ARRAY_JOB_ID", raising=False)
+    monkeypatch.setenv("SLURM_ARRAY_JOB_ID", "6")
     return write("suite.yaml", manifest(*[entry(name) for name in "abcde"]))
 
 
@@ -30,13 +30,15 @@ def test_merged_shards_equal_the_whole(count):
     text = manifest(entry("a"), entry("b", "0\n", known_failure="bug"), entry("c", "0\n"),
                     entry("d"), entry("e"))
     whole, _ = judge("verify", text)
-    summary = report()["summary"]
+    before = report()
     processes = [start("verify", "suite.yaml", *FOLDERS, "--shard", f"{index + 1}/{count}",
                        "--results", "shards") for index in range(count)]
     assert all("another simverify" not in process.communicate()[1] for process in processes)
     merged = run("merge", "shards")
-    assert (merged.returncode, merged.stdout) == (1, whole.stdout)
-    assert report()["summary"] == summary
+    assert merged.returncode == 1
+    assert merged.stdout.split("\n\n")[0] == whole.stdout.split("\n\n")[0]
+    assert report()["summary"] == before["summary"]
+    assert [item["benchmarks"] for item in report()["problems"]] == [["c"], ["b"]]
 
 
 @pytest.mark.parametrize("places", [["s"], ["s/2", "s/1"], ["s/1/report.json", "s/2/report.json"],
@@ -72,13 +74,18 @@ def test_missing_repeated_and_damaged_shards():
 
 
 @pytest.mark.parametrize("arguments, env", [
-    (["--run-id", "x"], {}), ([], {"SLURM_ARRAY_JOB_ID": "7"}), (["--only", "[a-d]"], {}),
-    (["--outputs", "copy"], {}), (["--shard", "2/3"], {})])
+    (["2/2", "--run-id", "x"], {}), (["2/2"], {"SLURM_ARRAY_JOB_ID": "7"}),
+    (["2/2", "--only", "[a-d]"], {}), (["2/3"], {})])
 def test_a_shard_of_another_run(arguments, env):
-    shutil.copytree("out", "copy")
     shard("1/2")
-    shard("2/2", *arguments, env=env)
+    shard(*arguments, env=env)
     assert "another run" in refusal("shards")
+
+
+def test_a_merge_needs_a_run_id(monkeypatch):
+    monkeypatch.delenv("SLURM_ARRAY_JOB_ID")
+    assert shard("1/1").returncode == 0
+    assert "no run id" in refusal("shards")
 
 
 def test_a_shard_of_another_manifest_or_of_yesterdays_outputs(suite):

@@ -193,8 +193,9 @@ def test_junit_keeps_names_as_text():
                              entry("c")))
     suite = ElementTree.parse("results/junit.xml").find("testsuite")
     assert [suite.get(key) for key in ("tests", "failures", "errors")] == ["3", "1", "1"]
-    assert suite[0].get("name") == '<a href="x">&\\x1b'
-    assert suite[0].find("failure").get("message") and suite[0].find("failure").text
+    case = suite.find("testcase")
+    assert case.get("name") == '<a href="x">&\\x1b'
+    assert case.find("failure").get("message") and case.find("failure").text
 
 
 @pytest.mark.parametrize("no_color, coloured", [("", True), ("1", False)])
@@ -224,7 +225,7 @@ def test_a_full_disk_leaves_no_report_that_passes():
     done = run("verify", "suite.yaml", *FOLDERS,
                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (64, 64)))
     assert done.returncode == 2 and "cannot write" in done.stderr
-    assert all(path.suffix == ".old" for path in Path("results").iterdir())
+    assert {path.suffix for path in Path("results").iterdir() if path.is_file()} == {".old"}
 
 
 def test_a_results_folder_that_cannot_be_written():
