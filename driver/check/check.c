@@ -116,9 +116,11 @@ static void compare_opened(const struct request *request, const struct engine *e
                            struct source *golden, const struct side *output,
                            struct check_report *report)
 {
-    struct field_listing listing = {request, engine, report};
+    struct field_listing listing = {request, engine, report,
+                                    launches_begin(request, golden, output->source, report)};
     struct source *named = output->source ? output->source : golden;
     struct file_result result;
+    struct error error;
 
     if (output->source)
         compare_sources(golden, output->source, &request->policy, engine,
@@ -127,6 +129,8 @@ static void compare_opened(const struct request *request, const struct engine *e
         compare_without_output(golden, &output->error, &request->policy, engine, &result);
     judge(&report->judgement, result.verdict == VERDICT_PASS ? CAUSE_NONE : result.cause, "%s",
           result.reason);
+    if (listing.launches)
+        judge_status(&report->judgement, launches_end(listing.launches, &error), &error);
     report->compared = result.compared;
     report->mismatches = result.mismatches;
     report->outliers = result.outliers;

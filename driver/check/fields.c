@@ -183,6 +183,8 @@ enum status list_field(void *context, const struct field_result *result, struct 
     struct field_listing *listing = context;
     struct check_report *report = listing->report;
 
+    if (listing->launches)
+        TRY(launches_add_field(listing->launches, result, error));
     if (result->excluded) {
         if (++report->excluded_count <= MAX_LISTED)
             strings_add(&report->excluded, permanent_text(result->name));

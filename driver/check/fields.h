@@ -2,14 +2,16 @@
 #ifndef DRIVER_CHECK_FIELDS_H
 #define DRIVER_CHECK_FIELDS_H
 
+#include "driver/check/launches.h"
 #include "driver/options/request.h"
 #include "driver/result/result.h"
 
-/* Set the first three, and zero the rest. */
+/* Set the first four, and zero the rest. */
 struct field_listing {
     const struct request *request;
     const struct engine *engine;
     struct check_report *report;
+    struct launch_listing *launches; /* Or NULL. */
     size_t passed, failed, diagnosed;
     uint64_t most_wrong; /* In a diagnosed field. */
     bool noted_outliers;

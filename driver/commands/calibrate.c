@@ -80,7 +80,8 @@ static int run(int argc, char **argv)
          {NULL, json_settings, &own.task},
          {"Formats", format_settings, request},
          {"Fields", field_settings, request},
-         {"Text", text_settings, request}},
+         {"Text", text_settings, request},
+         {"Captures", capture_settings, request}},
         .reads_folders = true,
     };
 

@@ -93,6 +93,7 @@ static enum status work(struct task *task, struct error *error)
 
     request->golden = task->operands.items[0];
     request->output = task->operands.items[1];
+    request->capture.accepts_followed = true;
     keep_arguments(request, diff->arguments);
     diff->report = check_describe(request);
     TRY(request_check(request, error));
@@ -140,6 +141,7 @@ static int run(int argc, char **argv)
          {NULL, field_settings, request},
          {NULL, diagnosis_settings, request},
          {"Text", text_settings, request},
+         {"Captures", capture_settings, request},
          {"Reports", json_settings, &diff.task},
          {NULL, html_settings, &diff}},
         .reads_folders = true,

@@ -176,6 +176,7 @@ static int run(int argc, char **argv)
         1,
         {{"Formats", format_settings, &inspection.request},
          {"Text", text_settings, &inspection.request},
+         {"Captures", capture_settings, &inspection.request},
          {"Listing", inspect_settings, &inspection},
          {NULL, json_settings, &inspection.task}},
         .reads_folders = true,

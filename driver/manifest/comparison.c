@@ -188,6 +188,7 @@ enum status comparison_read(const struct layers *layers, const struct layers *ow
     request->inherits.format = !gives_any(own, format_settings) && !gives_any(own, side_settings);
     request->inherits.text = !gives_any(own, text_settings);
     request->inherits.tolerance = !gives(own, "tolerance");
+    request->capture.may_be_unused = !gives_any(own, capture_settings);
     TRY(comparison_apply(layers, request, error));
     if (request_check(request, error) == STATUS_OK)
         return STATUS_OK;

@@ -19,7 +19,8 @@ const struct node *layers_get(const struct layers *layers, const char *key);
 /* For node_check_keys. */
 #define COMPARISON_KEYS "tolerance", "fields"
 #define COMPARISON_TABLES                                                                          \
-    format_settings, side_settings, text_settings, field_settings, diagnosis_settings
+    format_settings, side_settings, text_settings, field_settings, diagnosis_settings,             \
+        capture_settings
 
 /* Applies the settings of `table` that the layers give. */
 enum status layers_apply(const struct layers *layers, const struct setting *table, void *target,

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "driver/manifest/captured.h"
 #include "driver/system/permanent.h"
 #include "readers/log/expression.h"
 
@@ -43,7 +44,7 @@ static const struct setting tag_settings[] = {
 
 #define SHARED_KEYS                                                                                \
     "output", "golden", "outputs", "log", "stderr", "started", "known_failure", "command",         \
-        "directory", "launcher", "env", "vars", COMPARISON_KEYS
+        "directory", "launcher", "env", "vars", "capture", COMPARISON_KEYS
 
 static enum status check_variables(const struct node *map, const char *what, struct error *error)
 {
@@ -87,6 +88,7 @@ enum status entry_check_keys(const struct node *map, enum layer layer, struct er
         TRY(node_expect(node_get(map, "launcher"), NODE_SCALAR, "launcher", error));
     /* Also where another layer overrides them, or no values are compared. */
     TRY(comparison_apply(&(struct layers){{map}}, &(struct request){0}, error));
+    TRY(captured_check(node_get(map, "capture"), error));
     TRY(check_variables(node_get(map, "env"), "env", error));
     return check_variables(node_get(map, "vars"), "vars", error);
 }
@@ -113,8 +115,8 @@ static enum status read_path(const struct benchmark *benchmark, const struct nod
 }
 
 /* Wildcards count where the path or a variable has them, and not in a name or a folder. */
-static enum status read_file(const struct benchmark *benchmark, const struct node *node,
-                             const char *key, struct named_file *file, struct error *error)
+enum status entry_read_file(const struct benchmark *benchmark, const struct node *node,
+                            const char *key, struct named_file *file, struct error *error)
 {
     struct placeholders escaped = {.is_strict = benchmark->placeholders.is_strict};
     const char *pattern;
@@ -146,8 +148,8 @@ static enum status add_output(struct benchmark *benchmark, const struct node *it
         return NODE_ERROR(item, error, "\"%s\" needs an \"output\"%s", benchmark->name,
                           benchmark->log.path ? ", or else \"check: log\" or \"check: completion\""
                                               : "");
-    TRY(read_file(benchmark, output, "output", &paths->output, error));
-    TRY(read_file(benchmark, golden ? golden : output, "golden", &paths->golden, error));
+    TRY(entry_read_file(benchmark, output, "output", &paths->output, error));
+    TRY(entry_read_file(benchmark, golden ? golden : output, "golden", &paths->golden, error));
     request->in_suite = true;
     request->output = paths->output.path;
     request->golden = paths->golden.path;
@@ -296,10 +298,11 @@ enum status entry_read(struct benchmark *benchmark, struct error *error)
         benchmark->check = CHECK_COMPLETION;
         benchmark->success = NULL;
     }
-    TRY(read_file(benchmark, layers_get(layers, "log"), "log", &benchmark->log, error));
-    TRY(read_file(benchmark, layers_get(layers, "stderr"), "stderr", &benchmark->stderr_log,
-                  error));
-    TRY(read_file(benchmark, layers_get(layers, "started"), "started", &benchmark->started, error));
+    TRY(entry_read_file(benchmark, layers_get(layers, "log"), "log", &benchmark->log, error));
+    TRY(entry_read_file(benchmark, layers_get(layers, "stderr"), "stderr", &benchmark->stderr_log,
+                        error));
+    TRY(entry_read_file(benchmark, layers_get(layers, "started"), "started", &benchmark->started,
+                        error));
     TRY(read_path(benchmark, layers_get(layers, "directory"), "directory", &benchmark->directory,
                   error));
     TRY(read_known_failure(benchmark, error));
@@ -312,6 +315,10 @@ enum status entry_read(struct benchmark *benchmark, struct error *error)
         return NODE_ERROR(layers->maps[LAYER_ENTRY], error,
                           "\"%s\" needs a \"log\", or a \"command\" that writes one",
                           benchmark->name);
-    return benchmark->check == CHECK_VALUES ? read_outputs(benchmark, error)
-                                            : check_no_outputs(benchmark, error);
+    TRY(captured_read(benchmark, error));
+    if (benchmark->check != CHECK_VALUES)
+        return check_no_outputs(benchmark, error);
+    if (!benchmark->is_captured || names_output(layers->maps[output_layer(layers)]))
+        TRY(read_outputs(benchmark, error));
+    return benchmark->is_captured ? captured_add_output(benchmark, error) : STATUS_OK;
 }

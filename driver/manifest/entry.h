@@ -19,4 +19,8 @@ enum status entry_check_keys(const struct node *map, enum layer layer, struct er
 /* Fills in a benchmark that has its names, layers and built-in placeholders. */
 enum status entry_read(struct benchmark *benchmark, struct error *error);
 
+/* Fills in a path's placeholders. `*file` stays as it is if there is no node. */
+enum status entry_read_file(const struct benchmark *benchmark, const struct node *node,
+                            const char *key, struct named_file *file, struct error *error);
+
 #endif

@@ -30,6 +30,8 @@ struct benchmark {
     struct request *requests; /* None unless values are checked. */
     struct output_paths *paths;
     size_t request_count;
+    bool is_captured; /* The last request is then for its capture. */
+    enum capture_mode capture_mode;
     struct time_limit time_limit;
 
     struct named_file log, stderr_log, started; /* Under the outputs' folder. */

@@ -9,6 +9,7 @@
 #include "driver/system/text.h"
 #include "readers/binary/plugin.h"
 #include "readers/binary/raw.h"
+#include "readers/capture/capture.h"
 #include "readers/log/expression.h"
 
 static SETTER(to_reader)
@@ -45,6 +46,12 @@ static SETTER(to_layout)
 SETTER(to_expressions)
 {
     TRY(expression_check(text, error));
+    return to_strings(target, slot, text, error);
+}
+
+static SETTER(to_element_types)
+{
+    TRY(capture_check_element_type(text, error));
     return to_strings(target, slot, text, error);
 }
 
@@ -152,6 +159,14 @@ const struct setting text_settings[] = {
     {0},
 };
 
+const struct setting capture_settings[] = {
+    {"element_type", "GLOB=TYPE", "what KERNEL/ARGUMENT holds: f32, or i32,f32 for a structure",
+     to_element_types, AT(capture.element_types), LIST_REPEATS},
+    {"any_order", "GLOB", "a KERNEL/ARGUMENT that atomics fill in any order", to_strings,
+     AT(capture.any_order), LIST_REPEATS},
+    {0},
+};
+
 const struct setting field_settings[] = {
     {"include", "GLOB", "compare only the fields that match", to_strings, AT(policy.include),
      LIST_REPEATS},
@@ -191,8 +206,8 @@ struct read_options request_read_options(const struct request *request, bool is_
     const struct format_choice *format = is_given(own) ? own : &request->both;
 
     return (struct read_options){
-        format->reader, own->reader != NULL,       is_golden, format->type, format->layout,
-        request->text,  .policy = &request->policy};
+        format->reader, own->reader != NULL, is_golden,        format->type,
+        format->layout, request->text,       request->capture, .policy = &request->policy};
 }
 
 static enum status check_format(const struct read_options *options, struct error *error)
@@ -302,6 +317,13 @@ enum status request_check_applies(const struct request *request, const struct so
     if (text_option && !is_text(request, golden) && !is_text(request, output))
         return TROUBLE(error, "%s is for text, but %s is read as %s", text_option, output->path,
                        output->reader);
+    if ((request->capture.element_types.count || request->capture.any_order.count) &&
+        !request->capture.may_be_unused && !source_is_capture(golden))
+        return TROUBLE(error, "%s is for captures, but %s is read as %s%s",
+                       request->capture.any_order.count ? "--any-order" : "--element-type",
+                       golden->path, golden->reader,
+                       request->in_suite ? "; beside a result file, put it under \"capture:\""
+                                         : "");
     return check_formats_used(request, golden, output, error);
 }
 

@@ -16,10 +16,13 @@ struct request {
     const char *golden, *output; /* Paths. */
     struct format_choice both, golden_only, output_only;
     struct text_options text;
+    struct capture_options capture;
     struct policy policy;
     struct shape thread_block; /* For diagnosis, x first. Its rank is 0 if it is not given. */
     bool no_diagnosis;
     bool in_suite; /* Its report will be read elsewhere, so its command gets absolute paths. */
+    /* For a capture that `run` made: where, and the command for a shell. Otherwise NULL. */
+    const char *directory, *program;
     struct strings arguments; /* The options of `simverify diff` that ask for the same. */
     /* What is shared with other checks, as a manifest's defaults are, need not apply to this one.
      */
@@ -30,7 +33,7 @@ struct request {
 
 /* For a struct request. The tolerance's own are rule_settings, for `policy.general`. */
 extern const struct setting format_settings[], side_settings[], text_settings[], field_settings[],
-    diagnosis_settings[];
+    diagnosis_settings[], capture_settings[];
 
 /* --field and --column, which a manifest writes as its "fields" list. */
 extern const struct setting override_settings[];

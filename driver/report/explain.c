@@ -30,11 +30,28 @@ static void explain_field(FILE *out, const struct field_report *field, const cha
     put_table(out, 4, "llrrrr", rows);
 }
 
+/* The later launches' fields only follow from this one's. */
+static void explain_first_wrong(FILE *out, const struct check_report *check, bool with_map)
+{
+    const struct first_wrong *first = check->first_wrong;
+
+    put_table(out, 2, "ll", first_wrong_rows(check));
+    if (with_map && check->diagnosis && same_text(check->diagnosis->field, first->field))
+        map_print(out, 2, check->diagnosis->map);
+    if (first->command)
+        put_line(out, 2, "", first_wrong_command_label(first));
+    put_line(out, 4, "", first->command);
+}
+
 static void explain_fields(FILE *out, const struct check_report *check, bool with_map)
 {
     const struct diagnosis_report *diagnosis = check->diagnosis;
     size_t failed = 0;
 
+    if (check->first_wrong)
+        explain_first_wrong(out, check, with_map);
+    if (check->is_capture)
+        return;
     EACH (field, check->fields) {
         bool leads = diagnosis && strcmp(field->name, diagnosis->field) == 0;
 
@@ -92,8 +109,12 @@ void check_print(FILE *out, const struct check_report *check)
     enum verdict verdict = check->judgement.verdict;
     struct strings caveats = check_caveats(check);
 
-    if (check->fields.count)
+    if (check->kernels.count) {
+        put_table(out, 0, "lrr", kernel_rows(check));
+        fputc('\n', out);
+    } else if (check->fields.count) {
         put_field_table(out, check);
+    }
     put_coloured(out, verdict, verdict_names[verdict]);
     if (verdict == VERDICT_PASS)
         fprintf(out, ": %s value%s compared\n", count_cell(check->compared),

@@ -23,6 +23,19 @@ static void put_diagnosis(FILE *out, const struct diagnosis_report *diagnosis)
     page_text(out, "<p>The worst value belongs to ", diagnosis->owner, ".</p>\n");
 }
 
+static void put_first_wrong(FILE *out, const struct check_report *check)
+{
+    struct table rows = first_wrong_rows(check);
+
+    fputs("<table class=facts>\n", out);
+    EACH (row, rows) {
+        page_text(out, "<tr><th>", row->items[0], "");
+        page_text(out, "<td>", row->count > 1 ? row->items[1] : NULL, "\n");
+    }
+    fputs("</table>\n", out);
+    page_command(out, first_wrong_command_label(check->first_wrong), check->first_wrong->command);
+}
+
 static void put_other_fields(FILE *out, const struct check_report *check)
 {
     size_t others = 0;
@@ -81,9 +94,12 @@ void page_failure(FILE *out, const struct benchmark_report *benchmark,
         page_text(out, "", check->evidence, "</p>\n");
         if (failed++ >= MAX_DETAILED_OUTPUTS)
             continue;
+        if (check->first_wrong)
+            put_first_wrong(out, check);
         if (check->diagnosis)
             put_diagnosis(out, check->diagnosis);
-        put_other_fields(out, check);
+        if (!check->is_capture)
+            put_other_fields(out, check);
         put_golden(out, check);
     }
     if (log && log->tail && log->tail[0]) {

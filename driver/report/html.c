@@ -266,6 +266,10 @@ void html_write(FILE *out, const void *report)
                 PLURAL(suite->problems.count));
     EACH (problem, suite->problems)
         put_problem(&page, problem);
+    if (suite->suspects.count) {
+        fputs("<h2>Suspect opcodes</h2>\n", out);
+        page_table(out, "lrrn", suspect_rows(suite));
+    }
     if (page.has_grid)
         put_grid(&page);
     put_list(&page);

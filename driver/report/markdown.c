@@ -113,6 +113,7 @@ void markdown_write(FILE *out, const void *report)
 {
     const struct suite_report *suite = report;
     struct table facts = run_rows(suite), changes = change_rows(suite->baseline);
+    struct table suspects = suspect_rows(suite);
 
     fprintf(out, "## simverify: %s\n\n", verdict_names[suite->judgement.verdict]);
     if (suite->judgement.reason || suite->run.partial)
@@ -128,6 +129,9 @@ void markdown_write(FILE *out, const void *report)
     if (suite->baseline && changes.count == 0)
         fputs("\nNothing changed since the baseline.\n", out);
     put_problems(out, suite);
+    if (suspects.count)
+        put_rows(out, "Suspect opcodes", strings_joined(suspects.items[0], " | "), "u--u",
+                 (struct table){suspects.items + 1, suspects.count - 1});
     put_rows(out, "Since the baseline", "change | benchmark | detail", "-uu", changes);
     put_caveats(out, suite);
 }

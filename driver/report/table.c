@@ -127,6 +127,8 @@ void suite_print(FILE *out, const struct suite_report *suite)
     if (suite->baseline)
         put_changes(out, suite->baseline);
     put_problems(out, suite);
+    put_table(out, 0, "lrrl", suspect_rows(suite));
+    fputs(suite->suspects.count ? "\n" : "", out);
     put_table(out, 0, "ll", run_rows(suite));
     put_coloured(out, verdict, verdict_names[verdict]);
     put_line(out, 0, ": ", summary_line(suite));

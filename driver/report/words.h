@@ -36,6 +36,12 @@ const char *some_names(struct strings names);
 /* `label` may be NULL. */
 void add_example_row(struct table *table, const char *label, const struct example_report *example);
 
+/* Captures: launches.c. The first has rows of a label and its text, and the others a heading. */
+struct table first_wrong_rows(const struct check_report *check);
+struct table kernel_rows(const struct check_report *check);
+struct table suspect_rows(const struct suite_report *suite); /* Empty if there is none. */
+const char *first_wrong_command_label(const struct first_wrong *first);
+
 /* The list of benchmarks: columns.c. */
 struct column {
     const char *heading;

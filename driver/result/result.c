@@ -158,6 +158,35 @@ SCHEMA(provenance_schema,
     {VALUE("note", note)});
 #undef OWNER
 
+#define OWNER struct first_wrong
+static SCHEMA(first_wrong_schema,
+    {VALUE("launch", launch), OPTIONAL},
+    {VALUE("copy", copy), OPTIONAL},
+    {VALUE("after_launch", after_launch), OPTIONAL},
+    {VALUE("kernel", kernel)},
+    {VALUE("shape", shape)},
+    {VALUE("argument", argument)},
+    {VALUE("field", field)},
+    {VALUE("reached_host", reached_host), ONLY_IF(knows_host)},
+    {VALUE("sequel", sequel)},
+    {VALUE("advice", advice), OPTIONAL},
+    {VALUE("command", command)});
+#undef OWNER
+
+static const char *const finding_names[FINDING_COUNT] = {"none", "right", "unfinished", "wrong"};
+
+#define OWNER struct kernel_report
+static SCHEMA(kernel_schema,
+    {VALUE("name", name), REQUIRED},
+    {VALUE("launches", launches)},
+    {VALUE("wrong_launches", wrong_launches)},
+    {WORD("finding", finding, finding_names, FINDING_COUNT)},
+    {VALUE("opcodes", opcodes)});
+#undef OWNER
+
+static const char *const mode_names[CAPTURE_MODE_COUNT] = {
+    "full", "results", "golden-uploads", "follow"};
+
 #define OWNER struct check_report
 SCHEMA(check_schema,
     JUDGEMENT_MEMBERS,
@@ -177,7 +206,14 @@ SCHEMA(check_schema,
     {VALUE("pattern", pattern)},
     {VALUE("evidence", evidence)},
     {POINTER("diagnosis", diagnosis, diagnosis_schema)},
-    {POINTER("provenance", provenance, provenance_schema)});
+    {POINTER("provenance", provenance, provenance_schema)},
+    {WORD("capture", capture_mode, mode_names, CAPTURE_MODE_COUNT), ONLY_IF(is_capture)},
+    {VALUE("launches", launches), ONLY_IF(is_capture)},
+    {VALUE("launches_judged", judges_launches), ONLY_IF(is_capture)},
+    {VALUE("can_follow", can_follow), OPTIONAL},
+    {POINTER("first_wrong", first_wrong, first_wrong_schema)},
+    {VALUE("wrong_launches", wrong_launches), ONLY_IF(is_capture)},
+    {LIST("kernels", kernels, kernel_schema), OPTIONAL});
 #undef OWNER
 
 #define OWNER struct log_report
@@ -288,6 +324,14 @@ static SCHEMA(problem_schema,
     {POINTER("last_good", last_good, milestone_schema)});
 #undef OWNER
 
+#define OWNER struct suspect
+static SCHEMA(suspect_schema,
+    {VALUE("opcode", opcode), REQUIRED},
+    {VALUE("score", score)},
+    {VALUE("wrong_kernels", wrong_kernels)},
+    {VALUE("right_kernels", right_kernels)});
+#undef OWNER
+
 #define OWNER struct change
 static SCHEMA(word_change_schema,
     {VALUE("name", name)},
@@ -343,6 +387,9 @@ SCHEMA(suite_schema,
     {PART("checked_by", summary, checks_schema)},
     {VALUE("notes", notes), OPTIONAL},
     {LIST("problems", problems, problem_schema)},
+    {LIST("suspects", suspects, suspect_schema), OPTIONAL},
+    {VALUE("wrong_kernels", wrong_kernels), OPTIONAL},
+    {VALUE("right_kernels", right_kernels), OPTIONAL},
     {POINTER("baseline", baseline, baseline_schema)},
     {LIST("benchmarks", benchmarks, benchmark_schema), REQUIRED});
 #undef OWNER

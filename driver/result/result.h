@@ -8,6 +8,7 @@
 #ifndef DRIVER_RESULT_RESULT_H
 #define DRIVER_RESULT_RESULT_H
 
+#include "base/capture_format.h"
 #include "compare/compare.h"
 #include "driver/result/schema.h"
 #include "readers/log/log.h"
@@ -97,6 +98,34 @@ struct provenance {
     const char *date, *command, *device, *host, *note;
 };
 
+/* Where two captures first part. */
+struct first_wrong {
+    uint64_t launch;             /* Or 0 for other work, which has the next two. */
+    uint64_t copy, after_launch; /* The first is 0 for a library's unseen work. */
+    const char *kernel, *shape, *argument;
+    const char *field; /* NULL if the launch never ended, or the golden has another there. */
+    bool knows_host, reached_host;
+    const char *sequel; /* How the program went astray afterwards. */
+    struct strings advice;
+    const char *command; /* Runs that launch alone; or if none is known, finds it. */
+};
+
+/* What a kernel's launches on right inputs showed. Each outranks those before it. */
+enum finding {
+    FINDING_NONE,
+    FINDING_RIGHT,
+    FINDING_UNFINISHED,
+    FINDING_WRONG,
+    FINDING_COUNT
+};
+
+struct kernel_report {
+    const char *name;
+    uint64_t launches, wrong_launches;
+    enum finding finding;
+    const char *opcodes; /* Those in its PTX, divided by spaces. */
+};
+
 struct check_report {
     struct judgement judgement;
     const char *golden, *output, *reader, *command;
@@ -108,6 +137,14 @@ struct check_report {
     const char *pattern, *evidence;
     struct diagnosis_report *diagnosis;
     const struct provenance *provenance;
+
+    bool is_capture, judges_launches;
+    bool can_follow;                /* The golden is a full capture. */
+    enum capture_mode capture_mode; /* The output's. */
+    uint64_t launches;              /* The golden's. */
+    struct first_wrong *first_wrong;
+    struct counts wrong_launches;
+    LIST_OF(struct kernel_report) kernels;
 };
 
 /* A benchmark: its run, and a check for each output. */
@@ -218,6 +255,14 @@ struct problem_report {
     struct milestone *first_bad, *last_good; /* Of the member that has failed the longest. */
 };
 
+/* An opcode that tells wrong kernels from right ones. */
+struct suspect {
+    const char *opcode;
+    double score; /* Up to 1. */
+    struct strings wrong_kernels;
+    uint64_t right_kernels;
+};
+
 /* In the order in which reports list them. */
 enum change_kind {
     CHANGE_NEW_FAILURE,
@@ -265,6 +310,8 @@ struct suite_report {
     struct summary_report summary;
     struct strings notes;
     LIST_OF(struct problem_report) problems;
+    LIST_OF(struct suspect) suspects;
+    uint64_t wrong_kernels, right_kernels; /* Those that the suspects are drawn from. */
     struct baseline_report *baseline;
     LIST_OF(struct benchmark_report) benchmarks;
 };

@@ -7,16 +7,23 @@
 #include "driver/system/files.h"
 #include "driver/system/hash.h"
 #include "driver/system/permanent.h"
+#include "driver/system/shell.h"
 
 static void describe(struct plan *plan, const char *text)
 {
     plan->command = plan->command ? permanent_printf("%s %s", plan->command, text) : text;
 }
 
+static bool has_result_file(const struct benchmark *benchmark)
+{
+    return benchmark->request_count > (size_t)benchmark->is_captured;
+}
+
 static enum status find_directory(struct plan *plan, const char *outputs, struct error *error)
 {
     const struct benchmark *benchmark = plan->benchmark;
-    struct named_file file = benchmark->request_count ? benchmark->paths[0].output : benchmark->log;
+    struct named_file file =
+        has_result_file(benchmark) ? benchmark->paths[0].output : benchmark->log;
     const char *own = benchmark->directory ? benchmark->directory
                       : file.path          ? path_folder(file.path)
                                            : benchmark->name;
@@ -137,11 +144,54 @@ const char *plan_fingerprint(const struct benchmark *benchmark)
         for (size_t item = 0; nodes[i] && item <= nodes[i]->count; item++)
             hash = hash_text(permanent_printf("%s%s", hash,
                                               (item ? nodes[i]->items[item - 1] : nodes[i])->text));
-    return hash;
+    return benchmark->is_captured
+               ? hash_text(permanent_printf("%s capture %d", hash, (int)benchmark->capture_mode))
+               : hash;
+}
+
+/* Of the placeholders' variables, only those that the words use are worth a reader's time. */
+static const char *line_for_shell(const struct process *process)
+{
+    const char *all = strings_joined(process->words, " ");
+    struct strings words = {0};
+
+    EACH (variable, process->environment) {
+        const char *name = permanent_copy(*variable, strcspn(*variable, "="));
+        bool is_ours = strncmp(name, PLACEHOLDER_PREFIX, strlen(PLACEHOLDER_PREFIX)) == 0;
+
+        if (is_ours ? strstr(all, name) != NULL : strcmp(name, "PWD") != 0)
+            strings_add(&words, shell_word(*variable));
+    }
+
+    const char *prefix = words.count ? "env " : "";
+    EACH (word, process->words)
+        strings_add(&words, shell_word(*word));
+    return permanent_printf("%s%s", prefix, strings_joined(words, " "));
+}
+
+/* It goes after the launcher's words, so that it runs on the machine that the program does. */
+static void insert_capture(struct plan *plan, size_t position, struct strings options)
+{
+    struct strings before = plan->process.words, *words = &plan->process.words;
+
+    plan->program = line_for_shell(&plan->process);
+    *words = (struct strings){0};
+    for (size_t i = 0; i < before.count; i++) {
+        if (i == position) {
+            strings_add(words, path_absolute("/proc/self/exe"));
+            strings_add(words, "capture");
+            EACH (option, options)
+                strings_add(words, *option);
+            strings_add(words, "--");
+        }
+        strings_add(words, before.items[i]);
+    }
+    if (strings_have(options, "--follow"))
+        describe(plan, "(with --follow)");
 }
 
 enum status plan_make(const struct benchmark *benchmark, const char *outputs, const char *launcher,
-                      struct plan *plan, struct error *error)
+                      struct strings capture, struct plan *plan, struct error *error)
 {
     const struct node given = {NODE_SCALAR, "--launcher", 1, launcher};
     const struct node *prefix = launcher ? &given : benchmark->launcher;
@@ -156,12 +206,17 @@ enum status plan_make(const struct benchmark *benchmark, const char *outputs, co
     for (size_t i = 0; i < benchmark->placeholders.count; i++)
         placeholders_add(&placeholders, benchmark->placeholders.items[i].key,
                          benchmark->placeholders.items[i].value);
-    if (benchmark->request_count)
+    if (has_result_file(benchmark))
         placeholders_add(&placeholders, "output",
                          path_join(path_absolute(outputs), benchmark->paths[0].output.path));
     TRY(find_directory(plan, outputs, error));
     TRY(add_environment(plan, &placeholders, error));
     if (prefix && prefix->text[0])
         TRY(add_shell(plan, &placeholders, prefix, " \"$@\"", error));
-    return add_command(plan, &placeholders, error);
+
+    size_t launcher_words = plan->process.words.count;
+    TRY(add_command(plan, &placeholders, error));
+    if (capture.count)
+        insert_capture(plan, launcher_words, capture);
+    return STATUS_OK;
 }

@@ -9,6 +9,7 @@ struct plan {
     struct process process;       /* Without its descriptors. */
     const char *log, *stderr_log; /* Where its streams go. */
     const char *command;          /* For people. */
+    const char *program;          /* If it is captured: all but the capturing, for a shell. */
 };
 
 /* A hash of the command and its variables, without the launcher. */
@@ -18,8 +19,11 @@ const char *plan_fingerprint(const struct benchmark *benchmark);
 const char *plan_stream(const struct benchmark *benchmark, const char *outputs,
                         struct named_file named, const char *kind);
 
-/* `launcher`, unless NULL, replaces the manifest's. Touches no file. Everything is kept. */
+/*
+ * `launcher`, unless NULL, replaces the manifest's. `capture` has the options of `simverify
+ * capture`, or is empty. Touches no file. Everything is kept.
+ */
 enum status plan_make(const struct benchmark *benchmark, const char *outputs, const char *launcher,
-                      struct plan *plan, struct error *error);
+                      struct strings capture, struct plan *plan, struct error *error);
 
 #endif

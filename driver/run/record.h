@@ -18,12 +18,13 @@ enum record_state {
 struct run_record {
     const char *name;
     enum record_state state;
-    const char *command;     /* For people, and to tell whether it has changed. */
-    const char *fingerprint; /* Its plan's. */
-    const char *simulator;   /* As --simulator gave it. */
-    const char *problem;     /* Why it was not started. */
-    bool has_begun;          /* So it has the members below. */
-    int64_t started;         /* By the file system's clock. */
+    const char *command;             /* For people, and to tell whether it has changed. */
+    const char *directory, *program; /* If it was captured: how to run it again. */
+    const char *fingerprint;         /* Its plan's. */
+    const char *simulator;           /* As --simulator gave it. */
+    const char *problem;             /* Why it was not started. */
+    bool has_begun;                  /* So it has the members below. */
+    int64_t started;                 /* By the file system's clock. */
     double seconds;
     int exit_code; /* As a shell gives it. */
     bool left_work_running;

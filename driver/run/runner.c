@@ -35,6 +35,8 @@ const struct setting runner_settings[] = {
      offsetof(struct runner, resume)},
     {"rerun_failed", NULL, "run only what does not pass now", to_switch,
      offsetof(struct runner, rerun_failed)},
+    {"follow", NULL, "run failed captures again on the golden's values, to rank suspect opcodes",
+     to_switch, offsetof(struct runner, follow)},
     {"no_verify", NULL, "only run, as before `bless`; exits 0 if every run finished", to_switch,
      offsetof(struct runner, no_verify)},
     {0},
@@ -166,6 +168,9 @@ static void run_job(const struct pool *pool, size_t job, void *result)
     const char *outputs = scope->suite->outputs,
                **problem = &((struct job_result *)result)->problem;
     struct run_record record = {.command = plan->command,
+                                .directory =
+                                    plan->program ? path_absolute(plan->process.directory) : NULL,
+                                .program = plan->program,
                                 .fingerprint = plan_fingerprint(plan->benchmark),
                                 .simulator = scope->simulator};
     struct error error;
@@ -219,6 +224,32 @@ static double time_limit_of(const struct time_limit *limit, double good_seconds)
     return seconds;
 }
 
+/* Until there is a golden, a program that is to run on its uploads runs on its own. */
+static struct strings capture_options(const struct runner *runner, const struct run_scope *scope,
+                                      const struct benchmark *benchmark)
+{
+    struct strings options = {0};
+
+    if (!benchmark->is_captured)
+        return options;
+
+    size_t last = benchmark->request_count - 1;
+    const char *golden = scope->against
+                             ? path_join(scope->against, benchmark->paths[last].output.path)
+                             : benchmark->requests[last].golden;
+
+    if (runner->follow ||
+        (benchmark->capture_mode == CAPTURE_GOLDEN_UPLOADS && !is_absent(golden))) {
+        strings_add(&options, runner->follow ? "--follow" : "--uploads-from");
+        strings_add(&options, path_absolute(golden));
+    } else if (benchmark->capture_mode == CAPTURE_RESULTS_ONLY) {
+        strings_add(&options, "--results-only");
+    }
+    strings_add(&options, "-o");
+    strings_add(&options, path_absolute(benchmark->requests[last].output));
+    return options;
+}
+
 typedef LIST_OF(struct plan) plan_list;
 
 static enum status make_plans(const struct runner *runner, const struct run_scope *scope,
@@ -232,7 +263,8 @@ static enum status make_plans(const struct runner *runner, const struct run_scop
 
         if (!benchmark->command)
             continue;
-        TRY(plan_make(benchmark, scope->suite->outputs, runner->launcher, &plan, error));
+        TRY(plan_make(benchmark, scope->suite->outputs, runner->launcher,
+                      capture_options(runner, scope, benchmark), &plan, error));
         plan.process.time_limit =
             time_limit_of(&benchmark->time_limit, scope->good_seconds ? scope->good_seconds[i] : 0);
         if ((scope->again ? scope->again[i] : !runner->resume) ||

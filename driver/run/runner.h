@@ -6,7 +6,7 @@
 
 struct runner {
     const char *launcher;
-    bool resume, rerun_failed, no_verify;
+    bool resume, rerun_failed, follow, no_verify;
 };
 
 extern const struct setting runner_settings[]; /* For a zeroed struct runner. */

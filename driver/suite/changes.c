@@ -73,6 +73,15 @@ static void compare_failures(struct baseline_report *baseline,
         *PUSH(baseline->changes[CHANGE_CAUSE]) = (struct change){now->name, was, is};
 }
 
+/* Reading the device's memory after each launch changes what its caches hold. */
+static bool has_true_cycles(const struct benchmark_report *benchmark)
+{
+    EACH (check, benchmark->outputs)
+        if (check->is_capture && check->capture_mode != CAPTURE_RESULTS_ONLY)
+            return false;
+    return true;
+}
+
 static void compare_benchmark(struct baseline_report *baseline, struct drift *drift,
                               const struct benchmark_report *before,
                               const struct benchmark_report *now)
@@ -93,7 +102,8 @@ static void compare_benchmark(struct baseline_report *baseline, struct drift *dr
             now->name, .share_before = before->tolerance_used, .share_now = now->tolerance_used};
     if (before && before->values_checked && !now->values_checked)
         add_verdicts(baseline, CHANGE_UNCHECKED, before, now);
-    compare_figure(baseline, drift, CHANGE_CYCLES, before, now);
+    if (before && has_true_cycles(before) && has_true_cycles(now))
+        compare_figure(baseline, drift, CHANGE_CYCLES, before, now);
     compare_figure(baseline, drift, CHANGE_INSTRUCTIONS, before, now);
 }
 

@@ -138,7 +138,26 @@ static struct group describe_values(const struct benchmark_report *benchmark)
     return (struct group){summary, summary};
 }
 
-static struct group describe(const struct benchmark_report *benchmark,
+/* A pattern that has a trait, such as one lane, says more than the kernel that shows it. */
+static const char *describe_kernel(const struct suite_report *report,
+                                   const struct benchmark_report *benchmark)
+{
+    EACH (check, benchmark->outputs) {
+        if (!check->first_wrong || !check->first_wrong->kernel ||
+            check->judgement.cause != CAUSE_VALUES)
+            continue;
+
+        const char *suspect = suspect_behind(report, check);
+        if (suspect)
+            return permanent_printf("wrong values, first in a kernel with %s", suspect);
+        if (!check->diagnosis || !check->diagnosis->trait)
+            return permanent_printf("wrong values, first in kernel %s", check->first_wrong->kernel);
+    }
+    return NULL;
+}
+
+static struct group describe(const struct suite_report *report,
+                             const struct benchmark_report *benchmark,
                              struct census_of_names *names)
 {
     const struct tally_of_name *config = tally_for(&names->configs, benchmark->config);
@@ -152,6 +171,10 @@ static struct group describe(const struct benchmark_report *benchmark,
                               permanent_printf("nothing has run under %s", benchmark->config)};
     if (cause == CAUSE_STOPPED_EARLY || cause == CAUSE_DEADLOCK || cause == CAUSE_CRASHED)
         return describe_ending(benchmark);
+
+    const char *kernel = cause == CAUSE_VALUES ? describe_kernel(report, benchmark) : NULL;
+    if (kernel)
+        return (struct group){kernel, kernel};
     return cause == CAUSE_VALUES ? describe_values(benchmark)
                                  : (struct group){"", summaries[cause]};
 }
@@ -284,7 +307,7 @@ void list_problems(struct suite_report *report)
         if (benchmark->judgement.verdict == VERDICT_PASS)
             continue;
 
-        struct group own = describe(benchmark, names);
+        struct group own = describe(report, benchmark, names);
         const void **slot = map_named(
             by_signature, permanent_printf("%d %s", benchmark->judgement.cause, own.signature));
 

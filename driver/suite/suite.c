@@ -17,12 +17,18 @@ enum status suite_prepare(struct suite_job *job, const char *manifest, struct er
     if (job->shard.count)
         TRY(shard_select(&job->shard, suite, error));
 
-    size_t commands = 0;
-    for (size_t i = 0; i < job->whole.count; i++)
+    size_t commands = 0, captures = 0;
+    for (size_t i = 0; i < job->whole.count; i++) {
         commands += job->whole.benchmarks[i].command != NULL;
+        captures += job->whole.benchmarks[i].command && job->whole.benchmarks[i].is_captured;
+    }
     if (job->runner && commands == 0 &&
         (job->runner->no_verify || text_or_null(job->runner->launcher)))
         return TROUBLE(error, "%s: none of the chosen benchmarks has a \"command\"", manifest);
+    if (job->runner && job->runner->follow &&
+        (captures == 0 || job->runner->resume || job->runner->no_verify))
+        return TROUBLE(error, "--follow needs entries with \"capture\", and goes with neither "
+                              "--resume nor --no-verify");
     return verification_prepare(&job->verification, error);
 }
 
@@ -116,6 +122,23 @@ static const bool *those_not_passed(const struct suite_report *report)
     return again;
 }
 
+/* A benchmark's own capture is its last output. */
+static const bool *those_to_follow(const struct suite_job *job, const struct suite_report *report)
+{
+    bool *again = permanent_array(report->benchmarks.count, sizeof *again);
+
+    for (size_t i = 0; i < report->benchmarks.count; i++) {
+        const struct benchmark_report *result = &report->benchmarks.items[i];
+        const struct check_report *check =
+            result->outputs.count ? &result->outputs.items[result->outputs.count - 1] : NULL;
+
+        again[i] = job->verification.suite.manifest.benchmarks[i].is_captured && check &&
+                   check->is_capture && check->judgement.verdict == VERDICT_FAIL &&
+                   check->can_follow && is_unexcused(result);
+    }
+    return again;
+}
+
 /* The newest log of each simulator shows which build is in use. NULL if all are of such a one. */
 static const bool *those_of_other_builds(const struct suite_job *job)
 {
@@ -167,8 +190,10 @@ static enum status run_suite(struct suite_job *job, struct suite_report *before,
 {
     size_t count = job->verification.suite.manifest.count;
 
-    if (job->runner->rerun_failed)
+    if (job->runner->rerun_failed || job->runner->follow)
         *before = verify_all(job);
+    if (job->runner->follow)
+        return run_commands(job, those_to_follow(job, before), error);
     TRY(run_commands(job, job->runner->rerun_failed ? those_not_passed(before) : NULL, error));
     if (!job->runner->resume || job->verification.simulator ||
         job->verification.suite.manifest.count < count)

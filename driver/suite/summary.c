@@ -30,5 +30,6 @@ void summarise(struct suite_report *report)
             strings_add(&builds, benchmark->simulator);
     }
     report->run.simulator = text_or_null(strings_joined(builds, "; "));
+    list_suspects(report);
     list_problems(report);
 }

@@ -148,6 +148,8 @@ static void check_output(struct work *work, struct request *request, struct chec
         request->golden_only = request->output_only;
         request->policy.renaming_count = 0;
     }
+    request->directory = run->record.directory;
+    request->program = run->record.program;
     request->no_diagnosis |= stale || is_earlier;
     compare_output(work, request, check, &files);
     stamp_side(work, request->output, files.output, FILE_OUTPUT);

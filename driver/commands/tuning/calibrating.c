@@ -1,9 +1,12 @@
 #include "driver/commands/tuning/calibrating.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "compare/tuning/calibration.h"
 #include "driver/system/permanent.h"
+#include "readers/capture/capture.h"
 
 /* clang-format off */
 #define OWNER struct proposed_bounds
@@ -31,6 +34,7 @@ SCHEMA(calibration_schema,
     {VALUE("runs", runs)},
     {VALUE("margin", margin)},
     {LIST("fields", fields, field_schema)},
+    {VALUE("any_order", any_order), OPTIONAL},
     {VALUE("identical", identical), ONLY_IF(is_calibrated)});
 #undef OWNER
 /* clang-format on */
@@ -39,6 +43,7 @@ struct lineup {
     const struct calibrating *calibrating;
     struct source *sources[MAX_RUNS];
     struct runs_of_field *fields; /* One for each of the first run's. */
+    struct strings any_order;
     size_t run;
     char mismatch[MESSAGE_SIZE]; /* How its structure differs from the first's, if it does. */
 };
@@ -83,21 +88,40 @@ static enum status check_runs(const struct lineup *lineup, struct error *error)
     return applies;
 }
 
-/* Lets the real comparison say which fields belong together. BAD_DATA if the runs disagree. */
-static enum status line_up(struct lineup *lineup, struct error *error)
+static enum status open_runs(struct lineup *lineup, struct error *error)
 {
     const struct calibrating *calibrating = lineup->calibrating;
     struct read_options options = request_read_options(&calibrating->request, true);
 
+    options.capture.may_be_unused |= lineup->sources[0] != NULL; /* They were checked before. */
+    options.capture.any_order = lineup->any_order;
+    for (size_t run = 0; run < calibrating->runs.count; run++) {
+        source_close(lineup->sources[run]);
+        lineup->sources[run] = NULL;
+        TRY(reader_open(calibrating->runs.items[run], &options, &lineup->sources[run], error));
+    }
+    TRY(check_runs(lineup, error));
+    TRY(sources_narrow(lineup->sources, calibrating->runs.count, error));
+    return captures_align(lineup->sources, calibrating->runs.count, error);
+}
+
+/* Lets the real comparison say which fields belong together. BAD_DATA if the runs disagree. */
+static enum status line_up(struct lineup *lineup, struct error *error)
+{
+    const struct calibrating *calibrating = lineup->calibrating;
+
     if (calibrating->runs.count < 2 || calibrating->runs.count > MAX_RUNS)
         return TROUBLE(error, "expected 2 runs, or more up to the limit of %d; found %zu", MAX_RUNS,
                        calibrating->runs.count);
-    for (size_t run = 0; run < calibrating->runs.count; run++)
-        if (reader_open(calibrating->runs.items[run], &options, &lineup->sources[run], error) !=
-            STATUS_OK)
-            return STATUS_TROUBLE;
-    TRY(check_runs(lineup, error));
-    if (sources_narrow(lineup->sources, calibrating->runs.count, error) != STATUS_OK)
+    lineup->any_order = calibrating->request.capture.any_order;
+    if (open_runs(lineup, error) != STATUS_OK)
+        return STATUS_TROUBLE;
+
+    struct strings reordered =
+        captures_find_reordered(lineup->sources, calibrating->runs.count, calibrating);
+    EACH (label, reordered)
+        strings_add(&lineup->any_order, *label);
+    if (reordered.count && open_runs(lineup, error) != STATUS_OK)
         return STATUS_TROUBLE;
     lineup->fields = must(calloc(lineup->sources[0]->field_count + 1, sizeof *lineup->fields));
     for (lineup->run = 1; lineup->run < calibrating->runs.count; lineup->run++) {
@@ -137,11 +161,37 @@ static struct calibrated_field describe_field(const struct runs_of_field *runs,
     return field;
 }
 
+/* One bound serves an argument at all of its launches, whose fields differ in their last part. */
+static void add_launch_field(struct calibration_report *report, struct map *positions,
+                             struct calibrated_field field)
+{
+    field.name = permanent_copy(field.name, (size_t)(strrchr(field.name, '/') - field.name));
+
+    const void **position = map_named(positions, field.name);
+    if (!*position) {
+        *position = NEW(size_t, report->fields.count);
+        *PUSH(report->fields) = field;
+    }
+
+    struct calibrated_field *known = &report->fields.items[*(const size_t *)*position];
+    known->problem = known->problem ? known->problem : field.problem;
+    known->has_bounds = !known->problem;
+    known->max_abs_error = fmax(known->max_abs_error, field.max_abs_error);
+    known->max_rel_error = fmax(known->max_rel_error, field.max_rel_error);
+    known->bounds.abs = fmax(known->bounds.abs, field.bounds.abs);
+    known->bounds.rel = fmax(known->bounds.rel, field.bounds.rel);
+    known->bounds.has_abs = known->bounds.abs > 0 || known->bounds.rel == 0;
+    EACH (run, field.fails_when_left_out)
+        if (!strings_have(known->fails_when_left_out, *run))
+            strings_add(&known->fails_when_left_out, *run);
+}
+
 static enum status calibrate_fields(const struct lineup *lineup, struct calibration_report *report,
                                     struct error *error)
 {
     const struct calibrating *calibrating = lineup->calibrating;
-    bool identical = true;
+    struct map *positions = source_is_capture(lineup->sources[0]) ? NEW(struct map, 0) : NULL;
+    bool identical = lineup->any_order.count == 0;
 
     for (size_t i = 0; i < lineup->sources[0]->field_count; i++) {
         const struct runs_of_field *runs = &lineup->fields[i];
@@ -154,7 +204,9 @@ static enum status calibrate_fields(const struct lineup *lineup, struct calibrat
             STATUS_OK)
             return STATUS_TROUBLE;
         identical &= !calibration.problem && tolerance_is_exact(&calibration.tolerance);
-        if (field_is_data(field) || calibration.problem)
+        if (positions && (field_is_data(field) || calibration.problem))
+            add_launch_field(report, positions, describe_field(runs, &calibration));
+        else if (field_is_data(field) || calibration.problem)
             *PUSH(report->fields) = describe_field(runs, &calibration);
         if (calibration.problem)
             judge(&report->judgement, CAUSE_VALUES,
@@ -162,6 +214,7 @@ static enum status calibrate_fields(const struct lineup *lineup, struct calibrat
                   "from the clock, or a race; --exclude leaves out a field that is only noise",
                   field->name, calibration.problem);
     }
+    report->any_order = lineup->any_order;
     report->is_calibrated = true;
     report->identical = identical;
     return STATUS_OK;

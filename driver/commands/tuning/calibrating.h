@@ -33,12 +33,21 @@ struct calibration_report {
     uint64_t runs;
     double margin;
     LIST_OF(struct calibrated_field) fields;
+    struct strings any_order; /* What captures fill in an order of chance. */
     bool is_calibrated, identical;
 };
 
 extern const struct schema calibration_schema;
 
 void calibrating_run(const struct calibrating *calibrating, struct calibration_report *report);
+
+/*
+ * captures.c. Aligning lists a capture's fields anew, so all are aligned before any is looked at.
+ * Both pass over sources of other formats.
+ */
+enum status captures_align(struct source *const *sources, size_t count, struct error *error);
+struct strings captures_find_reordered(struct source *const *sources, size_t count,
+                                       const struct calibrating *calibrating);
 
 /* As lines for a manifest, in which all that is not a key is a comment: proposal.c. */
 void proposal_print(FILE *out, const struct calibration_report *report);

@@ -124,4 +124,9 @@ void proposal_print(FILE *out, const struct calibration_report *report)
     else
         put_findings(out, report);
     put_keys(out, (field_list){report->fields.items, report->fields.count});
+    EACH (label, report->any_order) {
+        fprintf(out, "%s  - ", label == report->any_order.items ? "any_order:\n" : "");
+        put_quoted(out, *label);
+        fputc('\n', out);
+    }
 }
