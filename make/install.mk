@@ -7,8 +7,8 @@ LIBRARIES := $(BUILD)/libsimverify.a $(BUILD)/$(SONAME)
 OBJCOPY ?= objcopy
 DIST_FOLDER ?= .
 
-DISTRIBUTED := .ci .clang-format .clang-tidy .flake8 .gitignore LICENSE Makefile README.md \
-	base benchmarks capture compare docs driver environment.yml examples golden include library make packaging \
+DISTRIBUTED := .ci .clang-format .clang-tidy .flake8 .gitignore CHANGELOG.md LICENSE Makefile \
+	README.md base benchmarks capture compare docs driver environment.yml examples golden include library make packaging \
 	readers results/.gitignore run_all.sh scripts tests
 
 .PHONY: install uninstall dist

@@ -22,7 +22,7 @@ static enum status apply_text(const struct setting *setting, void *target, const
 {
     if (setting_apply(setting, target, setting->key, text, error) != STATUS_OK)
         return NODE_ERROR(node, error, "%s", error->message);
-    if (arguments && !setting_is_off(setting, target)) {
+    if (arguments && (setting->value_name || setting_is_given(setting, target))) {
         strings_add(arguments, setting_flag(setting));
         if (setting->value_name)
             strings_add(arguments, text);

@@ -253,16 +253,12 @@ bool request_has_two_formats(const struct request *request)
            !same_text(golden.layout, output.layout) || request->policy.renaming_count;
 }
 
-static const char *first_text_option(const struct text_options *text)
+static const char *first_text_option(const struct request *request)
 {
-    return text->start                ? "--start"
-           : text->end                ? "--end"
-           : text->keep_lines.count   ? "--keep-lines"
-           : text->ignore_case        ? "--ignore-case"
-           : text->ignore_line_breaks ? "--ignore-line-breaks"
-           : text->decimal_comma      ? "--decimal-comma"
-           : text->ignore_lines.count ? "--ignore-lines"
-                                      : NULL;
+    for (const struct setting *setting = text_settings; setting->key; setting++)
+        if (setting_is_given(setting, request))
+            return setting_flag(setting);
+    return NULL;
 }
 
 static bool has_field(const struct request *request, const struct source *source,
@@ -312,7 +308,7 @@ static enum status check_formats_used(const struct request *request, const struc
 enum status request_check_applies(const struct request *request, const struct source *golden,
                                   const struct source *output, struct error *error)
 {
-    const char *text_option = request->inherits.text ? NULL : first_text_option(&request->text);
+    const char *text_option = request->inherits.text ? NULL : first_text_option(request);
 
     if (text_option && !is_text(request, golden) && !is_text(request, output))
         return TROUBLE(error, "%s is for text, but %s is read as %s", text_option, output->path,

@@ -108,7 +108,7 @@ enum status override_set(struct override *override, const char *key, const char 
         return parse_range(text, override, error);
     if (setting) {
         TRY(setting_apply(setting, &override->options, key, text, error));
-        if (setting_is_off(setting, &override->options))
+        if (!setting->value_name && !setting_is_given(setting, &override->options))
             return TROUBLE(error,
                            "%s: a field can only switch it on; give it to the fields that need it",
                            key);

@@ -89,9 +89,15 @@ enum status setting_apply(const struct setting *setting, void *target, const cha
     return STATUS_OK;
 }
 
-bool setting_is_off(const struct setting *setting, const void *target)
+bool setting_is_given(const struct setting *setting, const void *target)
 {
-    return !setting->value_name && !*(const bool *)((const char *)target + setting->offset);
+    const void *slot = (const char *)target + setting->offset;
+
+    if (!setting->value_name)
+        return *(const bool *)slot;
+    if (setting->list == LIST_REPEATS)
+        return ((const struct strings *)slot)->count > 0;
+    return *(const char *const *)slot != NULL;
 }
 
 const char *setting_flag(const struct setting *setting)

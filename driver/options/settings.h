@@ -61,8 +61,8 @@ const struct setting *setting_find(const struct setting *table, const char *key)
 enum status setting_apply(const struct setting *setting, void *target, const char *label,
                           const char *text, struct error *error);
 
-/* Whether the setting is a switch, and is off in `target`. */
-bool setting_is_off(const struct setting *setting, const void *target);
+/* For a switch, a text or a list of texts: whether `target` has it. */
+bool setting_is_given(const struct setting *setting, const void *target);
 
 /* For example "--cap-abs". Kept. */
 const char *setting_flag(const struct setting *setting);
