@@ -66,6 +66,7 @@ def test_the_library_is_found_from_an_installation_with_any_name():
                    env=RUNTIME).returncode == 0
 
 
+@pytest.mark.proves("follow")
 def test_following_judges_each_launch_on_right_inputs():
     assert len(wrong_fields(judge(PIPELINE, FAULT="1"))) == 3
     write("golden.gz", gzip.compress(Path("golden").read_bytes()))
@@ -74,6 +75,7 @@ def test_following_judges_each_launch_on_right_inputs():
     assert wrong_fields(diff("golden", "output")) == ["scale/arg1/launch 1"]
 
 
+@pytest.mark.proves("launch")
 def test_one_launch_runs_alone():
     capture("golden", PIPELINE)
     for launch, wrong in (2, []), (3, ["scale/arg1/launch 3"]):
@@ -87,6 +89,7 @@ def test_one_launch_runs_alone():
     assert diff("output", "golden")["verdict"] == "error"
 
 
+@pytest.mark.proves("results_only")
 def test_results_alone_are_judged_against_a_full_capture():
     capture("golden", PIPELINE)
     for fault, wrong in ("", []), ("3", ["scale/arg1/copy 1"]):
@@ -96,6 +99,7 @@ def test_results_alone_are_judged_against_a_full_capture():
         assert diff("output", "golden")["verdict"] == report["verdict"]
 
 
+@pytest.mark.proves("uploads_from")
 def test_a_program_that_seeds_from_the_clock_runs_on_the_goldens_uploads():
     text = PIPELINE.replace('np.arange(1, 65, dtype="f4")', "np.random.rand(64).astype('f4')")
     assert judge(text)["verdict"] == "fail"

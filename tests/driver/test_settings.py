@@ -20,11 +20,13 @@ def settings_in_the_source():
     manifests = "".join(path.read_text() for path in (ROOT / "driver/manifest").glob("*.[ch]"))
     lists = re.findall(r"keys\[\] = \{([^}]*NULL)\}|#define \w+_KEYS((?:.*\\\n)*.*)", manifests)
     bounds = re.findall(r"^ +\w+\((\w+), BOUND_", (ROOT / "compare/rule/rule.h").read_text(), re.M)
-    return {*re.findall(r'\{"(\w+)",', "".join(tables)), *re.findall(r'"(\w+)"', str(lists)), *bounds}
+    return {*re.findall(r'\{"(\w+)",', str(tables)), *re.findall(r'"(\w+)"', str(lists)), *bounds}
 
 
 def test_every_setting_has_a_case():
-    assert settings_in_the_source() == {*COMPARISONS, *TOLERANCES, *PROVED}
+    tests = "".join(path.read_text() for path in (ROOT / "tests").rglob("test_*.py"))
+    marked = re.findall(r'"(\w+)"', str(re.findall(r"^@pytest.mark.proves\(([^)]*)", tests, re.M)))
+    assert settings_in_the_source() == {*COMPARISONS, *TOLERANCES, *marked}
 
 
 def f32(*values):
@@ -130,29 +132,22 @@ def test_a_setting_that_cannot_apply_is_refused(keys, check):
     assert check((ARRAY, ARRAY), keys)["verdict"] == "error"
 
 
-PROVED = set()
-
-
-def proves(*keys):
-    PROVED.update(keys)
-    return lambda test: test
-
-
-@proves("shape", "block", "no_diagnosis")
+@pytest.mark.proves("shape", "block", "no_diagnosis")
 @both_ways
 def test_the_settings_of_a_diagnosis(check):
     plain = json.dumps(check(LANES, RAW))
-    assert '"pattern"' in plain and "[63, 37]" not in plain and "thread 5" not in plain
+    assert '"pattern"' in plain and "[63, 37]" not in plain and '"owner"' not in plain
     assert "[63, 37]" in check(LANES, {**RAW, "shape": "64x64"})["reason"]
-    assert "thread 5" in json.dumps(check(LANES, {**RAW, "block": 128}))
+    assert '"owner"' in json.dumps(check(LANES, {**RAW, "block": 128}))
     assert "pattern" not in check(LANES, {**RAW, "no_diagnosis": True})
 
 
-@proves("fields", "field", "column", "range", "tolerance")
+@pytest.mark.proves("fields", "field", "column", "range", "tolerance")
 @pytest.mark.parametrize("files, others, key, name, bounds, verdict", [
     (NAMED, {}, "field", "b", {}, "pass"), (NAMED, {}, "field", "a", {}, "fail"),
     (NAMED, {}, "field", "absent", {}, "error"),
-    (("1 2", "1 3"), TEXT, "column", 2, {}, "pass"), (("1 2", "1 3"), TEXT, "column", 1, {}, "fail"),
+    (("1 2", "1 3"), TEXT, "column", 2, {}, "pass"),
+    (("1 2", "1 3"), TEXT, "column", 1, {}, "fail"),
     (("1 2", "1 2"), TEXT, "column", 3, {}, "error"), (NAMED, {}, "column", 1, {}, "error"),
     (SPARSE, RAW, "field", "*", {"range": "8-9"}, "pass"),
     (SPARSE, RAW, "field", "*", {"range": "0-8"}, "fail"),
@@ -169,7 +164,7 @@ def verdict_of(**keys):
     return found["x"]["verdict"] if found else report()["verdict"]
 
 
-@proves("log", "stderr", "check", "failure", "not_failure", "exit_code")
+@pytest.mark.proves("log", "stderr", "check", "failure", "not_failure", "exit_code")
 @pytest.mark.parametrize("printed, keys, expected", [
     ("odd\n", {"failure": "odd"}, "fail"),
     ("Test FAILED\n", {"not_failure": "Test"}, "pass"), ("odd\n", {"stderr": "err"}, "fail")])
@@ -183,7 +178,7 @@ def test_the_settings_of_a_log(printed, keys, expected):
     assert verdict_of(log="log", check="log") == "error"
 
 
-@proves("success")
+@pytest.mark.proves("success")
 @pytest.mark.parametrize("expression, is_found", [("odd", True), ("even", False)])
 def test_a_success_line(expression, is_found):
     log = write("out/log", "PASSED\nodd\n")
@@ -192,7 +187,7 @@ def test_a_success_line(expression, is_found):
         "self_check_passed"] == is_found
 
 
-@proves("started", "since", "no_freshness")
+@pytest.mark.proves("started", "since", "no_freshness")
 def test_the_settings_of_freshness():
     text = manifest(entry("x"))
     age("out/x/result.txt", 7200), write("out/start", "")
@@ -201,7 +196,8 @@ def test_the_settings_of_freshness():
         [text], [text, "--since=1h"], [marked], [marked, "--no-freshness"])] == [0, 1, 1, 0]
 
 
-@proves("name", "tags", "tag", "only", "shard", "run_id", "simulator", "fail_fast", "known_failure")
+@pytest.mark.proves("name", "tags", "tag", "only", "shard", "run_id", "simulator", "fail_fast",
+                    "known_failure")
 def test_the_settings_of_a_selection():
     text = manifest(entry("a", "9"), entry("b", tags="t"), entry("c", "9", known_failure="a bug"))
     for flag, names, code in (("--only=c", "c", 0), ("--tag=t", "b", 0), ("--shard=1/2", "ac", 1),
@@ -213,8 +209,8 @@ def test_the_settings_of_a_selection():
     assert (report()["run"]["id"], report()["run"]["simulator"]) == ("tonight", "abc123")
 
 
-@proves("version", "benchmarks", "defaults", "configs", "config", "datasets", "vars", "output",
-        "outputs", "golden", "against")
+@pytest.mark.proves("version", "benchmarks", "defaults", "configs", "config", "datasets", "vars",
+                    "output", "outputs", "golden", "against")
 def test_the_settings_that_place_files():
     for path in "o/v/a/d/X", "o/v/a/d/Y", "g/ref", "other/v/a/d/X":
         write(path, "1")
@@ -231,12 +227,13 @@ def test_the_settings_that_place_files():
     assert run("verify", write("suite.yaml", manifest(entry("a"), version=2))).returncode == 2
 
 
-@proves("command", "directory", "env", "launcher", "jobs", "time_limit")
+@pytest.mark.proves("command", "directory", "env", "launcher", "jobs", "time_limit")
 def test_the_settings_of_a_command():
     keys = {"command": 'echo 1 2 "$N" >"$(basename "$PWD")".txt', "directory": "x/result",
             "output": "x/result/result.txt", "golden": "x/result.txt"}
     for more, arguments, code in (({}, [], 1), ({"env": {"N": 3}}, [], 0),
-                                  ({"launcher": "env N=3"}, [], 0), ({}, ["--launcher=env N=3"], 0)):
+                                  ({"launcher": "env N=3"}, [], 0),
+                                  ({}, ["--launcher=env N=3"], 0)):
         text = manifest({**entry("x"), **keys, **more})
         assert judge("run", text, *arguments)[0].returncode == code
     assert verdict_of(env={"N": 3}) == verdict_of(directory="x") == "error"
@@ -251,7 +248,7 @@ def test_the_settings_of_a_command():
     assert judge("run", manifest(meeting("e", "f", time_limit=0.2)))[1]["e"]["timed_out"]
 
 
-@proves("resume", "rerun_failed", "no_verify")
+@pytest.mark.proves("resume", "rerun_failed", "no_verify")
 def test_the_settings_that_choose_what_runs():
     text = manifest(*(entry(name, command=f"printf {name} >>../ran; echo {last} >result.txt")
                       for name, last in (("a", "1 2 3"), ("b", "9"))))
@@ -262,7 +259,7 @@ def test_the_settings_that_choose_what_runs():
         assert Path("out/ran").read_text() == ran
 
 
-@proves("results", "json", "html", "bisect", "baseline", "max_drift")
+@pytest.mark.proves("results", "json", "html", "bisect", "baseline", "max_drift")
 def test_the_settings_of_reports():
     write("out/log", FINISHED)
     suite = write("suite.yaml", manifest(entry("x", log="log"))), *FOLDERS
@@ -272,12 +269,12 @@ def test_the_settings_of_reports():
     assert run("verify", *suite, "--max-drift=1%", "--baseline=copy.json").returncode == 1
     assert run("verify", *suite, "--baseline=copy.json").returncode == 0
     shutil.rmtree("gold")
-    assert (run("verify", *suite).returncode, run("verify", *suite, "--bisect").returncode) == (2, 128)
+    assert [run("verify", *suite, *more).returncode for more in ([], ["--bisect"])] == [2, 128]
     run("diff", "--reader=text", "--html=page.html", "out/log", "out/x/result.txt")
     assert "fail" in Path("page.html").read_text()
 
 
-@proves("dry_run", "note", "device", "allow_nan")
+@pytest.mark.proves("dry_run", "note", "device", "allow_nan")
 def test_the_settings_of_bless():
     suite = write("suite.yaml", manifest(entry("x", "1 nan", None))), *FOLDERS
     assert run("bless", *suite).returncode != 0
@@ -287,7 +284,7 @@ def test_the_settings_of_bless():
     assert re.search("why.*what|what.*why", Path("gold/simverify.lock").read_text(), re.S)
 
 
-@proves("margin")
+@pytest.mark.proves("margin")
 def test_the_margin_of_calibrate():
     files = "--type=f32", write("a", NEAR[0]), write("b", NEAR[1])
     assert run("calibrate", *files).stdout != run("calibrate", "--margin=100", *files).stdout != ""
