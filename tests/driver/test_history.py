@@ -29,7 +29,7 @@ def test_a_report_says_which_run_it_is():
 def test_a_failure_carries_its_first_bad_and_last_good_run():
     for name, output in ("mon", GOOD), ("tue", GOOD), ("wed", BAD), ("thu", BAD), ("fri", BAD):
         done, found = night(name, output)
-    assert (found["last_good"]["run"], found["first_bad"]["run"]) == ("tue", "wed")
+    assert (found["last_good"]["id"], found["first_bad"]["id"]) == ("tue", "wed")
     assert report()["problems"][0]["first_bad"] == found["first_bad"]
     assert "tue" in done.stdout and "wed" in done.stdout
     assert "first_bad" not in night("sat", GOOD)[1]
@@ -39,7 +39,7 @@ def test_neither_a_partial_night_nor_a_bad_option_loses_the_baseline():
     night("mon", GOOD)
     night("tue", GOOD, "--only=steady")
     assert run("verify", "suite.yaml", "--no-such-option").returncode == 2
-    assert night("wed", BAD)[1]["last_good"]["run"] == "mon"
+    assert night("wed", BAD)[1]["last_good"]["id"] == "mon"
     assert [item["name"] for item in report()["baseline"]["new_failures"]] == ["x"]
 
 
@@ -64,11 +64,13 @@ def test_the_last_report_only_informs():
 
 @pytest.mark.parametrize("output, log", [
     (NAN, BANNER + LAUNCH + "GPGPU-Sim uArch: ERROR ** deadlock detected: core 3\n"),
-    ("1 2\n", FINISHED), (BAD, FINISHED)])
+    ("1 2\n", FINISHED), (BAD, FINISHED)], ids=["deadlock", "short", "other values"])
 def test_a_new_cause_is_a_change(output, log):
     night("mon", NAN)
-    assert "Nothing changed" in night("tue", NAN)[0].stdout
-    assert "Nothing changed" not in night("wed", output, log=log)[0].stdout
+    night("tue", NAN)
+    assert "Nothing changed" in Path("results/report.html").read_text()
+    night("wed", output, log=log)
+    assert "Nothing changed" not in Path("results/report.html").read_text()
     assert [item["name"] for item in report()["baseline"]["cause_changed"]] == ["x"]
 
 
@@ -78,7 +80,7 @@ def test_an_error_is_never_the_first_bad_run():
     run("verify", "suite.yaml", *FOLDERS, "--run-id=tue")
     assert "first_bad" not in report()["benchmarks"][0]
     found = night("wed", BAD)[1]
-    assert (found["last_good"]["run"], found["first_bad"]["run"]) == ("mon", "wed")
+    assert (found["last_good"]["id"], found["first_bad"]["id"]) == ("mon", "wed")
 
 
 def test_another_verdict_under_one_build_is_flaky():
@@ -144,7 +146,8 @@ def test_git_bisect_finds_the_commit_and_blames_none_for_an_error():
 
     write("suite.yaml", manifest(entry("x", command="cp {manifest}/simulator/result.txt .")))
     for number in range(6):
-        write("simulator/result.txt", GOOD if number < 4 else BAD), write("simulator/n", f"{number}")
+        write("simulator/result.txt", GOOD if number < 4 else BAD)
+        write("simulator/number", str(number))
         git("init"), git("add", "."), git("commit", "-m", f"change {number}")
 
     def bisect(golden):

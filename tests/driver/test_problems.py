@@ -31,6 +31,7 @@ def test_a_problem_says_what_its_members_share_in_every_report():
     assert (deadlock["cause"], nan["cause"]) == ("deadlock", "values")
     assert deadlock["quickest"] == "bfs-256/A100"
     assert "step1" in report()["benchmarks"][6]["reason"]
-    for text in run("verify", "suite.yaml").stdout, *(
-            Path("results", name).read_text() for name in ("report.html", "summary.md", "junit.xml")):
+    printed = run("verify", "suite.yaml").stdout
+    for text in printed, *(Path("results", name).read_text()
+                           for name in ("report.html", "summary.md", "junit.xml")):
         assert "only under A100" in text
