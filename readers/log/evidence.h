@@ -5,7 +5,7 @@
 #include "readers/log/log.h"
 #include "readers/log/voices.h"
 
-/* What can go wrong, in the order of precedence that docs/logs.md gives. */
+/* What can go wrong, in the order of precedence that docs/reference.md gives. */
 enum trouble {
     TROUBLE_DEADLOCK,
     TROUBLE_LIMIT,
