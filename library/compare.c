@@ -75,10 +75,8 @@ static enum status observe(void *context, const struct field_result *field, stru
     struct job *job = context;
     simverify_result *shown = &job->call.result.shown;
     const struct record *largest = field->tally.largest;
-    uint64_t sizes[COUNT_OF(job->options.block)];
+    const size_t *block = job->options.block;
     struct diagnosis diagnosis;
-    struct shape block;
-    int rank = 0;
 
     if (!field->pair)
         return STATUS_OK;
@@ -88,10 +86,8 @@ static enum status observe(void *context, const struct field_result *field, stru
     shown->max_ulp_error = largest[MEASURE_ULP].key;
     shown->rms_error = (double)tally_rms(&field->tally);
 
-    for (; rank < (int)COUNT_OF(sizes) && job->options.block[rank]; rank++)
-        sizes[rank] = job->options.block[rank];
-    TRY(diagnose(field, shape_init(&block, rank, sizes) ? &block : NULL, &job->engine, &diagnosis,
-                 error));
+    TRY(diagnose(field, &(struct launch){.block = {block[0], block[1], block[2]}}, &job->engine,
+                 &diagnosis, error));
     shown->pattern = diagnosis.pattern;
     if (diagnosis.pattern)
         append(job->call.result.diagnosis, sizeof job->call.result.diagnosis, "%s%s%s",

@@ -63,7 +63,7 @@ fuzz-run-%: fuzz-program
 
 fuzz-program: all
 	$(MAKE) $(FUZZ_BUILD)/fuzzer BUILD=$(FUZZ_BUILD) CC=clang \
-		CFLAGS='-O1 -g -fsanitize=fuzzer-no-link $(SANITIZERS)'
+		CFLAGS='-O1 -g -Wno-pass-failed -fsanitize=fuzzer-no-link $(SANITIZERS)'
 	PYTHONPATH=tests/support:tests/readers $(RUN_PYTHON) tests/fuzz/seeds.py $(FUZZ_BUILD)/corpus
 
 $(BUILD)/fuzzer: $(BUILD)/obj/tests/fuzz/fuzz.o $(CORE_OBJECTS) \

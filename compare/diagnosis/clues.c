@@ -13,8 +13,12 @@ enum {
     WRONG_SAMPLES = 8192, /* Chosen: eight for each position of the longest tile that is sought. */
     ANY_SAMPLES = 2048,   /* Chosen: tells how common a value is, down to about 1 in 2,000. */
     PIECE = 8192,         /* Values marked at a time. */
-    FLOAT_DIGITS = 9      /* The most that a float32 needs. */
+    FLOAT_DIGITS = 9,     /* The most that a float32 needs. */
+    MIN_SPARED = 3,       /* Chosen: a value hides a fault if it escaped this many expected hits, */
+    MIN_EXPOSED = 16      /* and this many sampled goldens are left to tell where it could show. */
 };
+
+static const double MIN_HIDING_SHARE = 0.02; /* Chosen: one lane of a wavefront is just less. */
 
 union number {
     long double binary;
@@ -220,6 +224,60 @@ static double count_elements(const struct clues *clues)
     return (double)clues->mismatches / (seen[0] && seen[1] ? 2 : 1);
 }
 
+static int by_number(const void *left, const void *right)
+{
+    long double first = *(const long double *)left, second = *(const long double *)right;
+
+    return (first > second) - (first < second);
+}
+
+static enum status samples_census(const struct samples *samples, bool of_golden,
+                                  struct value_census *census, struct error *error)
+{
+    long double *values = calloc(samples->count + 1, sizeof *values);
+    size_t count = 0;
+
+    *census = (struct value_census){0};
+    if (!values)
+        return NO_MEMORY(error);
+    for (size_t i = 0; i < samples->count; i++) {
+        values[count] = of_golden ? samples->items[i].golden : samples->items[i].actual;
+        count += isnan(values[count]) == 0;
+    }
+    qsort(values, count, sizeof *values, by_number);
+    for (size_t i = 0, run = 0; i < count; i++) {
+        run = i > 0 && values[i] == values[i - 1] ? run + 1 : 1;
+        census->distinct += run == 1;
+        if (run > census->commonest_count) {
+            census->commonest = values[i];
+            census->commonest_count = run;
+        }
+    }
+    free(values);
+    return STATUS_OK;
+}
+
+static enum status find_exposure(struct clues *clues)
+{
+    struct value_census all;
+    size_t wrong_there = 0;
+
+    clues->exposed = 1;
+    TRY(samples_census(&clues->any, true, &all, clues->error));
+    TRY(samples_census(&clues->wrong, true, &clues->wrong_goldens, clues->error));
+    TRY(samples_census(&clues->wrong, false, &clues->wrong_outputs, clues->error));
+    for (size_t i = 0; i < clues->wrong.count; i++)
+        wrong_there += clues->wrong.items[i].golden == all.commonest;
+
+    double share = (double)all.commonest_count / (double)max_u64(clues->any.count, 1);
+    if (wrong_there == 0 && share * (double)clues->wrong.count >= MIN_SPARED &&
+        share >= MIN_HIDING_SHARE && clues->any.count - all.commonest_count >= MIN_EXPOSED) {
+        clues->hiding = all.commonest;
+        clues->exposed = 1 - share;
+    }
+    return STATUS_OK;
+}
+
 static void reach_merge(struct reach *into, const struct reach *from)
 {
     extent_add(&into->range, from->range.low, from->range.high);
@@ -241,7 +299,7 @@ enum status clues_gather(struct clues *clues, struct error_map *map)
         free(reaches);
         return NO_MEMORY(clues->error);
     }
-    clues->grid = grid_of(clues->pair);
+    clues->grid = grid_of(clues->pair, &clues->launch);
     map_plan(&clues->grid, map);
     for (size_t i = 0; i < threads; i++)
         reaches[i].range = reaches[i].box[LAYER] = reaches[i].box[ROW] = reaches[i].box[COLUMN] =
@@ -258,6 +316,8 @@ enum status clues_gather(struct clues *clues, struct error_map *map)
     sampler_finish(&gathering.any);
     find_native(clues);
     clues->wrong_elements = count_elements(clues);
+    if (status == STATUS_OK)
+        status = find_exposure(clues);
     return status;
 }
 

@@ -24,16 +24,29 @@ struct samples {
     uint64_t stride;
 };
 
+/* NaN is left out. */
+struct value_census {
+    size_t distinct, commonest_count;
+    long double commonest;
+};
+
 struct clues {
     const struct pair *pair;
     const struct engine *engine;
-    const struct shape *thread_block; /* Or NULL. */
+    struct launch launch;
     struct grid grid;
     enum dtype native; /* The binary type in which the kernel most likely had its results. */
     uint64_t mismatches;
     double wrong_elements;
     struct extent range, box[AXES]; /* Around the wrong elements. */
     struct samples wrong, any;
+    struct value_census wrong_goldens, wrong_outputs; /* Of the sample. */
+    /*
+     * A zeroed or doubled value is still right where the golden is 0. If the golden has a common
+     * value that is never wrong, only the share of the field that holds another is `exposed`.
+     */
+    long double hiding;
+    double exposed;
 
     /* After a read fails, no other is tried. */
     struct cursor golden_cursor, actual_cursor;
@@ -41,7 +54,7 @@ struct clues {
     struct error *error;
 };
 
-/* Fill in `pair`, `engine`, `thread_block`, `mismatches` and `error` first. */
+/* Fill in `pair`, `engine`, `launch`, `mismatches` and `error` first. */
 enum status clues_gather(struct clues *clues, struct error_map *map);
 void clues_release(struct clues *clues);
 

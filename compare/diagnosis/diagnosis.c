@@ -11,7 +11,6 @@
 /* These only choose the wording where no pattern fits. */
 static const long double SMALL_RELATIVE_ERROR = 0.01L; /* Chosen: about bfloat16's step. */
 static const long double SAME_OFFSET = 0.01L; /* Chosen: the offset is printed to three digits. */
-static const double WIDESPREAD = 0.1; /* Chosen: low precision spoils a good part of a field. */
 
 struct pattern {
     const char *name;
@@ -35,6 +34,7 @@ static const struct pattern patterns[] = {
     {"bit-flip", find_bit_flip},
     {"border", find_border, SAYS_WHERE},
     {"lane", find_lane, SAYS_WHERE},
+    {"tile-edge", find_threads, SAYS_WHERE},
     {"tile-edge", find_tile_edge, SAYS_WHERE},
     {"block", find_block, SAYS_WHERE},
     {"nan", find_mostly_nan, SAYS_BOTH},
@@ -105,6 +105,7 @@ static bool has_zero_golden(const struct clues *clues)
     return false;
 }
 
+/* Small errors name no cause: a race in a smooth field is as small as rounding. */
 static void state_scattered(const struct clues *clues, const struct tally *tally,
                             struct diagnosis *diagnosis)
 {
@@ -114,16 +115,8 @@ static void state_scattered(const struct clues *clues, const struct tally *tally
           tally->mismatches, tally->compared, PLURAL(tally->compared),
           tally->mismatches == 1 ? "is" : "are");
     if (!tally->unmeasured && relative > 0 && relative < SMALL_RELATIVE_ERROR &&
-        !has_zero_golden(clues)) {
-        STATE(diagnosis, "; the largest relative error is only %.2Lg", relative);
-        if (more_than_a_few(clues) &&
-            (double)tally->mismatches > WIDESPREAD * (double)tally->compared &&
-            dtype_is_float(clues->native))
-            STATE(diagnosis,
-                  ", so %d bits agree, as after arithmetic in low precision or under too tight a "
-                  "tolerance",
-                  -ilogbl(relative) - 1);
-    }
+        !has_zero_golden(clues))
+        STATE(diagnosis, "; the largest relative error is %.2Lg", relative);
     if (tally->unmeasured && dtype_is_number(clues->native))
         STATE(diagnosis, "; %" PRIu64 " of them with a NaN, an infinity or a signed zero",
               tally->unmeasured);
@@ -133,6 +126,7 @@ static void explain(struct clues *clues, const struct tally *tally, struct diagn
 {
     struct finding finding;
     const struct pattern *pattern = first_fitting(clues, false, &finding);
+    bool has_place = pattern && pattern->says == SAYS_WHERE;
 
     if (pattern) {
         diagnosis->pattern = pattern->name;
@@ -140,10 +134,18 @@ static void explain(struct clues *clues, const struct tally *tally, struct diagn
     } else {
         state_scattered(clues, tally, diagnosis);
     }
-    if (!pattern || pattern->says == SAYS_WHERE)
-        state_direction(clues, diagnosis);
-    else if (pattern->says == SAYS_WHAT && first_fitting(clues, true, &finding))
+    if (pattern && pattern->says == SAYS_WHAT)
+        has_place = first_fitting(clues, true, &finding);
+    if (has_place && pattern->says == SAYS_WHAT)
         STATE(diagnosis, "; they are %s", finding.text);
+    else if (!pattern || pattern->says == SAYS_WHERE)
+        state_direction(clues, diagnosis);
+    if (has_place)
+        memcpy(diagnosis->lanes, finding.lanes, PLACE_SIZE);
+    if ((has_place || !pattern) && clues->exposed < 1)
+        STATE(diagnosis, "; none is where the golden is %Lg, which may hide more", clues->hiding);
+    if (clues->grid.has_launch_shape && pattern)
+        STATE(diagnosis, " (the launch gives rows of %" PRIu64 ")", clues->grid.dims[COLUMN]);
 }
 
 static void append_x_first(char text[PLACE_SIZE], const char *label, const uint64_t at[AXES],
@@ -157,13 +159,13 @@ static void append_x_first(char text[PLACE_SIZE], const char *label, const uint6
 
 static void name_owner(const struct clues *clues, struct diagnosis *diagnosis)
 {
-    struct owner owner =
-        grid_owner(&clues->grid, clues->thread_block, diagnosis->worst[0] / clues->grid.parts);
+    struct owner owner = grid_owner(&clues->grid, diagnosis->worst[0] / clues->grid.parts);
+    unsigned warp = clues->grid.warp ? clues->grid.warp : WARP;
 
     append_x_first(diagnosis->owner, "block ", owner.block, owner.rank);
     append_x_first(diagnosis->owner, ", thread ", owner.thread, owner.rank);
-    append(diagnosis->owner, PLACE_SIZE, ", warp %" PRIu64 ", lane %" PRIu64, owner.number / WARP,
-           owner.number % WARP);
+    append(diagnosis->owner, PLACE_SIZE, ", warp %" PRIu64 ", lane %" PRIu64, owner.number / warp,
+           owner.number % warp);
 }
 
 /*
@@ -190,10 +192,11 @@ static bool explain_column(struct clues *table, struct diagnosis *diagnosis)
     if (table->status == STATUS_OK)
         table->status = pair_tally(&own.pair, table->engine, &result.tally, table->error);
     if (table->status == STATUS_OK)
-        table->status = diagnose(&result, table->thread_block, table->engine, &inner, table->error);
+        table->status = diagnose(&result, &table->launch, table->engine, &inner, table->error);
     if (table->status != STATUS_OK)
         return true;
     diagnosis->pattern = inner.pattern;
+    memcpy(diagnosis->lanes, inner.lanes, PLACE_SIZE);
     memcpy(diagnosis->owner, inner.owner, PLACE_SIZE);
     STATE(diagnosis, "in column %" PRIu64 " of %" PRIu64 ", where each row is an element, %s",
           column + 1, width, inner.evidence);
@@ -203,20 +206,24 @@ static bool explain_column(struct clues *table, struct diagnosis *diagnosis)
     return true;
 }
 
-enum status diagnose(const struct field_result *result, const struct shape *thread_block,
+enum status diagnose(const struct field_result *result, const struct launch *launch,
                      const struct engine *engine, struct diagnosis *diagnosis, struct error *error)
 {
     struct clues clues = {.pair = result->pair,
                           .engine = engine,
-                          .thread_block = thread_block && thread_block->rank ? thread_block : NULL,
+                          .launch = *launch,
                           .mismatches = result->tally.mismatches,
                           .error = error};
 
     *diagnosis = (struct diagnosis){0};
     if (result->cause != CAUSE_VALUES && result->cause != CAUSE_SUM)
         return STATUS_OK;
-    if (!clues.thread_block)
-        clues.thread_block = result->pair->golden.field->thread_block;
+
+    const struct launch *own = result->pair->golden.field->launch;
+    if (own && (launch->grid[0] || !launch->block[0]))
+        clues.launch = *own;
+    if (own && !clues.launch.warp)
+        clues.launch.warp = own->warp ? own->warp : launch->warp;
     diagnosis->pattern = "scattered";
     if (!clues.mismatches) {
         STATE(diagnosis, "each value is within its own limit, but their errors add up");
@@ -224,7 +231,7 @@ enum status diagnose(const struct field_result *result, const struct shape *thre
     }
     diagnosis->worst_count = field_result_worst(result, &diagnosis->worst[0]);
     clues.status = clues_gather(&clues, &diagnosis->map);
-    if (clues.status == STATUS_OK && clues.thread_block)
+    if (clues.status == STATUS_OK && clues.grid.block_size)
         name_owner(&clues, diagnosis);
     if (clues.status == STATUS_OK && clues.wrong.count && dtype_is_number(clues.native)) {
         sizes_describe(&clues, diagnosis);

@@ -37,7 +37,8 @@ struct error_histogram {
 struct diagnosis {
     const char *pattern; /* A constant, such as "lane". NULL if the field has no values at fault. */
     char evidence[EVIDENCE_SIZE];
-    char owner[PLACE_SIZE]; /* Of the worst value, if a thread block was given. */
+    char lanes[PLACE_SIZE]; /* "lane 31", if the wrong values keep to some. Failures group by it. */
+    char owner[PLACE_SIZE]; /* Of the worst value, if each thread has one element. */
     struct error_map map;   /* No rows if no single value is wrong. */
     struct error_histogram histogram;
     uint64_t worst[WORST_VALUES]; /* Indices: the worst of all, then the worst of the sample. */
@@ -46,9 +47,9 @@ struct diagnosis {
 
 /*
  * Reads a field that failed again, in bounded memory; one that passed costs nothing.
- * `thread_block` has x first, and is NULL or of rank 0 if it is not known.
+ * A field's own launch outranks `launch`, unless that is the user's word.
  */
-enum status diagnose(const struct field_result *result, const struct shape *thread_block,
+enum status diagnose(const struct field_result *result, const struct launch *launch,
                      const struct engine *engine, struct diagnosis *diagnosis, struct error *error);
 
 #endif

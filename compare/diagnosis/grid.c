@@ -1,6 +1,40 @@
 #include "compare/diagnosis/grid.h"
 
-struct grid grid_of(const struct pair *pair)
+/* Whether the threads reach the last of `length` elements, with at most one block to spare. */
+static bool covers(double threads, uint64_t block, uint64_t length)
+{
+    return threads >= (double)length && threads <= (double)length + (double)block;
+}
+
+/* A tile with a halo, a reduction or a loop in each thread all show as another number of threads.
+ */
+static void apply_launch(struct grid *grid, const struct launch *launch)
+{
+    double threads[AXES], total = 1;
+    bool fits = true;
+
+    for (int axis = 0; axis < AXES; axis++) {
+        grid->block[axis] = max_u64(launch->block[COLUMN - axis], 1);
+        threads[axis] = (double)grid->block[axis] * (double)launch->grid[COLUMN - axis];
+        total *= threads[axis];
+    }
+    if (grid->rank == 1 && total == (double)grid->count && total > threads[COLUMN]) {
+        for (int axis = 0; axis < AXES; axis++)
+            grid->dims[axis] = (uint64_t)threads[axis];
+        grid->rank = grid->dims[LAYER] > 1 ? 3 : 2;
+        grid->has_launch_shape = true;
+    }
+    for (int axis = 0; axis < AXES; axis++)
+        fits &= covers(threads[axis], grid->block[axis], grid->dims[axis]);
+    grid->is_linear = total > 0 ? total == threads[COLUMN] : launch->block[1] == 0;
+    if (grid->is_linear)
+        fits = covers(total, grid->block[COLUMN], grid->count);
+    if (fits || total == 0)
+        grid->block_size = grid->block[LAYER] * grid->block[ROW] * grid->block[COLUMN];
+    grid->shares_elements = !fits && total >= 2 * (double)grid->count;
+}
+
+struct grid grid_of(const struct pair *pair, const struct launch *launch)
 {
     const struct shape *shape = pair->shape;
     bool is_complex = (pair->golden.field->is_complex || pair->actual.field->is_complex) &&
@@ -15,6 +49,9 @@ struct grid grid_of(const struct pair *pair)
         }
     }
     grid.rank += grid.rank == 0;
+    grid.warp = launch->warp;
+    if (launch->block[0])
+        apply_launch(&grid, launch);
     return grid;
 }
 
@@ -27,21 +64,20 @@ void grid_locate(const struct grid *grid, uint64_t element, uint64_t at[AXES])
     at[COLUMN] = element % grid->dims[COLUMN];
 }
 
-struct owner grid_owner(const struct grid *grid, const struct shape *thread_block, uint64_t element)
+struct owner grid_owner(const struct grid *grid, uint64_t element)
 {
-    struct owner owner = {.rank = grid->rank};
-    uint64_t at[AXES] = {0, 0, element}, size[AXES] = {1, 1, thread_block->count};
+    struct owner owner = {.rank = 1};
+    uint64_t at[AXES] = {0, 0, element};
+    const uint64_t line[AXES] = {1, 1, grid->block_size}, *size = line;
 
-    if (grid->rank == 1 || thread_block->rank == 1) {
-        owner.rank = 1;
-    } else {
+    if (grid->rank > 1 && !grid->is_linear) {
+        owner.rank = grid->rank;
+        size = grid->block;
         grid_locate(grid, element, at);
-        for (int axis = 0; axis < thread_block->rank && axis < AXES; axis++)
-            size[COLUMN - axis] = thread_block->dims[axis];
     }
     for (int axis = 0; axis < AXES; axis++) {
-        owner.block[axis] = at[axis] / max_u64(size[axis], 1);
-        owner.thread[axis] = at[axis] % max_u64(size[axis], 1);
+        owner.block[axis] = at[axis] / size[axis];
+        owner.thread[axis] = at[axis] % size[axis];
     }
     owner.number = grid_element(size, owner.thread);
     return owner;

@@ -4,10 +4,6 @@
 
 #include "compare/scan/pair.h"
 
-enum {
-    WARP = 32
-};
-
 enum axis {
     LAYER,
     ROW,
@@ -19,7 +15,14 @@ enum axis {
 struct grid {
     uint64_t dims[AXES], count;
     int rank;
-    unsigned parts; /* Values in an element: 2 if it is complex. */
+    unsigned parts;        /* Values in an element: 2 if it is complex. */
+    bool has_launch_shape; /* The field is flat, and the axes are those of its launch. */
+
+    /* The thread block, if each thread has one element. Otherwise `block_size` is 0. */
+    uint64_t block[AXES], block_size;
+    bool is_linear;       /* Threads run through the elements in order, across the rows. */
+    bool shares_elements; /* Several threads work on each element, so none is in one lane. */
+    unsigned warp;        /* 0 if it is not known. */
 };
 
 /* From `low` to `high`, inclusive. */
@@ -36,10 +39,11 @@ struct owner {
     int rank;
 };
 
-struct grid grid_of(const struct pair *pair);
+struct grid grid_of(const struct pair *pair, const struct launch *launch);
 void grid_locate(const struct grid *grid, uint64_t element, uint64_t at[AXES]);
-struct owner grid_owner(const struct grid *grid, const struct shape *thread_block,
-                        uint64_t element);
+
+/* Needs a thread block. */
+struct owner grid_owner(const struct grid *grid, uint64_t element);
 
 /* "layer", "row", "column", or "element" in a flat field. */
 const char *grid_axis_name(const struct grid *grid, int axis);
@@ -52,6 +56,11 @@ static inline uint64_t grid_element(const uint64_t dims[AXES], const uint64_t at
 static inline void extent_add(struct extent *extent, uint64_t low, uint64_t high)
 {
     *extent = (struct extent){min_u64(extent->low, low), max_u64(extent->high, high)};
+}
+
+static inline bool extent_contains(struct extent extent, uint64_t position)
+{
+    return position >= extent.low && position <= extent.high;
 }
 
 static inline uint64_t extent_length(struct extent extent)

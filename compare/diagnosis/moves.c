@@ -85,6 +85,7 @@ static double evidence_at(const struct clues *clues, const struct sample *found)
 static bool explains(struct clues *clues, const struct move *move, struct finding *finding)
 {
     size_t count = clues->wrong.count, probes = min_u64(PROBES, count), misses = 0, matches = 0;
+    size_t telling = 0;
     struct fit fit = {0};
     double evidence = 0;
 
@@ -99,8 +100,12 @@ static bool explains(struct clues *clues, const struct move *move, struct findin
             matched = clues_read_golden(clues, origins[at], &origin) &&
                       is_within(origin.golden, sample->actual, origin.limit);
         if (matched) {
+            /* That one value was written all over explains these as well as the move does. */
+            bool tells = sample->actual != clues->wrong_outputs.commonest;
+
             matches++;
-            evidence += evidence_at(clues, sample);
+            telling += tells;
+            evidence += tells ? evidence_at(clues, sample) : 0;
             fit_add(&fit, sample, origin.golden);
         } else if (origin_count == 1 && ++misses > 1 + matches / MATCHES_PER_EARLY_MISS) {
             return false;
@@ -109,7 +114,7 @@ static bool explains(struct clues *clues, const struct move *move, struct findin
     finding->tried = probes;
     finding->fitting = matches;
     /* Few moves are possible in a tiny field, so chance has less to choose from. */
-    return MATCHES_PER_MISS * misses <= matches && PROBES_PER_MATCH * matches >= probes &&
+    return MATCHES_PER_MISS * misses <= telling && PROBES_PER_MATCH * matches >= probes &&
            fit_convinces(&fit, clues) &&
            evidence - MISS_COST * (double)misses >= fmin(MIN_EVIDENCE, (double)clues->grid.count);
 }

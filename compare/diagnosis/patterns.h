@@ -32,6 +32,7 @@ enum {
 struct finding {
     size_t tried, fitting;
     char text[EVIDENCE_SIZE]; /* Follows "the wrong values are". */
+    char lanes[PLACE_SIZE];   /* As in a diagnosis. */
 };
 
 /* Returns whether the pattern fits. */
@@ -42,7 +43,7 @@ finder find_nan, find_unwritten, find_transposed, find_shifted, find_byte_swappe
     find_precision, find_bit_flip;
 
 /* By position. */
-finder find_border, find_lane, find_tile_edge, find_block;
+finder find_border, find_lane, find_threads, find_tile_edge, find_block;
 
 /* Weaker forms, for when nothing else fits. */
 finder find_mostly_nan, find_unwritten_stretches, find_accumulated_rounding;
@@ -67,6 +68,11 @@ static inline bool more_than_a_few(const struct clues *clues)
 {
     return clues->mismatches > A_FEW ||
            (clues->mismatches > A_FEW_IN_TINY_FIELD && most_are_wrong(clues));
+}
+
+static inline bool is_exposed(const struct clues *clues, const struct sample *sample)
+{
+    return clues->exposed == 1 || sample->golden != clues->hiding;
 }
 
 static inline bool is_measured(const struct sample *sample)

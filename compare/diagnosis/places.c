@@ -11,9 +11,9 @@ enum {
     MIN_ENDS_EVIDENCE = MIN_EVIDENCE / 2, /* Chosen: a flat array's border is only two values. */
     MIN_BLOCK_ELEMENTS = 4,               /* Chosen: 2 by 2 is the smallest box. */
     MAX_BORDER_DEPTH = 8,                 /* Chosen: the halo of a stencil of order 16. */
-    WAVEFRONT = 64,                       /* AMD's warp size. */
     MAX_PERIOD = 1024,                    /* The most threads in a CUDA block. */
     MAX_WARP_PERIOD = 256, /* Chosen: longer tiles are powers of two, shorter ones whole warps. */
+    MAX_THREADS = 4,       /* Chosen: more wrong threads are better told as lines of a tile. */
     LISTED_LINES = 6
 };
 
@@ -31,11 +31,12 @@ static const double MIN_SPARSE_LINE_FILL = 0.25, MIN_SPARSE_LINES = 3.5;
 /* Which positions, modulo a period, hold the wrong values. */
 struct stripes {
     uint64_t period; /* 0 if there is none. */
+    int along;
     bool marked[MAX_PERIOD];
     unsigned marked_count;
     size_t hits;
     double evidence;    /* Less the evidence that choosing the positions gives for free. */
-    double fullest;     /* The largest share of a position's elements that is wrong. */
+    double fullest;     /* The largest share of a position's exposed elements that is wrong. */
     struct extent span; /* Of the hits. */
 };
 
@@ -57,15 +58,45 @@ static double evidence_of(size_t hits, size_t count, double part)
     return (double)count * evidence;
 }
 
-static bool fills(const struct clues *clues, uint64_t size)
+typedef bool place_test(const struct clues *clues, const struct sample *sample, const void *place);
+
+/*
+ * The part of the field that a place takes up, counting only where the fault could show. A golden
+ * that is 0 outside the place puts the wrong values there whatever went wrong.
+ */
+static double exposed_part(const struct clues *clues, double part, place_test *is_in,
+                           const void *place)
 {
-    double count = (double)clues->grid.count;
+    double exposed = 0, inside = 0;
+
+    if (clues->exposed == 1)
+        return part;
+    samples_foreach (sample, clues->any) {
+        exposed += is_exposed(clues, sample);
+        inside += is_exposed(clues, sample) && is_in(clues, sample, place);
+    }
+    return fmax(part, inside / exposed);
+}
+
+static bool is_in_extents(const struct clues *clues, const struct sample *sample, const void *place)
+{
+    bool inside = extent_contains(clues->range, sample->index / clues->grid.parts);
+
+    for (int axis = 0; place == clues->box && axis < AXES; axis++)
+        inside &= extent_contains(clues->box[axis], sample->at[axis]);
+    return inside;
+}
+
+/* `place` is the clues' box or range. */
+static bool fills(const struct clues *clues, uint64_t size, const struct extent *place)
+{
+    double part =
+        exposed_part(clues, (double)size / (double)clues->grid.count, is_in_extents, place);
 
     /* Errors all over the field fill it too, but that says nothing about them. */
     return clues->wrong_elements >= MIN_BLOCK_ELEMENTS &&
            2 * clues->wrong_elements > (double)size &&
-           clues->wrong_elements * log(count / (double)size) >= MIN_EVIDENCE &&
-           (double)size <= MAX_BLOCK_SHARE * count;
+           clues->wrong_elements * -log(part) >= MIN_EVIDENCE && part <= MAX_BLOCK_SHARE;
 }
 
 bool find_block(struct clues *clues, struct finding *finding)
@@ -75,14 +106,30 @@ bool find_block(struct clues *clues, struct finding *finding)
     if (clues->grid.rank > 1 && box_size(clues) <= length) {
         SAY(finding, "in one box: ");
         say_box(clues, finding);
-        return fills(clues, box_size(clues));
+        return fills(clues, box_size(clues), clues->box);
     }
     SAY(finding, "in one range: elements %" PRIu64 " to %" PRIu64, clues->range.low,
         clues->range.high);
-    return fills(clues, length);
+    return fills(clues, length, &clues->range);
 }
 
-/* Counts the samples within `depth` of a face. An axis that would be all border has no faces. */
+/* An axis that would be all border has no faces. */
+static bool is_near_face(const struct grid *grid, const struct sample *sample, int axis,
+                         uint64_t depth)
+{
+    return grid->dims[axis] > 2 * depth &&
+           (sample->at[axis] < depth || sample->at[axis] >= grid->dims[axis] - depth);
+}
+
+static bool is_in_border(const struct clues *clues, const struct sample *sample, const void *depth)
+{
+    for (int axis = 0; axis < AXES; axis++)
+        if (is_near_face(&clues->grid, sample, axis, *(const uint64_t *)depth))
+            return true;
+    return false;
+}
+
+/* Counts the samples within `depth` of a face. */
 static size_t count_in_border(const struct clues *clues, uint64_t depth, double *part,
                               size_t faces[AXES][2])
 {
@@ -99,10 +146,8 @@ static size_t count_in_border(const struct clues *clues, uint64_t depth, double 
         size_t *face = NULL, face_count = 0;
 
         for (int axis = 0; axis < AXES; axis++) {
-            uint64_t at = sample->at[axis];
-
-            if (dims[axis] > 2 * depth && (at < depth || at >= dims[axis] - depth)) {
-                face = &faces[axis][at >= depth];
+            if (is_near_face(&clues->grid, sample, axis, depth)) {
+                face = &faces[axis][sample->at[axis] >= depth];
                 face_count++;
             }
         }
@@ -153,6 +198,7 @@ bool find_border(struct clues *clues, struct finding *finding)
             (2 * depth * outermost < finding->tried ||
              clues->wrong_elements < MIN_DEEP_BORDER_FILL * part * (double)clues->grid.count))
             return false;
+        part = exposed_part(clues, part, is_in_border, &depth);
         return finding->tried > 1 && part < MAX_BORDER_SHARE &&
                evidence_of(finding->fitting, finding->tried, part) >=
                    (clues->grid.rank == 1 ? MIN_ENDS_EVIDENCE : MIN_EVIDENCE);
@@ -166,40 +212,48 @@ static uint64_t position_of(const struct clues *clues, const struct sample *samp
         return sample->at[along];
 
     uint64_t element = sample->index / clues->grid.parts;
-    return along == ALONG_ELEMENTS ? element
-                                   : grid_owner(&clues->grid, clues->thread_block, element).number;
+    return along == ALONG_ELEMENTS ? element : grid_owner(&clues->grid, element).number;
+}
+
+static bool is_in_stripes(const struct clues *clues, const struct sample *sample, const void *place)
+{
+    const struct stripes *stripes = place;
+
+    return stripes->marked[position_of(clues, sample, stripes->along) % stripes->period];
 }
 
 static void fit_stripes(const struct clues *clues, int along, uint64_t period,
                         struct stripes *stripes)
 {
     uint64_t length = along < AXES             ? clues->grid.dims[along]
-                      : along == ALONG_THREADS ? clues->thread_block->count
+                      : along == ALONG_THREADS ? clues->grid.block_size
                                                : clues->grid.count;
     double weight = clues->wrong_elements / (double)clues->wrong.count / (double)clues->grid.count;
     double sizes[MAX_PERIOD], shares[MAX_PERIOD], emptiest = INFINITY, part = 0;
     size_t counts[MAX_PERIOD] = {0};
     uint64_t used = min_u64(period, length);
 
-    *stripes = (struct stripes){.period = period, .span = NO_EXTENT};
+    *stripes = (struct stripes){.period = period, .along = along, .span = NO_EXTENT};
     samples_foreach (sample, clues->wrong)
         counts[position_of(clues, sample, along) % period]++;
     for (uint64_t at = 0; at < used; at++) {
         uint64_t lines = (length - at + period - 1) / period;
 
         sizes[at] = (double)lines / (double)length;
-        shares[at] = (double)counts[at] * weight / sizes[at];
+        shares[at] = (double)counts[at] * weight / sizes[at] / clues->exposed;
         stripes->fullest = fmax(stripes->fullest, shares[at]);
         emptiest = fmin(emptiest, shares[at]);
     }
     for (uint64_t at = 0; at < used; at++) {
-        stripes->marked[at] = shares[at] > emptiest + MARK_LEVEL * (stripes->fullest - emptiest);
+        stripes->marked[at] =
+            shares[at] > emptiest + MARK_LEVEL * clues->exposed * (stripes->fullest - emptiest);
         if (stripes->marked[at]) {
             stripes->marked_count++;
             stripes->hits += counts[at];
             part += sizes[at];
         }
     }
+    part = exposed_part(clues, part, is_in_stripes, stripes);
     stripes->evidence = evidence_of(stripes->hits, clues->wrong.count, part) -
                         (double)min_u64(stripes->marked_count, period - stripes->marked_count) *
                             log((double)period);
@@ -211,14 +265,14 @@ static void fit_stripes(const struct clues *clues, int along, uint64_t period,
     }
 }
 
-static bool has_whole_row(const struct clues *clues, const struct stripes *stripes, int along)
+static bool has_whole_row(const struct clues *clues, const struct stripes *stripes)
 {
     uint64_t width = clues->grid.dims[COLUMN], last_row = UINT64_MAX;
     size_t side_by_side = 0;
 
     if (clues->grid.rank == 1)
         return false;
-    for (uint64_t row = 0; along == ALONG_ELEMENTS && row < WAVEFRONT; row++) {
+    for (uint64_t row = 0; stripes->along == ALONG_ELEMENTS && row < WAVEFRONT; row++) {
         uint64_t column = 0;
 
         while (column < width && stripes->marked[(row * width + column) % stripes->period])
@@ -229,7 +283,7 @@ static bool has_whole_row(const struct clues *clues, const struct stripes *strip
     samples_foreach (sample, clues->wrong) {
         uint64_t row = sample->at[LAYER] * clues->grid.dims[ROW] + sample->at[ROW];
 
-        if (!stripes->marked[position_of(clues, sample, along) % stripes->period]) {
+        if (!is_in_stripes(clues, sample, stripes)) {
             side_by_side += row == last_row;
             last_row = row;
         }
@@ -237,47 +291,92 @@ static bool has_whole_row(const struct clues *clues, const struct stripes *strip
     return 2 * side_by_side > clues->wrong.count - stripes->hits;
 }
 
-static void say_lanes(const struct stripes *stripes, struct finding *finding)
+/* For example "lanes 0, 16 to 31". */
+static void list_marked(const struct stripes *stripes, const char *noun, char text[PLACE_SIZE])
 {
     const char *joint = " ";
 
-    SAY(finding, "in lane%s", PLURAL(stripes->marked_count));
-    for (uint64_t lane = 0; lane < stripes->period; lane++) {
-        uint64_t first = lane;
+    append(text, PLACE_SIZE, "%s%s", noun, PLURAL(stripes->marked_count));
+    for (uint64_t at = 0; at < stripes->period; at++) {
+        uint64_t first = at;
 
-        if (!stripes->marked[lane])
+        if (!stripes->marked[at])
             continue;
-        while (lane + 1 < stripes->period && stripes->marked[lane + 1])
-            lane++;
-        SAY(finding, "%s%" PRIu64, joint, first);
-        if (lane > first)
-            SAY(finding, " to %" PRIu64, lane);
+        while (at + 1 < stripes->period && stripes->marked[at + 1])
+            at++;
+        append(text, PLACE_SIZE, "%s%" PRIu64, joint, first);
+        if (at > first)
+            append(text, PLACE_SIZE, " to %" PRIu64, at);
         joint = ", ";
     }
-    SAY(finding, " of each %s", stripes->period == WARP ? "warp" : "wavefront of 64");
 }
 
-static bool fits_lanes(const struct clues *clues, int along, struct finding *finding)
+/* Runs such as 1, 13, 25 follow a tile of 12 along rows of 64. No mask of lanes looks like that. */
+static bool has_foreign_step(const struct stripes *stripes)
 {
-    struct stripes warp, wavefront;
+    uint64_t step = 0, last = 0, runs = 0;
 
-    fit_stripes(clues, along, WARP, &warp);
-    fit_stripes(clues, along, WAVEFRONT, &wavefront);
-
-    const struct stripes *stripes = wavefront.evidence > warp.evidence ? &wavefront : &warp;
-    finding->fitting = stripes->hits;
-    if (!nearly_all(finding) || stripes->evidence < MIN_LANE_EVIDENCE ||
-        stripes->fullest < MIN_LANE_FILL || extent_length(clues->range) <= 2 * stripes->period ||
-        has_whole_row(clues, stripes, along))
-        return false;
-    say_lanes(stripes, finding);
-    return true;
+    for (uint64_t at = 1; at < stripes->period; at++) {
+        if (!stripes->marked[at] || stripes->marked[at - 1])
+            continue;
+        if (++runs > 2 && at - last != step)
+            return false;
+        step = at - last;
+        last = at;
+    }
+    return runs > 2 && stripes->period % step != 0;
 }
 
 bool find_lane(struct clues *clues, struct finding *finding)
 {
-    return fits_lanes(clues, ALONG_ELEMENTS, finding) ||
-           (clues->thread_block && fits_lanes(clues, ALONG_THREADS, finding));
+    const struct grid *grid = &clues->grid;
+    int along = grid->block_size ? ALONG_THREADS : ALONG_ELEMENTS;
+    struct stripes warp, wavefront = {0};
+
+    if (grid->shares_elements)
+        return false;
+    fit_stripes(clues, along, WARP, &warp);
+    if (grid->warp != WARP)
+        fit_stripes(clues, along, WAVEFRONT, &wavefront);
+
+    const struct stripes *stripes =
+        wavefront.evidence > fmax(warp.evidence, 0) ? &wavefront : &warp;
+    bool is_doubtful = stripes == &wavefront && !grid->warp;
+
+    finding->fitting = stripes->hits;
+    if (!nearly_all(finding) || stripes->evidence < MIN_LANE_EVIDENCE ||
+        stripes->fullest < MIN_LANE_FILL || extent_length(clues->range) <= 2 * stripes->period ||
+        has_whole_row(clues, stripes) || (is_doubtful && has_foreign_step(stripes)))
+        return false;
+    list_marked(stripes, is_doubtful ? "position" : "lane", finding->lanes);
+    if (is_doubtful)
+        SAY(finding,
+            "at %s of every 64: the same lanes if warps are 64 wide, or else the same places in "
+            "blocks or rows of 64",
+            finding->lanes);
+    else
+        SAY(finding, "in %s of each %s", finding->lanes,
+            stripes == &wavefront     ? "wavefront of 64"
+            : grid->warp == WAVEFRONT ? "half of a wavefront"
+                                      : "warp");
+    if (!is_doubtful && !grid->block_size && grid->rank > 1)
+        SAY(finding, ", if warps lie along the rows");
+    return true;
+}
+
+bool find_threads(struct clues *clues, struct finding *finding)
+{
+    uint64_t size = clues->grid.block_size;
+    struct stripes stripes;
+
+    if (size < 2 || size > MAX_PERIOD || 2 * size > clues->grid.count)
+        return false;
+    fit_stripes(clues, ALONG_THREADS, size, &stripes);
+    finding->fitting = stripes.hits;
+    list_marked(&stripes, "thread", finding->lanes);
+    SAY(finding, "from %s of each block of %" PRIu64, finding->lanes, size);
+    return nearly_all(finding) && stripes.evidence >= MIN_EVIDENCE &&
+           stripes.marked_count <= MAX_THREADS && stripes.fullest >= MIN_LANE_FILL;
 }
 
 /* Any two lines are some distance apart. A period needs a third line, or to be a power of two. */

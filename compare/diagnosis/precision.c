@@ -74,14 +74,18 @@ static bool nearly_all_pass(const struct clues *clues, bits_test *test, int bits
     return true;
 }
 
-/* Short outputs mean nothing if the goldens are as short, as whole numbers and halves are. */
+/*
+ * Short outputs mean nothing if the goldens are as short, as whole numbers and halves are. Nor do
+ * they if it is the same few numbers again and again.
+ */
 static bool golden_is_longer(const struct clues *clues, int bits)
 {
     size_t longer = 0;
 
     samples_foreach (sample, clues->wrong)
         longer += is_measured(sample) && !has_only(bits, sample->golden, sample->golden_unit);
-    return (double)longer >= MIN_LONGER * (double)clues->wrong.count;
+    return clues->wrong_goldens.distinct > A_FEW_IN_TINY_FIELD &&
+           (double)longer >= MIN_LONGER * (double)clues->wrong.count;
 }
 
 bool find_precision(struct clues *clues, struct finding *finding)

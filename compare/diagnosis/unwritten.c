@@ -10,6 +10,7 @@ enum {
     MIN_REGION = 4,         /* Chosen: fewer equal neighbours arise by chance. */
     WRONG_PER_WRITTEN = 32, /* Chosen: as in nearly_all, one value in a warp may be an exception. */
     MIN_STRETCH = 8,        /* Chosen: one 32-byte memory sector of float32. */
+    POISON_RATIO = 100,     /* Chosen: a poison word is at least this far from a result. */
     STRETCHES_TRIED = 48,   /* Chosen: each takes several single reads. All but one must hold. */
 };
 
@@ -24,7 +25,11 @@ struct search {
 static const struct sample *find_constant(const struct clues *clues, struct finding *finding)
 {
     const struct sample *middle = &clues->wrong.items[clues->wrong.count / 2];
+    long double ratio = fabsl(middle->actual / middle->golden);
 
+    /* One number in place of another like it is a wrong result, not the lack of one. */
+    if (clues->wrong_goldens.distinct == 1 && ratio > 1.0L / POISON_RATIO && ratio < POISON_RATIO)
+        return NULL;
     finding->fitting = 0;
     samples_foreach (sample, clues->wrong)
         finding->fitting += sample->actual == middle->actual;
@@ -41,11 +46,6 @@ static void say_constant(const struct clues *clues, const struct sample *constan
     SAY(finding, "%s", text);
     if (constant->actual != 0 && type < DTYPE_BINARY_COUNT)
         SAY(finding, " (0x%0*" PRIX64 ")", 2 * (int)dtypes[type].size, constant->bits);
-}
-
-static bool contains(struct extent extent, uint64_t position)
-{
-    return position >= extent.low && position <= extent.high;
 }
 
 static bool is_blank(const struct clues *clues, uint64_t written)
@@ -72,8 +72,8 @@ static bool count_written(void *context, const struct batch *batch)
         return true;
     while (grid_next_segment(&clues->grid, batch, batch->count, &segment)) {
         uint64_t start = segment.index >> shift;
-        bool crosses_box = contains(clues->box[LAYER], segment.at[LAYER]) &&
-                           contains(clues->box[ROW], segment.at[ROW]);
+        bool crosses_box = extent_contains(clues->box[LAYER], segment.at[LAYER]) &&
+                           extent_contains(clues->box[ROW], segment.at[ROW]);
 
         if (!crosses_box &&
             (start > clues->range.high || start + segment.count <= clues->range.low))
@@ -84,9 +84,9 @@ static bool count_written(void *context, const struct batch *batch)
 
             if (value_load(type, value) == search->constant)
                 continue;
-            in_range += contains(clues->range, element);
-            in_box +=
-                crosses_box && contains(clues->box[COLUMN], segment.at[COLUMN] + element - start);
+            in_range += extent_contains(clues->range, element);
+            in_box += crosses_box &&
+                      extent_contains(clues->box[COLUMN], segment.at[COLUMN] + element - start);
         }
     }
     search->in_range += in_range;

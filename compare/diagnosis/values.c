@@ -11,6 +11,7 @@ enum {
      */
     MAX_BIT_FLIPS = 64,
     VALUES_PER_FLIP = 100,
+    LOW_BITS = 3, /* Chosen: a count that is off by 1, 2 or 4 is one bit away half the time. */
     RATIOS = 255, /* Chosen: enough for a steady median. */
 };
 
@@ -125,6 +126,21 @@ static long double typical_ratio(const struct clues *clues)
     return count ? ratios[at].value : 0;
 }
 
+/* On goldens that hardly vary, a factor does no better than adding their mean offset. */
+static bool beats_offset(const struct clues *clues, long double factor)
+{
+    long double offset = 0, count = 0, gain = 0;
+
+    samples_foreach (sample, clues->wrong)
+        if (is_measured(sample))
+            offset += (sample->actual - sample->golden - offset) / ++count;
+    samples_foreach (sample, clues->wrong)
+        if (is_measured(sample))
+            gain += fabsl(sample->actual - sample->golden - offset) -
+                    fabsl(sample->actual - factor * sample->golden);
+    return clues->wrong_goldens.distinct > 1 && gain > 0;
+}
+
 bool find_scaled(struct clues *clues, struct finding *finding)
 {
     long double factor = typical_ratio(clues), growth = fmaxl(1, fabsl(factor));
@@ -149,7 +165,8 @@ bool find_scaled(struct clues *clues, struct finding *finding)
     else
         SAY(finding, "the golden's times %.5Lg", factor);
     /* Cutting off low bits also shrinks every value by about the same small share. */
-    return nearly_all(finding) && fit_convinces(&fit, clues) && !find_precision(clues, &rounded);
+    return nearly_all(finding) && fit_convinces(&fit, clues) && beats_offset(clues, factor) &&
+           !find_precision(clues, &rounded);
 }
 
 /* The largest share of its limit that a value which passed was seen to use. */
@@ -205,7 +222,12 @@ bool find_bit_flip(struct clues *clues, struct finding *finding)
         chance *= fminl(1, FLIP_LUCK * window / sample_error(sample));
     }
     SAY(finding, "one bit from the golden (bit%s", PLURAL(__builtin_popcountll(flipped)));
+    bool may_be_luck = dtype_is_integer(clues->native) && flipped < 1 << LOW_BITS &&
+                       clues->mismatches <= A_FEW / 2;
+
     for (; flipped; flipped &= flipped - 1)
         SAY(finding, " %d%s", __builtin_ctzll(flipped), flipped & (flipped - 1) ? "," : ")");
+    if (may_be_luck)
+        SAY(finding, ", as a small miscount often is too");
     return chance < MAX_FLIP_CHANCE;
 }

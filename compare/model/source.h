@@ -13,6 +13,7 @@
 #include "base/status.h"
 #include "base/strings.h"
 #include "compare/model/dtype.h"
+#include "compare/model/launch.h"
 #include "compare/model/shape.h"
 
 enum {
@@ -41,7 +42,7 @@ struct field {
      * shape, and `read_records` reads them in one pass. Each one's own shape begins with it.
      */
     const struct shape *records;
-    const struct shape *thread_block; /* Of the kernel that wrote it, x first; or NULL. */
+    const struct launch *launch; /* Of the kernel that wrote it, or NULL. */
     /* If not 0, only this many values count as compared. The others read as 0 on both sides. */
     uint64_t judged_count;
     /* Values that stand for "no data". They add nothing to the peak or to whole-field sums. */
@@ -125,7 +126,7 @@ struct source {
     const char *note;            /* What every report should say about this source, or NULL. */
     const char *unpaired_advice; /* For a field that a file of another format lacks, or NULL. */
     bool used_type;              /* The type or layout that the user gave was needed. */
-    bool overruled; /* The user named a reader, type or layout, and it had no effect. */
+    bool overruled;  /* The user named a reader, type or layout, and it had no effect. */
     bool is_ordered; /* Later fields may follow from earlier ones, so the first wrong one leads. */
     struct field *fields;
     size_t field_count, field_capacity;

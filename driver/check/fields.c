@@ -135,7 +135,8 @@ static enum status lead_with(struct field_listing *listing, const struct field_r
     report->evidence = permanent_text(diagnosis->evidence);
     report->diagnosis =
         NEW(struct diagnosis_report, .field = permanent_text(result->name),
-            .owner = text_or_null(diagnosis->owner), .map = describe_map(&diagnosis->map),
+            .owner = text_or_null(diagnosis->owner), .trait = text_or_null(diagnosis->lanes),
+            .map = describe_map(&diagnosis->map),
             .histogram = describe_histogram(&diagnosis->histogram));
     return describe_values(&report->diagnosis->worst, result->pair, diagnosis->worst,
                            diagnosis->worst_count, error);
@@ -155,6 +156,17 @@ static bool should_lead(const struct field_listing *listing, const struct field_
             !same_text(pattern, "scattered"));
 }
 
+/* The user's thread block outranks the log's. */
+static struct launch launch_known(const struct request *request)
+{
+    const struct shape *block = &request->thread_block;
+    struct launch launch = {.warp = request->logged.warp};
+
+    for (int axis = 0; axis < block->rank && axis < (int)COUNT_OF(launch.block); axis++)
+        launch.block[axis] = block->dims[axis];
+    return block->rank ? launch : request->logged;
+}
+
 /* `field` is NULL if it is not listed. */
 static enum status add_diagnosis(struct field_listing *listing, struct field_report *field,
                                  const struct field_result *result, struct error *error)
@@ -165,7 +177,9 @@ static enum status add_diagnosis(struct field_listing *listing, struct field_rep
         (listing->diagnosed >= MAX_DIAGNOSED &&
          result->tally.mismatches / 2 <= listing->most_wrong))
         return STATUS_OK;
-    TRY(diagnose(result, &listing->request->thread_block, listing->engine, &diagnosis, error));
+
+    struct launch launch = launch_known(listing->request);
+    TRY(diagnose(result, &launch, listing->engine, &diagnosis, error));
     if (!diagnosis.pattern)
         return STATUS_OK;
     listing->diagnosed++;

@@ -19,6 +19,7 @@ struct request {
     struct capture_options capture;
     struct policy policy;
     struct shape thread_block; /* For diagnosis, x first. Its rank is 0 if it is not given. */
+    struct launch logged;      /* What the run's log shows of its launches. */
     bool no_diagnosis;
     bool in_suite; /* Its report will be read elsewhere, so its command gets absolute paths. */
     /* For a capture that `run` made: where, and the command for a shell. Otherwise NULL. */

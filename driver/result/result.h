@@ -160,6 +160,7 @@ struct log_report {
     bool at_instruction_limit, has_kernels, has_cycles, has_statistics;
     uint64_t kernels, cycles, instructions;
     double ipc;
+    struct launch launch; /* For diagnosis; it is not reported. */
     const char *tail;
 };
 

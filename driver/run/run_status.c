@@ -114,7 +114,7 @@ struct log_report *log_describe(const char *path, const struct log_summary *summ
             .has_kernels = summary->has_kernels, .has_cycles = summary->has_cycles,
             .has_statistics = summary->has_statistics, .kernels = summary->kernels,
             .cycles = summary->cycles, .instructions = summary->instructions, .ipc = summary->ipc,
-            .tail = permanent_text(summary->tail));
+            .launch = summary->launch, .tail = permanent_text(summary->tail));
 
     judge(&log->judgement, summary->cause, "%s", summary->reason);
     return log;

@@ -150,6 +150,8 @@ static void check_output(struct work *work, struct request *request, struct chec
     }
     request->directory = run->record.directory;
     request->program = run->record.program;
+    if (run->log)
+        request->logged = run->log->launch;
     request->no_diagnosis |= stale || is_earlier;
     compare_output(work, request, check, &files);
     stamp_side(work, request->output, files.output, FILE_OUTPUT);

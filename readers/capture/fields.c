@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "readers/capture/order.h"
 #include "readers/capture/regions.h"
@@ -104,19 +105,18 @@ static void set_shape(const struct recording *recording, const struct slice *sli
     shape_init(&field->shape, rank, dims);
 }
 
-static const struct shape *thread_block_of(struct slice *slice)
+/* A copy has no launch of its own, but the program's language still tells the warp size. */
+static struct launch launch_of(const struct recording *recording, const struct slice *slice)
 {
-    const uint64_t *block = slice->place.shape ? slice->place.shape->block : NULL;
+    const struct capture_shape *shape = slice->place.shape;
+    bool is_cuda = recording->codes.count > 0 && recording->codes.items[0].language == CAPTURE_PTX;
+    struct launch launch = {.warp = is_cuda ? WARP : 0};
 
-    if (!block || slice->in_any_order || !block[0] || !block[1] || !block[2])
-        return NULL;
-    return shape_init(&slice->thread_block,
-                      block[2] > 1   ? 3
-                      : block[1] > 1 ? 2
-                                     : 1,
-                      block)
-               ? &slice->thread_block
-               : NULL;
+    if (shape && !slice->in_any_order) {
+        memcpy(launch.grid, shape->grid, sizeof launch.grid);
+        memcpy(launch.block, shape->block, sizeof launch.block);
+    }
+    return launch;
 }
 
 static enum status add_field(struct listing *listing, const struct slice *member, const char *when)
@@ -147,7 +147,8 @@ static enum status add_field(struct listing *listing, const struct slice *member
         return NO_MEMORY(listing->error);
     field.detail = kept;
     field.rule = share > 0 ? &kept->rule : NULL;
-    field.thread_block = thread_block_of(kept);
+    kept->launch = launch_of(&leader->recording, kept);
+    field.launch = &kept->launch;
     set_shape(&leader->recording, kept, dims, &field);
     if (slice.in_any_order)
         field.judged_count = 0;

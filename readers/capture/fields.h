@@ -38,7 +38,7 @@ struct slice {
     bool in_any_order; /* The field is then its judged elements, sorted. */
     uint64_t judged_elements;
     struct rule rule;
-    struct shape thread_block;
+    struct launch launch;
 };
 
 /* Lists the fields of the leader and of all that follow it anew. */

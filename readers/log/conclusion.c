@@ -102,6 +102,8 @@ static void describe_run(const struct run_evidence *run, struct log_summary *sum
     summary->cycles = run->figures[FIGURE_CYCLES];
     summary->instructions = run->figures[FIGURE_INSTRUCTIONS];
     summary->ipc = run->ipc;
+    summary->launch = run->shape;
+    summary->launch.warp = run->simulator->warp;
 }
 
 void evidence_conclude(struct evidence *evidence, const struct log_request *request,

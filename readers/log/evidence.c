@@ -107,8 +107,29 @@ static void read_figures(struct run_evidence *run, const char *message)
     }
 }
 
+/* Reads "(4,2,1)" after the pattern. */
+static void read_sizes(const char *pattern, const char *text, uint64_t sizes[3])
+{
+    text = pattern_match(pattern, text);
+    for (int axis = 0; text && axis < 3; axis++) {
+        char *end;
+
+        sizes[axis] = strtoull(text, &end, 10);
+        text = *end == ',' ? end + 1 : NULL;
+    }
+}
+
 static void add_launch(struct run_evidence *run, const char *name)
 {
+    struct launch shape = {0};
+
+    read_sizes("%gridDim= (", name, shape.grid);
+    read_sizes("%blockDim = (", name, shape.block);
+    if (!shape.grid[2] || !shape.block[2] ||
+        (run->launches > 0 && (memcmp(shape.grid, run->shape.grid, sizeof shape.grid) != 0 ||
+                               memcmp(shape.block, run->shape.block, sizeof shape.block) != 0)))
+        shape = (struct launch){0};
+    run->shape = shape;
     run->launches++;
     run->saw_end = false;
     if (!run->is_on_a_core)

@@ -33,6 +33,7 @@ struct finding {
 struct run_evidence {
     const struct simulator *simulator;
     uint64_t launches;
+    struct launch shape; /* Of all of them, or 0. */
     bool saw_end, saw_success;
     bool is_running;   /* A kernel was launched, and its statistics have not followed. */
     bool is_on_a_core; /* It is known to have begun, whatever else has been queued since. */

@@ -19,6 +19,7 @@
 
 #include "base/status.h"
 #include "base/strings.h"
+#include "compare/model/launch.h"
 
 enum run_state {
     RUN_FINISHED,
@@ -65,7 +66,8 @@ struct log_summary {
     bool has_statistics;          /* Instructions and IPC too. Functional mode prints none. */
     uint64_t kernels, cycles, instructions;
     double ipc;
-    char tail[2048]; /* The last lines of the log, then those of the other streams. */
+    struct launch launch; /* It has a shape only if every launch had the same. */
+    char tail[2048];      /* The last lines of the log, then those of the other streams. */
 };
 
 /* BAD_DATA if a file is missing or damaged; TROUBLE if it is not text or an expression is refused.

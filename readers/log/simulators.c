@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "compare/model/launch.h"
+
 #define LINES(...) ((const struct known_line[]){__VA_ARGS__, {0}})
 #define FIGURES(...) ((const struct known_figure[]){__VA_ARGS__, {0}})
 
@@ -124,7 +126,7 @@ static const struct known_figure gpgpu_sim_figures[] = {
 };
 
 #define GPGPU_SIM                                                                                  \
-    .lines = gpgpu_sim_lines, .figures = gpgpu_sim_figures, .tag = "GPGPU-Sim",                    \
+    .lines = gpgpu_sim_lines, .figures = gpgpu_sim_figures, .tag = "GPGPU-Sim", .warp = WARP,      \
     .shows_launches = true
 
 /* Newer versions put the place in their source first. */
@@ -195,6 +197,7 @@ const struct simulator simulators[] = {
         .figures = FIGURES({"Ticks:", FIGURE_CYCLES}, {"Exiting @ tick", FIGURE_CYCLES}),
         .tag = "Exiting ",
         .end = "\"Exiting ... because\" line",
+        .warp = WAVEFRONT,
     },
     {
         /* A Go program. It has no ending of its own, and keeps its figures in a database. */
@@ -203,6 +206,7 @@ const struct simulator simulators[] = {
                        {"20% Opcode % format is not implemented", SIGN_FATAL},
                        {"fatal error: all goroutines are asleep", SIGN_DEADLOCK}),
         .lines = LINES({"20% Panic: ", SIGN_FATAL}),
+        .warp = WAVEFRONT,
     },
     {
         /* It gives a kernel up without telling the host, which may go on to print PASSED. Its own

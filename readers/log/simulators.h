@@ -59,6 +59,7 @@ struct simulator {
     /* How its messages begin, or NULL. They are found after a program's unfinished line too. */
     const char *tag;
     const char *end; /* Its normal ending in words, or NULL if it prints none. */
+    unsigned warp;   /* Threads in a warp, or 0 if that varies. */
     bool shows_launches;
     bool replays_traces;
     bool ends_each_launch; /* It has no ending but each launch's statistics. */
