@@ -280,7 +280,7 @@ void candidate_examine(struct run_status *run, const struct examination *examina
 
     EACH (request, requests)
         run_read_printed_output(run, request->output);
-    run_check_command(run);
+    run_check_command(run, NULL);
     *judgement = run->judgement;
     if (run->benchmark->known_failure)
         judge(judgement, CAUSE_VALUES, "it is marked as a known failure: %s",

@@ -188,6 +188,18 @@ static enum status judge_self_check(const struct run_status *run, struct error *
                  run->log_path);
 }
 
+/* A mistyped name would hide every crash. A pattern may find nothing, if the streams were joined.
+ */
+static enum status check_stderr_exists(const struct run_status *run, struct error *error)
+{
+    struct named_file named = run->benchmark->stderr_log;
+    const char *path = named.path && !named.pattern ? path_join(run->folder, named.path) : NULL;
+
+    if (path && is_absent(path))
+        return FAULT(error, CAUSE_MISSING, "%s: the file for standard error is missing", path);
+    return STATUS_OK;
+}
+
 static enum status judge_logs(struct run_status *run, struct error *error)
 {
     const struct benchmark *benchmark = run->benchmark;
@@ -206,6 +218,7 @@ static enum status judge_logs(struct run_status *run, struct error *error)
     }
     TRY(read_log(run, path, streams, &run->log, error));
     TRY(judge_ending(run, run->log, error));
+    TRY(check_stderr_exists(run, error));
     if (run->log->run != RUN_FINISHED)
         strings_add(&run->notes, "it ran up to its instruction limit");
 
@@ -282,17 +295,31 @@ void run_read_printed_output(struct run_status *run, const char *path)
         judge_status(&run->judgement, read_further_log(run, path, &error), &error);
 }
 
-void run_check_command(struct run_status *run)
+/* What has changed since the recorded run, or NULL. */
+static const char *change_since(const struct run_status *run, const char *simulator)
 {
     const struct run_record *record = &run->record;
 
-    if (!run->benchmark->command || !record->fingerprint ||
-        same_text(record->fingerprint, plan_fingerprint(run->benchmark)))
+    if (run->benchmark->command && record->fingerprint &&
+        !same_text(record->fingerprint, plan_fingerprint(run->benchmark)))
+        return permanent_printf(
+            "the manifest's command, env or vars have changed since it ran \"%s\"",
+            record->command ? record->command : "");
+    if (simulator && record->simulator && strcmp(simulator, record->simulator) != 0)
+        return permanent_printf("it ran on the simulator \"%s\", not \"%s\"", record->simulator,
+                                simulator);
+    return NULL;
+}
+
+void run_check_command(struct run_status *run, const char *simulator)
+{
+    const char *change = change_since(run, simulator);
+
+    if (!change)
         return;
     run->judgement =
         run->judgement.verdict == VERDICT_ERROR ? run->judgement : (struct judgement){0};
     judge(&run->judgement, CAUSE_STALE,
-          "%s: the run is stale: the manifest's command, env or vars have changed since it ran "
-          "\"%s\"; `simverify run --resume` runs it again",
-          record_path(run->folder, run->benchmark, "json"), record->command ? record->command : "");
+          "%s: the run is stale: %s; `simverify run --resume` runs it again",
+          record_path(run->folder, run->benchmark, "json"), change);
 }

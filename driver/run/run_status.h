@@ -40,8 +40,8 @@ void run_status_read(struct run_status *run);
 /* Fails the run if an output is a simulator's log that shows a failure. */
 void run_read_printed_output(struct run_status *run, const char *path);
 
-/* Fails it if the manifest now has another command than the one that was run. */
-void run_check_command(struct run_status *run);
+/* Fails it if it ran another command than the manifest's, or on another `simulator`, if given. */
+void run_check_command(struct run_status *run, const char *simulator);
 
 /* Why the file is stale, or NULL if it is not or is missing. */
 const char *run_staleness(const struct run_status *run, const char *path);

@@ -45,6 +45,8 @@ static const char *verify_command(const struct verification *verification,
                                  since % NANOSECONDS / 1000)
               : NULL,
         verification->freshness.is_off ? "--no-freshness" : NULL,
+        verification->simulator ? permanent_printf("--simulator=%s", verification->simulator)
+                                : NULL,
     };
 
     return permanent_printf("%s --results=\"$(mktemp -d)\"",
@@ -263,7 +265,7 @@ static void judge_benchmark(const struct pool *pool, size_t job, void *result)
         return;
     }
     run_status_read(&work.run);
-    run_check_command(&work.run);
+    run_check_command(&work.run, verification->simulator);
     report->judgement = work.run.judgement;
     if (benchmark->request_count && !verification->skips_outputs)
         check_outputs(&work);

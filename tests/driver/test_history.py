@@ -122,6 +122,17 @@ def test_resume_reruns_what_another_build_produced():
     assert ran(text, "--resume") == "dc"
 
 
+def test_one_build_never_vouches_for_another():
+    text = counting("a")
+    assert ran(text, "--simulator=old") == "a"
+    assert judge("verify", text, "--simulator=old")[0].returncode == 0
+    found = judge("verify", text, "--simulator=new")[1]["a"]
+    assert found["cause"] == "stale" and '"old", not "new"' in found["reason"]
+    assert "--simulator=new" in found["command"]
+    assert ran(text, "--rerun-failed", "--simulator=new") == "a"
+    assert report()["verdict"] == "pass" and "flaky" not in report()["benchmarks"][0]
+
+
 def test_fail_fast_runs_nothing_after_a_failure():
     text = counting("a", "b", "c", then='test "{name}" != b')
     assert ran(text, "--fail-fast") == "ab"

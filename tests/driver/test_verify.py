@@ -241,3 +241,14 @@ def test_two_runs_cannot_share_a_results_folder():
     done = run("verify", "suite.yaml", *FOLDERS)
     os.close(folder)
     assert done.returncode == 2 and "another simverify" in done.stderr
+
+
+def test_a_mistyped_stderr_does_not_hide_a_crash():
+    write("out/err", "Segmentation fault\n")
+    write("out/quiet", "")
+    found = judge("verify", manifest(*(
+        logged(name, "PASSED\n", check="log", stderr=path) for name, path in (
+            ("right", "err"), ("typo", "errr"), ("healthy", "quiet"), ("joined", "*.e[0-9]*")))))[1]
+    assert {name: item.get("cause") for name, item in found.items()} == {
+        "right": "crashed", "typo": "missing", "healthy": None, "joined": None}
+    assert "standard error not read" in str(found["joined"]["notes"])
