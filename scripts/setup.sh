@@ -58,6 +58,8 @@ for job in "$@"; do
         need locales test -e /usr/share/i18n/locales/de_DE
         need chromium command -v chromium
         need oclgrind command -v oclgrind
+        need pocl-opencl-icd test -e /etc/OpenCL/vendors/pocl.icd
+        need lz4 command -v lz4
         need ocl-icd-opencl-dev has_library OpenCL
         need "slurmctld slurmd slurm-client munge" hash slurmctld slurmd sbatch munged
         CC=clang need clang compiles
