@@ -34,6 +34,17 @@ any_function *loader_find(const char *name)
     return function;
 }
 
+bool loader_is_inside(const char *name, const void *caller)
+{
+    any_function *function = loader_find(name);
+    Dl_info runtime, calling;
+    void *address;
+
+    memcpy(&address, &function, sizeof address);
+    return dladdr(address, &runtime) && dladdr(caller, &calling) &&
+           runtime.dli_fbase == calling.dli_fbase;
+}
+
 /* Whether the section is a string table that holds `text`. */
 static bool has_string(const char *file, size_t size, const ElfW(Shdr) * table, const char *text)
 {

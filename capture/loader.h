@@ -13,6 +13,9 @@ any_function *loader_find(const char *name);
 #define REAL_NAMED(like, name) ((__typeof__(&(like)))loader_find(name))
 #define REAL(function) REAL_NAMED(function, #function)
 
+/* Whether the code at `caller` is in the library that defines the function. */
+bool loader_is_inside(const char *name, const void *caller);
+
 /* Defines a function that the library exports. */
 #define WRAPPER(type, name, ...)                                                                   \
     __attribute__((visibility("default"))) type name(__VA_ARGS__);                                 \

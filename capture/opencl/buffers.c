@@ -138,9 +138,13 @@ WRAPPER(void *, clCreateSubBuffer, void *whole, uint64_t flags, uint32_t kind, c
     return handle;
 }
 
+/* Oclgrind holds a queued command's buffers through these same calls, and that does not count. */
+#define IS_PROGRAMS_CALL()                                                                         \
+    (recorder_enter() && !loader_is_inside(__func__, __builtin_return_address(0)))
+
 WRAPPER(int, clRetainMemObject, void *handle)
 {
-    struct object *object = recorder_enter() ? (struct object *)*slot(&objects, handle) : NULL;
+    struct object *object = IS_PROGRAMS_CALL() ? (struct object *)*slot(&objects, handle) : NULL;
 
     if (object)
         object->references++;
@@ -162,7 +166,7 @@ static void release(struct object *object)
 
 WRAPPER(int, clReleaseMemObject, void *handle)
 {
-    if (recorder_enter())
+    if (IS_PROGRAMS_CALL())
         release((struct object *)*slot(&objects, handle));
 
     int status = REAL(clReleaseMemObject)(handle);

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from captures import capture, wrong_fields
+from captures import capture, shell, wrong_fields
 from harness import BUILD, PROGRAM, ROOT, diff, execute, run
 
 pytestmark = [
@@ -38,7 +38,7 @@ def record(path, *command, options=(), **env):
     ("stencil", "halo", "run_thread/out.temperature/launch 1", "tile-edge"),
     ("gemm", "precision", "run_thread/out.c/launch 1", "precision"),
     ("sad", "wrap", "run_thread/out.sums/launch 1", None),
-    ("wave", "mask", "damp/pond.speed/launch 2", "lane"),
+    ("wave", "mask", "damp/pond.speed/launch 2", "scaled"),
     ("histogram", None, None, None)])
 def test_a_sample_passes_until_its_bug_is_planted(samples, name, bug, field, pattern):
     command = [samples / name] + ["result"] * (name != "wave")
@@ -50,6 +50,9 @@ def test_a_sample_passes_until_its_bug_is_planted(samples, name, bug, field, pat
         report = diff("golden", "output")
         assert wrong_fields(report)[0] == field
         assert not pattern or report["pattern"] == pattern
+        first = report["first_wrong"]
+        assert field == "{kernel}/{argument}.{member}/launch {launch}".format(**first)
+        assert first["reached_host"]
 
 
 def test_oclgrind_may_come_first_and_one_launch_may_run_alone(samples):
@@ -59,6 +62,15 @@ def test_oclgrind_may_come_first_and_one_launch_may_run_alone(samples):
     assert [item["name"] for item in diff("golden", "output")["fields"]] == [
         "damp/pond.speed/launch 5"]
     assert diff("golden", "output")["mismatches"] == 64
+
+
+def test_results_alone_fail_and_the_command_shown_finds_the_launch(samples):
+    record("golden", samples / "wave")
+    record("output", "oclgrind", samples / "wave", options=["--results-only"])
+    assert diff("golden", "output")["verdict"] == "pass"
+    record("output", "oclgrind", samples / "wave", options=["--results-only"], BUG="mask")
+    done = shell(diff("golden", "output")["first_wrong"]["command"], BUG="mask")
+    assert "launch 2 of 9 (damp)" in done.stdout and "also wrong   launches 5, 8\n" in done.stdout
 
 
 BUFFERS = '''

@@ -1,8 +1,9 @@
 """Captures small programs, which are Python scripts that use cuda.py or opencl.py."""
+import os
 import sys
 from pathlib import Path
 
-from harness import BUILD, ROOT, diff, run, write
+from harness import BUILD, ROOT, diff, execute, run, write
 
 RUNTIME = {"TEST_RUNTIME": str(BUILD / "tests/libtest-runtime.so"), "OPENBLAS_NUM_THREADS": "1",
            "PYTHONPATH": str(ROOT / "tests/support"), "PYTHONDONTWRITEBYTECODE": "1"}
@@ -48,6 +49,12 @@ def judge(text, *options, **env):
         capture("golden", text)
     capture("output", text, **{**OTHER_DEVICE, **env})
     return diff(*options, "golden", "output")
+
+
+def shell(command, **env):
+    """Runs a command that a report shows."""
+    return execute("sh", "-c", command, env={**RUNTIME, "PATH": f"{BUILD}:{os.environ['PATH']}",
+                                             **env})
 
 
 def wrong_fields(report):
