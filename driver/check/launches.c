@@ -57,7 +57,7 @@ static struct first_wrong *describe_place(const struct capture_place *place)
     return NEW(struct first_wrong, .launch = is_launch ? place->launch : 0,
                .after_launch = is_launch ? 0 : place->launch, .copy = place->copy,
                .kernel = permanent_text(place->kernel), .argument = permanent_text(place->argument),
-               .shape = text_or_null(shape));
+               .member = text_or_null(place->member), .shape = text_or_null(shape));
 }
 
 /* What else than a fault of the device could explain the first wrong field. */
@@ -220,14 +220,18 @@ enum status launches_end(struct launch_listing *listing, struct error *error)
 
     struct first_wrong *first = report->first_wrong;
     if (stray->launch && (!first || stray->launch <= first->launch + first->after_launch)) {
-        first = report->first_wrong = describe_place(stray);
+        if (!first ||
+            first->launch != stray->launch) /* Another grid still has its values judged. */
+            first = report->first_wrong = describe_place(stray);
         listing->last_trusted = stray->launch;
         listing->states[stray->launch] = output.is_stuck ? LAUNCH_STUCK : LAUNCH_STRAY;
     } else if (first) {
+        lead_with_values(listing);
+    }
+    if (first && first->field) {
         first->reached_host = listing->reached_host;
         first->knows_host =
             listing->reached_host || (output.mode != CAPTURE_FOLLOW && output.is_whole);
-        lead_with_values(listing);
     }
     if (output.is_stuck)
         listing->states[stray->launch] = LAUNCH_STUCK;

@@ -30,9 +30,11 @@ static void add_values(struct table *rows, const struct check_report *check,
                        const struct field_report *field)
 {
     const struct example_report *worst = field->worst;
+    const char *member = check->first_wrong->member;
 
     add_fact(rows, "argument",
-             permanent_printf("%s (%s): %s of %s values are wrong", check->first_wrong->argument,
+             permanent_printf("%s%s%s (%s): %s of %s values are wrong",
+                              check->first_wrong->argument, member ? "." : "", member ? member : "",
                               field->golden_type, count_cell(field->mismatches),
                               count_cell(field->compared)));
     if (worst)
@@ -44,7 +46,8 @@ static void add_values(struct table *rows, const struct check_report *check,
                                                          real_cell(worst->error),
                                                          real_cell(worst->limit))
                                       : ""));
-    add_fact(rows, "written by", check->diagnosis ? check->diagnosis->owner : NULL);
+    if (check->diagnosis && same_text(check->diagnosis->field, field->name))
+        add_fact(rows, "written by", check->diagnosis->owner);
     if (field->pattern)
         add_fact(rows, "pattern", permanent_printf("%s: %s", field->pattern, field->evidence));
 }

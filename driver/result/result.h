@@ -102,7 +102,7 @@ struct provenance {
 struct first_wrong {
     uint64_t launch;             /* Or 0 for other work, which has the next two. */
     uint64_t copy, after_launch; /* The first is 0 for a library's unseen work. */
-    const char *kernel, *shape, *argument;
+    const char *kernel, *shape, *argument, *member;
     const char *field; /* NULL if the launch never ended, or the golden has another there. */
     bool knows_host, reached_host;
     const char *sequel; /* How the program went astray afterwards. */

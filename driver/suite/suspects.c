@@ -112,6 +112,10 @@ void list_suspects(struct suite_report *report)
     EACH (suspect, ranked) {
         double wrong = (double)(*suspect)->wrong_kernels.count;
 
+        /* One that is as common in right kernels, as a return is, tells nothing apart. */
+        if ((*suspect)->wrong_kernels.count * report->right_kernels <=
+            (*suspect)->right_kernels * report->wrong_kernels)
+            continue;
         (*suspect)->score =
             sqrt(wrong * wrong /
                  ((double)report->wrong_kernels * (wrong + (double)(*suspect)->right_kernels)));

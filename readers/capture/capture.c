@@ -262,6 +262,7 @@ static enum status open_capture(struct input *file, const struct read_options *o
                 max_u64(capture->highest_address, buffer->address + buffer->size);
         }
     }
+    (*source)->is_ordered = true;
     (*source)->note = mode_notes[capture->recording.mode];
     return fields_list(capture, error);
 }

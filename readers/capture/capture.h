@@ -28,6 +28,7 @@ struct capture_place {
     uint64_t launch;                   /* For other work, the last launch before it. */
     uint64_t copy;                     /* Which download it is, from 1. */
     const char *kernel, *argument;     /* For a download, those that wrote the values. Or NULL. */
+    const char *member;                /* Of a structure, or "". */
     const char *label;                 /* A pattern for the field at every launch. */
     const struct capture_shape *shape; /* Of a launch. */
     bool is_untyped;

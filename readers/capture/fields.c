@@ -138,6 +138,7 @@ static enum status add_field(struct listing *listing, const struct slice *member
         slice.rule.tolerance.abs = fmax(share * typical, listing->region->widest_bound);
     else
         listing->region->widest_bound = fmax(share * typical, listing->region->widest_bound);
+    slice.place.member = slice.member->name;
     slice.place.is_untyped = field.exact = slice.element->is_unknown;
 
     struct slice *kept = arena_copy(&leader->slices, &slice, sizeof slice);
