@@ -150,6 +150,8 @@ void put_log_tail(FILE *out, const struct log_report *log, size_t lines)
         log && log->run != RUN_FINISHED && log->tail ? permanent_printf("%s", log->tail) : NULL;
     struct strings all = {0};
 
+    for (char *tab = rest; tab && (tab = strchr(tab, '\t'));)
+        *tab = ' ';
     for (const char *line; (line = strsep(&rest, "\n"));)
         if (line[0])
             strings_add(&all, line);

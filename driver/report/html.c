@@ -22,6 +22,7 @@ struct page {
     FILE *out;
     const struct suite_report *suite;
     struct map *named;
+    struct strings shared_caveats;
     bool has_grid;
 };
 
@@ -52,7 +53,11 @@ static void put_header(const struct page *page)
         fprintf(out, "<tr><td>%s", facts.items[i].items[0]);
         page_text(out, "<td class=name>", facts.items[i].items[facts.items[i].count - 1], "\n");
     }
-    fputs("</table>\n", out);
+    page_text(out, "<tr><td>all<td class=name>", strings_joined(page->shared_caveats, "; "), "\n");
+    fputs("</table>\n<nav class=dim>", out);
+    fputs(page->has_grid ? "<a href=#grid>By configuration</a> " : "", out);
+    fputs(suite->benchmarks.count ? "<a href=#all>All benchmarks</a>" : "", out);
+    fputs("</nav>\n", out);
 }
 
 static void put_changes(const struct page *page)
@@ -108,7 +113,6 @@ static void put_problem(const struct page *page, const struct problem_report *pr
     if (problem->benchmarks.count > 1) {
         put_member(page, "<p>The quickest to reproduce it: ", problem->quickest);
         fputs("</p>\n", out);
-        page_command(out, "Its command:", problem->command);
     }
     fputs("</article>\n", out);
 }
@@ -197,7 +201,7 @@ static void put_row(const struct page *page, const struct column *columns,
                   "");
     }
     fputs("<td class=dim>", page->out);
-    put_markup(page->out, strings_joined(benchmark_caveats(benchmark), "; "));
+    put_markup(page->out, strings_joined(own_caveats(benchmark, page->shared_caveats), "; "));
     fputc('\n', page->out);
 }
 
@@ -255,7 +259,7 @@ static void put_failures(const struct page *page, const struct problem_report *p
 void html_write(FILE *out, const void *report)
 {
     const struct suite_report *suite = report;
-    struct page page = {out, suite, benchmarks_by_name(suite)};
+    struct page page = {out, suite, benchmarks_by_name(suite), shared_caveats(suite)};
 
     EACH (benchmark, suite->benchmarks)
         page.has_grid |= benchmark->config != NULL;

@@ -10,28 +10,10 @@ enum {
     MAX_CHANGES = 30
 };
 
-/* The caveats that every one of several benchmarks has. They are said once, under the table. */
-static struct strings shared_caveats(const struct suite_report *suite)
-{
-    struct strings shared = {0};
-
-    if (suite->benchmarks.count > 1)
-        shared = benchmark_caveats(suite->benchmarks.items);
-    for (size_t i = 1; i < suite->benchmarks.count && shared.count; i++) {
-        struct strings own = benchmark_caveats(&suite->benchmarks.items[i]), before = shared;
-
-        shared.count = 0;
-        EACH (caveat, before)
-            if (strings_have(own, *caveat))
-                shared.items[shared.count++] = *caveat;
-    }
-    return shared;
-}
-
 static void add_row(struct table *rows, const struct column *columns,
                     const struct benchmark_report *benchmark, struct strings shared)
 {
-    struct strings *row = PUSH(*rows), caveats = benchmark_caveats(benchmark), own = {0};
+    struct strings *row = PUSH(*rows), own = own_caveats(benchmark, shared);
 
     strings_add(row, benchmark->name);
     strings_add(row, verdict_names[benchmark->judgement.verdict]);
@@ -40,9 +22,6 @@ static void add_row(struct table *rows, const struct column *columns,
 
         strings_add(row, cell ? cell : "-");
     }
-    EACH (caveat, caveats)
-        if (!strings_have(shared, *caveat))
-            strings_add(&own, *caveat);
     if (own.count)
         strings_add(row, strings_joined(own, "; "));
 }

@@ -58,6 +58,33 @@ struct strings benchmark_caveats(const struct benchmark_report *benchmark)
     return caveats;
 }
 
+struct strings shared_caveats(const struct suite_report *suite)
+{
+    struct strings shared = {0};
+
+    if (suite->benchmarks.count > 1)
+        shared = benchmark_caveats(suite->benchmarks.items);
+    for (size_t i = 1; i < suite->benchmarks.count && shared.count; i++) {
+        struct strings own = benchmark_caveats(&suite->benchmarks.items[i]), before = shared;
+
+        shared.count = 0;
+        EACH (caveat, before)
+            if (strings_have(own, *caveat))
+                shared.items[shared.count++] = *caveat;
+    }
+    return shared;
+}
+
+struct strings own_caveats(const struct benchmark_report *benchmark, struct strings shared)
+{
+    struct strings all = benchmark_caveats(benchmark), own = {0};
+
+    EACH (caveat, all)
+        if (!strings_have(shared, *caveat))
+            strings_add(&own, *caveat);
+    return own;
+}
+
 const char *summary_line(const struct suite_report *suite)
 {
     const struct summary_report *summary = &suite->summary;

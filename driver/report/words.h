@@ -13,6 +13,10 @@ const char *verdict_word(const struct benchmark_report *benchmark);
 struct strings check_caveats(const struct check_report *check);
 struct strings benchmark_caveats(const struct benchmark_report *benchmark);
 
+/* Those that every one of several benchmarks has are said once, and the rest beside each. */
+struct strings shared_caveats(const struct suite_report *suite);
+struct strings own_caveats(const struct benchmark_report *benchmark, struct strings shared);
+
 /* "5 passed, 1 failed, 0 errors", and why the suite as a whole did not pass, if it says. */
 const char *summary_line(const struct suite_report *suite);
 

@@ -29,7 +29,7 @@ static bool is_control(wchar_t symbol)
            symbol == 0xFFFE || symbol == 0xFFFF;
 }
 
-static char *escape(const char *text, bool keep_controls, bool keep_line_ends, int *width)
+static char *escape(const char *text, bool keep_controls, bool keep_layout, int *width)
 {
     size_t left = strlen(text);
     char *escaped = must(malloc(4 * left + 1)), *to = escaped;
@@ -38,7 +38,7 @@ static char *escape(const char *text, bool keep_controls, bool keep_line_ends, i
     for (*width = 0; left > 0;) {
         wchar_t symbol = (unsigned char)*text;
         size_t length = symbol < 0x80 ? 1 : mbrtowc(&symbol, text, left, &(mbstate_t){0});
-        bool is_kept = keep_controls || (keep_line_ends && symbol == '\n');
+        bool is_kept = keep_controls || (keep_layout && (symbol == '\n' || symbol == '\t'));
 
         if (length > left || symbol > 0x10FFFF || (is_control(symbol) && !is_kept)) {
             to += sprintf(to, "\\x%02x", (unsigned char)*text);

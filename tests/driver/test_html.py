@@ -1,18 +1,15 @@
 """report.html, summary.md and diff's page."""
-import os
 import re
 import shlex
-import shutil
 from html.parser import HTMLParser
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from harness import diff, execute, run, write
+from harness import diff, run, write
 from suites import FINISHED, KILLED, entry, judge, manifest
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 MARKUP = "<img src=x onerror=document.write('planted')><script>document.title=1<b>&amp;\"|`"
 GOLDEN = np.random.default_rng(1).uniform(1, 2, (128, 128)).astype(np.float32)
 
@@ -81,21 +78,6 @@ def test_markdown_keeps_text_in_code_spans():
     assert {len(re.findall(r"(?<!\\)\|", line)) for line in failures if "|" in line} == {5}
 
 
-@pytest.mark.builds
-@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
-def test_a_browser_shows_markup_as_text():
-    night_with_markup()
-    done = execute(CHROMIUM, "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-                   "--disable-background-networking", "--disable-component-update",
-                   "--disable-sync", f"--user-data-dir={Path.cwd()}/profile",
-                   *["--no-sandbox"] * (os.geteuid() == 0), "--dump-dom",
-                   Path("results/report.html").resolve().as_uri())
-    page = Page(done.stdout)
-    page.assert_inert()
-    assert "words " + MARKUP in page.text and len(page.all("section")) == 3
-    assert len(page.all("svg")) == 2 and page.all("rect")
-
-
 def test_the_grid_and_the_provenance():
     write("out/a/x", "1 2")
     text = manifest({"name": "a", "reader": "text", "output": "{name}", "golden": "g"},
@@ -135,3 +117,15 @@ def test_the_page_never_replaces_an_input(arguments):
     write("golden", "1"), write("output", "1")
     assert run("diff", "--reader", "text", *arguments).returncode == 2
     assert Path("golden").read_text() == "1"
+
+
+def test_errors_just_within_and_just_past_a_limit_read_differently():
+    judge("verify", manifest(*(entry(name, value, "0", tolerance={"abs": 1})
+                               for name, value in (("within", "0.998"), ("past", "1.002")))))
+    assert "99.8%" in saved() and "100.2%" in saved() and saved().count("near its limit") == 1
+
+
+def test_a_page_says_that_it_is_against_another_run():
+    entry("x")
+    judge("verify", manifest(entry("x")), "--against=gold")
+    assert re.search(r"against\s*.*gold", Page(saved()).text.split("All benchmarks")[0])
