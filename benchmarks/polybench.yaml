@@ -1,23 +1,98 @@
-# PolyBench-GPU 1.0, with each program's standard output in NAME/run.log under --outputs:
+# PolyBench-GPU 1.0, as gpu-app-collection builds it. Name that folder, and run:
 #
-#     simverify verify benchmarks/polybench.yaml --outputs runs
+#     export GPUAPPS_ROOT=~/gpu-app-collection CUDA_VERSION=11.0
+#     simverify run benchmarks/polybench.yaml --outputs runs --golden golden
 #
-# The programs write no result. Each compares with the CPU and must count 0 mismatches. That check
-# counts NaN as a match, so a pass here is weaker than one against a golden.
+# `simverify init --suite polybench` prints this file. With --capture it checks
+# the values of every program, and none has to be rebuilt.
 version: 1
 benchmarks:
-  - {name: 2DCONV, check: log, log: 2DCONV/run.log}
-  - {name: 2MM, check: log, log: 2MM/run.log}
-  - {name: 3DCONV, check: log, log: 3DCONV/run.log}
-  - {name: 3MM, check: log, log: 3MM/run.log}
-  - {name: ATAX, check: log, log: ATAX/run.log}
-  - {name: BICG, check: log, log: BICG/run.log}
-  - {name: CORR, check: log, log: CORR/run.log}
-  - {name: COVAR, check: log, log: COVAR/run.log}
-  - {name: FDTD-2D, check: log, log: FDTD-2D/run.log}
-  - {name: GEMM, check: log, log: GEMM/run.log}
-  - {name: GESUMMV, check: log, log: GESUMMV/run.log}
-  - {name: GRAMSCHM, check: log, log: GRAMSCHM/run.log}
-  - {name: MVT, check: log, log: MVT/run.log}
-  - {name: SYR2K, check: log, log: SYR2K/run.log}
-  - {name: SYRK, check: log, log: SYRK/run.log}
+  - name: 2DCONV
+    command: '"$GPUAPPS_ROOT/bin/$CUDA_VERSION/release/polybench-2DConvolution"'
+    log: 2DCONV/run.log
+    check: log
+    # To check its values, capture it: its own check passes NaN.
+
+  - name: 2MM
+    command: '"$GPUAPPS_ROOT/bin/$CUDA_VERSION/release/polybench-2mm"'
+    log: 2MM/run.log
+    check: log
+    # To check its values, capture it: its own check passes NaN.
+
+  - name: 3DCONV
+    command: '"$GPUAPPS_ROOT/bin/$CUDA_VERSION/release/polybench-3DConvolution"'
+    log: 3DCONV/run.log
+    check: log
+    # To check its values, capture it: its own check passes NaN.
+
+  - name: 3MM
+    command: '"$GPUAPPS_ROOT/bin/$CUDA_VERSION/release/polybench-3mm"'
+    log: 3MM/run.log
+    check: log
+    # To check its values, capture it: its own check passes NaN.
+
+  - name: ATAX
+    command: '"$GPUAPPS_ROOT/bin/$CUDA_VERSION/release/polybench-atax"'
+    log: ATAX/run.log
+    check: log
+    # To check its values, capture it: its own check passes NaN.
+
+  - name: BICG
+    command: '"$GPUAPPS_ROOT/bin/$CUDA_VERSION/release/polybench-bicg"'
+    log: BICG/run.log
+    check: log
+    # To check its values, capture it: its own check passes NaN.
+
+  - name: CORR
+    command: '"$GPUAPPS_ROOT/bin/$CUDA_VERSION/release/polybench-correlation"'
+    log: CORR/run.log
+    check: log
+    # To check its values, capture it: its own check passes NaN.
+
+  - name: COVAR
+    command: '"$GPUAPPS_ROOT/bin/$CUDA_VERSION/release/polybench-covariance"'
+    log: COVAR/run.log
+    check: log
+    # To check its values, capture it: its own check passes NaN.
+
+  - name: FDTD-2D
+    command: '"$GPUAPPS_ROOT/bin/$CUDA_VERSION/release/polybench-fdtd2d"'
+    log: FDTD-2D/run.log
+    check: log
+    # To check its values, capture it: its own check passes NaN.
+
+  - name: GEMM
+    command: '"$GPUAPPS_ROOT/bin/$CUDA_VERSION/release/polybench-gemm"'
+    log: GEMM/run.log
+    check: log
+    # To check its values, capture it: its own check passes NaN.
+
+  - name: GESUMMV
+    command: '"$GPUAPPS_ROOT/bin/$CUDA_VERSION/release/polybench-gesummv"'
+    log: GESUMMV/run.log
+    check: log
+    # To check its values, capture it: its own check passes NaN.
+
+  - name: GRAMSCHM
+    command: '"$GPUAPPS_ROOT/bin/$CUDA_VERSION/release/polybench-gramschmidt"'
+    log: GRAMSCHM/run.log
+    check: log
+    # To check its values, capture it: its own check passes NaN.
+
+  - name: MVT
+    command: '"$GPUAPPS_ROOT/bin/$CUDA_VERSION/release/polybench-mvt"'
+    log: MVT/run.log
+    check: log
+    # To check its values, capture it: its own check passes NaN.
+
+  - name: SYR2K
+    command: '"$GPUAPPS_ROOT/bin/$CUDA_VERSION/release/polybench-syr2k"'
+    log: SYR2K/run.log
+    check: log
+    # To check its values, capture it: its own check passes NaN.
+
+  - name: SYRK
+    command: '"$GPUAPPS_ROOT/bin/$CUDA_VERSION/release/polybench-syrk"'
+    log: SYRK/run.log
+    check: log
+    # To check its values, capture it: its own check passes NaN.

@@ -1,10 +1,13 @@
 #include <strings.h>
 
 #include "readers/reader.h"
+#include "readers/suites/programs.h"
 
 extern const struct reader raw_reader, text_reader, npy_reader, npz_reader, torch_reader,
     pnm_reader, safetensors_reader, hdf5_reader, capture_reader;
 extern const struct reader_table parboil_readers, rodinia_readers, pannotia_readers, ispass_readers;
+extern const struct benchmark_suite parboil_suite, rodinia_3_1_suite, rodinia_2_0_ft_suite,
+    pannotia_suite, polybench_suite, ispass_suite;
 
 #define FORMAT(reader) (&(const struct reader_table){&(reader), 1})
 
@@ -42,4 +45,14 @@ const struct reader *reader_find(const char *name)
         if (strcasecmp(reader->name, name) == 0)
             break;
     return reader;
+}
+
+const struct benchmark_suite *benchmark_suite_at(size_t position)
+{
+    static const struct benchmark_suite *const suites[] = {
+        &parboil_suite,  &rodinia_3_1_suite, &rodinia_2_0_ft_suite,
+        &pannotia_suite, &polybench_suite,   &ispass_suite,
+    };
+
+    return position < COUNT_OF(suites) ? suites[position] : NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "driver/golden/candidate.h"
 #include "driver/golden/install.h"
+#include "driver/run/hardware.h"
 #include "driver/run/path_conflicts.h"
 #include "driver/system/files.h"
 #include "driver/system/moment.h"
@@ -37,9 +38,16 @@ static void examine(const struct pool *pool, size_t job, void *result)
 {
     const struct work *work = pool->context;
     const struct bless_options *options = work->options;
-    struct run_status run = {&options->suite.manifest.benchmarks[job], options->suite.outputs,
-                             options->freshness};
+    struct hardware_view view;
+    struct error error;
+    enum status status = hardware_view(&options->suite.manifest.benchmarks[job],
+                                       options->suite.outputs, &view, &error);
+    struct run_status run = {view.on_card, options->suite.outputs, options->freshness};
 
+    if (status != STATUS_OK) {
+        judge_status(result, status, &error);
+        return;
+    }
     run_status_read(&run);
     candidate_examine(
         &run, &(struct examination){options->suite.golden, options->allow_nan, &work->engine},

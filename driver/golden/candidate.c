@@ -179,7 +179,7 @@ static enum status add_file(struct candidate *candidate, const char *golden, con
 }
 
 /* Compares with the golden there now. The candidate's files from `first` on are this output's. */
-static enum status describe_change(const struct request *request,
+static enum status describe_change(const struct request *request, bool is_log,
                                    const struct examination *examination,
                                    struct candidate *candidate, size_t first, struct error *error)
 {
@@ -216,7 +216,11 @@ static enum status describe_change(const struct request *request,
     for (size_t i = first; i < candidate->files.count; i++) {
         struct candidate_file *file = &candidate->files.items[i];
 
-        file->is_kept = foreign && differs;
+        /* A log's times differ in every run, which is no reason to replace the same results. */
+        if (is_log && check.judgement.verdict == VERDICT_PASS && check.tolerance_used == 0 &&
+            check.outliers == 0)
+            file->hash = file->golden_hash;
+        file->is_kept = foreign;
         file->change =
             file->golden_hash && !same_text(file->hash, file->golden_hash) ? change : NULL;
     }
@@ -268,7 +272,8 @@ static enum status examine_output(const struct run_status *run, const struct req
     if (files.count > 1 && !is_folder(request->output))
         TRY(try_copy(request, &candidate->files.items[first], files.count, examination->engine,
                      error));
-    return describe_change(request, examination, candidate, first, error);
+    return describe_change(request, run->log_path && same_file(request->output, run->log_path),
+                           examination, candidate, first, error);
 }
 
 void candidate_examine(struct run_status *run, const struct examination *examination,

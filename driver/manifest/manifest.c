@@ -258,7 +258,7 @@ static enum status read_folder(const struct node *root, const char *key, const c
 static enum status check_root(const struct node *root, struct error *error)
 {
     static const char *const keys[] = {"version", "benchmarks", "defaults", "configs",
-                                       "outputs", "golden",     NULL};
+                                       "outputs", "golden",     "runs",     NULL};
     const struct node *version = node_get(root, "version"), *entries = node_get(root, "benchmarks");
     double number;
 
@@ -284,6 +284,10 @@ enum status manifest_read(const char *path, struct manifest *manifest, struct er
     TRY(check_root(root, error));
     TRY(read_folder(root, "outputs", &manifest->outputs, error));
     TRY(read_folder(root, "golden", &manifest->golden, error));
+    if (node_get(root, "runs")) {
+        TRY(node_expect_path(node_get(root, "runs"), "runs", error));
+        manifest->runs = node_get(root, "runs")->text;
+    }
     reading.defaults = node_get(root, "defaults");
     if (reading.defaults && !node_is_null(reading.defaults)) {
         TRY(node_expect(reading.defaults, NODE_MAP, "defaults", error));

@@ -47,6 +47,7 @@ struct benchmark {
 struct manifest {
     const char *path;
     const char *outputs, *golden; /* The default folders. */
+    const char *runs;             /* A pattern for a file that each run has, or NULL. */
     struct benchmark *benchmarks;
     size_t count;
 };

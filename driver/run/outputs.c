@@ -120,7 +120,7 @@ struct requests outputs_with_run(const struct run_status *run, const struct run_
 
     for (size_t i = 0; i < benchmark->request_count; i++) {
         struct matches outputs = find_outputs(run, benchmark->paths[i].output);
-        struct matches goldens = find_outputs(other, benchmark->paths[i].output);
+        struct matches goldens = find_outputs(other, other->benchmark->paths[i].output);
 
         if (outputs.files.count == 1 && goldens.files.count == 1)
             add(&requests, benchmark->requests[i], goldens.files.items[0], outputs.files.items[0]);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "driver/run/hardware.h"
 #include "driver/run/plan.h"
 #include "driver/system/files.h"
 #include "driver/system/moment.h"
@@ -219,6 +220,10 @@ static enum status judge_logs(struct run_status *run, struct error *error)
     TRY(read_log(run, path, streams, &run->log, error));
     TRY(judge_ending(run, run->log, error));
     TRY(check_stderr_exists(run, error));
+    /* Accel-Sim's job script prints lines of its own, even if the program never starts. */
+    if (benchmark->check == CHECK_COMPLETION && is_launched_job(benchmark) &&
+        !run->record.started && !run->log->simulator)
+        return FAULT(error, CAUSE_CRASHED, "%s: the simulator never started", path);
     if (run->log->run != RUN_FINISHED)
         strings_add(&run->notes, "it ran up to its instruction limit");
 

@@ -1,6 +1,7 @@
 #include "driver/suite/suite.h"
 
 #include "driver/run/path_conflicts.h"
+#include "driver/suite/unlisted.h"
 #include "driver/system/permanent.h"
 
 enum status suite_prepare(struct suite_job *job, const char *manifest, struct error *error)
@@ -251,5 +252,12 @@ enum status suite_judge(struct suite_job *job, struct suite_report *report, stru
     report->run.partial = why_partial(job, chosen, report->benchmarks.count);
     if (pool_take_interrupt())
         return TROUBLE(error, "the check was interrupted");
-    return status == STATUS_OK ? STATUS_OK : TROUBLE(error, "%s", error->message);
+    if (status != STATUS_OK)
+        return TROUBLE(error, "%s", error->message);
+    status = check_all_listed(&job->verification.suite, error);
+    /* Whoever chose a part of the suite has asked for no verdict on the rest. */
+    if (status == STATUS_OK || !job->shard.selection)
+        return status;
+    strings_add(&report->notes, permanent_text(error->message));
+    return STATUS_OK;
 }

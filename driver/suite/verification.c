@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "driver/check/check.h"
+#include "driver/run/hardware.h"
 #include "driver/run/outputs.h"
 #include "driver/system/files.h"
 #include "driver/system/moment.h"
@@ -166,7 +167,8 @@ static void check_output(struct work *work, struct request *request, struct chec
     if (stale || (stale = first_stale(run, files.output)))
         overrule(work, check, &(struct judgement){VERDICT_FAIL, CAUSE_STALE, stale});
     else if (run->judgement.verdict != VERDICT_PASS &&
-             (is_earlier || check->judgement.verdict == VERDICT_PASS))
+             (is_earlier || check->judgement.verdict == VERDICT_PASS ||
+              check->judgement.cause == CAUSE_MISSING))
         overrule(work, check,
                  &(struct judgement){VERDICT_FAIL,
                                      run->judgement.verdict == VERDICT_FAIL ? run->judgement.cause
@@ -181,8 +183,20 @@ static void check_outputs(struct work *work)
     struct requests requests;
 
     if (verification->against) {
+        struct hardware_view view;
+        struct error error;
+        enum status status =
+            hardware_view(work->run.benchmark, verification->against, &view, &error);
+
+        if (status != STATUS_OK) {
+            judge_status(&report->judgement, status, &error);
+            return;
+        }
+        if (view.left_out)
+            strings_add(&report->notes, view.left_out);
+        work->run.benchmark = view.simulated;
         work->other = (struct run_status){
-            work->run.benchmark, verification->against, {.is_off = verification->freshness.is_off}};
+            view.on_card, verification->against, {.is_off = verification->freshness.is_off}};
         run_status_read(&work->other);
         requests = outputs_with_run(&work->run, &work->other);
     } else {

@@ -8,6 +8,8 @@
 #define LINES(name, pattern)                                                                       \
     FORMAT(.record = {{name}}, .has_words = true, .pick = {{.lines = (pattern)}})
 
+#define NOT_BUILT "gpu-app-collection's makefile leaves it out, so build it by hand."
+
 enum {
     MAX_RECORDS = 65536
 };
@@ -77,8 +79,12 @@ static const struct reader readers[] = {
 
     {"ispass/MUM", "log or text: each query's matches", MATCH_LISTS},
 
-    {"ispass/NN", "out.res: ten doubles", .describe = describe_nn,
+    {"ispass/NN", "out.res: ten doubles, for the first image", .describe = describe_nn,
      BOUNDS(.abs = 1e-6, .rel = 1e-4)},
+
+    {"ispass/NN-digits", "log or text: the digit recognised in each image",
+     FORMAT(.record = {{"digits"}}, .axes = {"image"},
+            .pick = {{"NUM=", .lines = "^[0-9]( [0-9])*\\s*$"}})},
 
     {"ispass/NQU", "log or text: the solution counts, without their times",
      FORMAT(.record = {{"counts"}, {"time", TEXT_TIMING}}, .column_of = count_or_time,
@@ -97,3 +103,31 @@ static const struct reader readers[] = {
 };
 
 const struct reader_table ispass_readers = {readers, COUNT_OF(readers)};
+
+/* NQU prints the CPU's count and the GPU's, and does not compare them. These are the true ones. */
+#define SOLUTION_COUNTS                                                                            \
+    "^GPU: ([23] queen = 0|4 queen = 2|5 queen = 10|6 queen = 4|7 queen = 40|8 queen = 92|"        \
+    "9 queen = 352|10 queen = 724|11 queen = 2680|12 queen = 14200|13 queen = 73712|"              \
+    "14 queen = 365596|15 queen = 2279184|16 queen = 14772512|17 queen = 95815104|"                \
+    "18 queen = 666090624) "
+
+/* clang-format off */
+static const struct program programs[] = {
+    {"AES", "e 128 ./data/output.bmp ./data/key128.txt", {{"ispass/AES", "output_*.dat"}}},
+    {"BFS", "./data/graph65536.txt", {{"ispass/BFS", "result.txt"}}},
+    {"CP", "-o ref.txt", {{"ispass/CP", "{-o}"}}, .note = NOT_BUILT},
+    {"DG", "./data/cubeK268.neu", {{"ispass/DG"}}, .note = NOT_BUILT},
+    {"LIB", "", {{"ispass/LIB"}}},
+    {"LPS", "", {{"ispass/LPS"}}},
+    {"MUM", "./data/NC_003997.20k.fna ./data/NC_003997_q25bp.50k.fna", {{"ispass/MUM"}}},
+    {"NN", "28", {{"ispass/NN", "out.res"}, {"ispass/NN-digits"}}},
+    {"NQU", "", {{"ispass/NQU"}}, .only_with = "", .success = "^GPU: 8 queen = 92 "},
+    {"NQU", NULL, {{"ispass/NQU"}}, .success = SOLUTION_COUNTS},
+    {"RAY", "256 256", {{"ispass/RAY"}}},
+    {"STO", "", .checks_itself = true},
+    {"WP", "< ./data/args", {{"ispass/WP", "snap_gpu_*"}}},
+};
+/* clang-format on */
+
+const struct benchmark_suite ispass_suite = {"ispass", "ISPASS-2009",      "ispass-2009-",
+                                             "",       "cuda/ispass-2009", PROGRAMS(programs)};

@@ -1,4 +1,4 @@
-/* Parboil. The defaults follow the suite's own comparison scripts: see docs/from-parboil.md. */
+/* Parboil. The defaults follow the suite's own comparison scripts: see docs/suites.md. */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -180,3 +180,30 @@ static const struct reader readers[] = {
 };
 
 const struct reader_table parboil_readers = {readers, COUNT_OF(readers)};
+
+/* clang-format off */
+static const struct program programs[] = {
+    {"bfs", "-i ./data/NY/input/graph_input.dat -o bfs-NY.out", {{"parboil/bfs", "{-o}"}}},
+    {"cutcp", "-i ./data/small/input/watbox.sl40.pqr -o lattice.dat", {{"parboil/cutcp", "{-o}"}}},
+    {"histo", "-i ./data/default/input/img.bin -o ref.bmp -- 20 4", {{"parboil/histo", "{-o}"}}},
+    {"lbm", "-i ./data/short/input/120_120_150_ldc.of -o reference.dat -- 100",
+     {{"parboil/lbm", "{-o}"}}},
+    {"mri-gridding", "-i ./data/small/input/small.uks -o output.txt -- 32 0",
+     {{"parboil/mri-gridding", "{-o}"}}},
+    {"mri-q", "-i ./data/small/input/32_32_32_dataset.bin -o 32_32_32_dataset.out",
+     {{"parboil/mri-q", "{-o}"}}},
+    {"sad", "-i ./data/default/input/reference.bin,./data/default/input/frame.bin -o out.bin",
+     {{"parboil/sad", "{-o}"}}},
+    {"sgemm", "-i ./data/medium/input/matrix1.txt,./data/medium/input/matrix2t.txt,"
+              "./data/medium/input/matrix2t.txt -o matrix3.txt", {{"parboil/sgemm", "{-o}"}}},
+    {"spmv", "-i ./data/large/input/Dubcova3.mtx.bin,./data/large/input/vector.bin "
+             "-o Dubcova3.mtx.out", {{"parboil/spmv", "{-o}"}}},
+    {"stencil", "-i ./data/small/input/128x128x32.bin -o 128x128x32.out -- 128 128 32 100",
+     {{"parboil/stencil", "{-o}", "{--+3}x{--+2}x{--}"}}},
+    {"tpacf", "-i ./data/small/input/Datapnts.1$(printf ,./data/small/input/Randompnts.%d "
+              "$(seq 100)) -o tpacf.out -- -n 100 -p 487", {{"parboil/tpacf", "{-o}"}}},
+};
+/* clang-format on */
+
+const struct benchmark_suite parboil_suite = {"parboil", "Parboil 2.5", "parboil-",
+                                              "",        "parboil",     PROGRAMS(programs)};

@@ -3,8 +3,7 @@
 
 #define NEEDS_OUTPUT "the program writes its result only when it is built with -DOUTPUT"
 #define UNLESS_QUIET "the program prints its result only without -q"
-#define CLOCK_SEED                                                                                 \
-    "as shipped, the program seeds its input from the clock; fix the seed to compare two runs"
+#define CLOCK_SEED "the program seeds its input from the clock; capture both runs, or fix the seed"
 
 #define NUMBER_LINE "^\\s*[-+]?([0-9]|nan|inf)"
 /* Two at least, since the simulator prints its CUDA version on a line of its own. */
@@ -57,7 +56,7 @@ static const struct reader readers[] = {
     {"rodinia/bfs", "text: each node's index and cost", PER_NODE("cost")},
 
     {"rodinia/cfd", "text: two counts, then each element's density, momentum or energy",
-     FORMAT(.header = {{"elements", TEXT_COUNT}, {"padded elements", TEXT_EXACT}},
+     FORMAT(.header = {{"elements", TEXT_COUNT}, {"padded elements", TEXT_COUNT}},
             .record = {{"values"}}, .shape = {"elements", "*"}, .axes = {"element", "component"}),
      BOUNDS(.rel = 1e-4, .peak = 1e-6)},
 
@@ -144,3 +143,80 @@ static const struct reader readers[] = {
 };
 
 const struct reader_table rodinia_readers = {readers, COUNT_OF(readers)};
+
+/* clang-format off */
+static const struct program programs_3_1[] = {
+    {"b+tree", "file ./data/mil.txt command ./data/command.txt",
+     {{"rodinia/b+tree", "output.txt"}}},
+    {"backprop", "65536"},
+    {"bfs", "./data/graph65536.txt", {{"rodinia/bfs", "result.txt"}}},
+    {"cfd", "./data/fvcorr.domn.097K", {{"rodinia/cfd", "density momentum density_energy"}}},
+    {"dwt2d", "./data/192.bmp -d 192x192 -f -5 -l 3 out",
+     {{"rodinia/dwt2d", "out.r out.g out.b"}}, .only_with = "* out"},
+    /* Without a name for them, the planes go beside the input. */
+    {"dwt2d", NULL,
+     {{"rodinia/dwt2d", "{1}.dwt.r {1}.dwt.g {1}.dwt.b", .is_optional = true},
+      {"rodinia/dwt2d", "*.r *.g *.b", .is_optional = true}}},
+    {"gaussian", .only_with = "?(* )-q?( *)"},
+    {"gaussian", "-f ./data/matrix208.txt", {{"rodinia/gaussian"}}},
+    {"heartwall", "./data/test.avi 1", {{"rodinia/heartwall", "result.txt", .is_optional = true}}},
+    {"hotspot", "512 2 2 ./data/temp_512 ./data/power_512 output.out",
+     {{"rodinia/hotspot", "{6}", "{1}x{1}"}}},
+    {"hotspot3D", "512 8 100 ./data/power_512x8 ./data/temp_512x8 output.out",
+     {{"rodinia/hotspot3D", "{6}", "{1}x{1}x{2}"}}},
+    {"huffman", "./data/huffman/test1024_H2.206587175259.in", .checks_itself = true},
+    {"hybridsort", "r", .note = "It checks itself only when it is built with -DVERIFY."},
+    {"kmeans", "-o -i ./data/kdd_cup", {{"rodinia/kmeans"}}, .only_with = "?(* )-o?( *)"},
+    {"lavaMD", "-boxes1d 10", {{"rodinia/lavaMD", "result.txt", .is_optional = true}},
+     .seeds_from_clock = true},
+    {"leukocyte", "./data/testfile.avi 5",
+     {{"rodinia/leukocyte", "result.txt", .is_optional = true}}},
+    {"lud", "-v -i ./data/512.dat"},
+    {"mummergpu", "./data/NC_003997.fna ./data/NC_003997_q100bp.fna", {{"rodinia/mummergpu"}}},
+    {"myocyte", "100 1 0", {{"rodinia/myocyte", "output.txt"}}, .only_with = "* 0"},
+    {"nn", .only_with = "* -q?( *)"},
+    {"nn", "./data/filelist_4 -r 5 -lat 30 -lng 90", {{"rodinia/nn"}}},
+    {"nw", "2048 10", {{"rodinia/nw", "result.txt", .is_optional = true}}},
+    {"particlefilter", "-x 128 -y 128 -z 10 -np 1000", {{"rodinia/particlefilter"}},
+     .executable = "particlefilter_naive", .seeds_from_clock = true},
+    {"particlefilter_float", NULL, {{"rodinia/particlefilter"}}, .seeds_from_clock = true},
+    {"pathfinder", "100000 100 20", {{"rodinia/pathfinder"}}},
+    {"srad_v1", "100 0.5 502 458", {{"rodinia/srad_v1", "image_out.pgm"}}},
+    {"srad_v2", "2048 2048 0 127 0 127 0.5 2", {{"rodinia/srad_v2", .is_optional = true}}},
+    {"streamcluster", "10 20 256 65536 65536 1000 none output.txt 1",
+     {{"rodinia/streamcluster", "{8}"}}},
+};
+
+#define PASSED .success = "^PASSED"
+
+static const struct program programs_2_0_ft[] = {
+    {"backprop", "4096 ./data/result-4096.txt", {{"rodinia/backprop", "result.txt"}}, PASSED},
+    {"bfs", "./data/graph4096.txt ./data/graph4096-result.txt",
+     {{"rodinia/bfs", "result.txt"}}, PASSED},
+    {"heartwall", "./data/test.avi 1 ./data/result-1.txt",
+     {{"rodinia/heartwall", "result.txt"}}, PASSED},
+    {"hotspot", "30 6 40 ./data/result_30_6_40.txt",
+     {{"rodinia/hotspot", "output_pyramid.dat", "{1}x{1}"}}, PASSED},
+    {"kmeans", "-o -i ./data/400.txt -g ./data/400-result.txt",
+     {{"rodinia/kmeans", "result.txt"}}, PASSED, .only_with = "?(* )-o?( *)"},
+    {"lud", "-v -b -i ./data/64.dat", .only_with = "?(* )-v?( *)", .checks_itself = true,
+     .accepts_nan = true},
+    {"nn", "./data/filelist_4 3 30 90 ./data/filelist_4_3_30_90-result.txt",
+     {{"rodinia/nn", "result.txt"}}, PASSED},
+    {"nw", "128 10 ./data/result_128_10.txt", {{"rodinia/nw", "result.txt"}}, PASSED},
+    {"pathfinder", "1000 20 5 ./data/result_1000_20_5.txt",
+     {{"rodinia/pathfinder", "result.txt"}}, PASSED},
+    {"srad_v2", "./data/matrix128x128.txt 0 127 0 127 .5 2 "
+                "./data/result_matrix128x128_1_150_1_100_.5_2.txt", .checks_itself = true},
+    {"streamcluster",
+     "3 6 16 1024 1024 100 none output.txt 1 ./data/result_3_6_16_1024_1024_100_none_1.txt",
+     {{"rodinia/streamcluster", "{8}"}}, PASSED},
+};
+/* clang-format on */
+
+const struct benchmark_suite rodinia_3_1_suite = {
+    "rodinia-3.1", "Rodinia 3.1", "", "-rodinia-3.1", "cuda/rodinia/3.1", PROGRAMS(programs_3_1)};
+
+const struct benchmark_suite rodinia_2_0_ft_suite = {
+    "rodinia-2.0-ft",    "Rodinia 2.0-ft",         "", "-rodinia-2.0-ft", "cuda/rodinia/2.0-ft",
+    .has_goldens = true, PROGRAMS(programs_2_0_ft)};

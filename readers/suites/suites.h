@@ -1,17 +1,19 @@
 /*
- * The readers of benchmark suites. Each suite is one file with one table, and a benchmark is one
- * row of it: its name, a summary, how its file is laid out, and its default bounds.
+ * The readers of benchmark suites. Each suite is one file, and a reader is one
+ * row of its first table: its name, a summary, how its file is laid out, and its default bounds.
  *
  *     {"pannotia/bc", "text: each node's centrality", FORMAT(.record = {{"centrality"}}),
  *      BOUNDS(.abs = 1e-6, .rel = 1e-4)},
  *
  * FORMAT describes a text file (readers/text/format.h), and `.describe` a binary one
- * (readers/binary/layout.h). A new suite's table is named once, in readers/registry.c.
+ * (readers/binary/layout.h). A second table says how its programs are run (programs.h). A new
+ * suite's tables are named once, in readers/registry.c.
  */
 #ifndef READERS_SUITES_SUITES_H
 #define READERS_SUITES_SUITES_H
 
 #include "readers/binary/layout.h"
+#include "readers/suites/programs.h"
 #include "readers/text/format.h"
 
 #define FORMAT(...)                                                                                \
@@ -19,6 +21,7 @@
     {                                                                                              \
         __VA_ARGS__                                                                                \
     }
+#define PROGRAMS(table) .programs = (table), .count = COUNT_OF(table)
 #define BOUNDS(...) .rule = {.tolerance = {__VA_ARGS__}}
 
 /* Lines such as "7: 28" or "7) cost:28". */

@@ -174,6 +174,10 @@ static enum status shape_records(struct text_source *text, uint64_t dims[2], str
              width = text->outline.ragged_line ? 0 : text->outline.row_width;
     int rank = 0;
 
+    /* A header that is one count short would take the first value for it. */
+    for (size_t slot = 0; slot < text->header_count; slot++)
+        if (format->header[slot].role == TEXT_COUNT)
+            TRY(read_dimension(text, format->header[slot].name, &(uint64_t){0}, error));
     for (; rank < 2 && format->shape[rank]; rank++) {
         TRY(read_dimension(text, format->shape[rank], &dims[rank], error));
         if (rank == 1 && format->shape[1][0] == '*')

@@ -1,106 +1,12 @@
-"""`simverify init`, and `verify` on what it writes."""
-import json
+"""`simverify init` on a Parboil tree or a folder of goldens, and `verify` on what it writes."""
 import os
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from harness import run, write
-from simulator import BANNER, LAUNCH, log, trace_log
-
-COSTS = "0) cost:0\n1) cost:8\n"
-NIGHT = 1_700_000_000
-
-
-def job(directory, stdout, files=None, written=NIGHT + 60, number=7):
-    """A run that began at NIGHT."""
-    directory = Path("sim_run_11.0") / directory
-    contents = {"justrun.sh": "true\n", f"app.build.o{number}": stdout, f"app.build.e{number}": ""}
-    for name, content in {**contents, **(files or {})}.items():
-        time = written if name not in contents else NIGHT + (name != "justrun.sh") * (60 + number)
-        os.utime(write(directory / name, content), (time, time))
-
-
-def init(*arguments):
-    done = run("init", *arguments)
-    assert done.returncode == 0, done.stderr
-    write("suite.yaml", done.stdout)
-    return done
-
-
-def verdicts(*arguments):
-    done = run("verify", "suite.yaml", *arguments)
-    report = json.loads(Path("results/report.json").read_text())
-    assert report["benchmarks"], done.stdout + done.stderr
-    return {item["name"]: item for item in report["benchmarks"]}
-
-
-def test_each_run_of_a_night_gets_its_verdict():
-    bfs, gemm = "bfs-rodinia-3.1/__data_graph_txt/", "polybench-gemm/NO_ARGS/"
-    good, count = {"result.txt": COSTS}, "Non-Matching CPU-GPU Outputs Beyond 0.05 Percent: %d\n"
-    job(bfs + "good", log(), good)
-    job(bfs + "wrong", log(), {"result.txt": COSTS.replace("8", "9")})
-    job(bfs + "stale", log(), good, written=NIGHT - 86400)
-    job(bfs + "killed", log(), number=6)
-    job(bfs + "killed", BANNER + LAUNCH, good)
-    job(bfs + "unwritten", log())
-    job(bfs + "trace", trace_log())
-    job(gemm + "good", log(count % 0))
-    job(gemm + "wrong", log(count % 5))
-    job(gemm + "silent", log())
-    job("vectorAdd/NO_ARGS/good", log("PASSED\n"))
-    job("mystery/NO_ARGS/good", log())
-    write("sim_run_11.0/gpgpu-sim-builds/build/lib/libcudart.so", "code")
-
-    done = init("sim_run_11.0")
-    golden = Path("golden", bfs, "result.txt").absolute()
-    for listing in done.stdout, done.stderr:
-        assert "mystery/NO_ARGS/good: the program is not known" in listing
-        assert listing.count(f"  {golden}\n") == 1 and "gpgpu-sim-builds" not in listing
-    assert verdicts()[bfs + "good"]["verdict"] == "error"
-
-    write(golden, COSTS)
-    found = verdicts()
-    failures = {bfs + "wrong": "golden 8, output 9", bfs + "stale": "stale",
-                bfs + "killed": "stopped early", bfs + "unwritten": "missing",
-                gemm + "wrong": "self-check failed", gemm + "silent": "success"}
-    passes = bfs + "good", bfs + "trace", gemm + "good", "vectorAdd/NO_ARGS/good"
-    assert {name: item["verdict"] for name, item in found.items()} == {
-        **dict.fromkeys(failures, "fail"), **dict.fromkeys(passes, "pass")}
-    assert all(cause in found[name]["reason"] for name, cause in failures.items())
-    assert found[bfs + "trace"]["values_checked"] is False
-
-    job(bfs + "good", BANNER + LAUNCH, number=8)
-    assert verdicts()[bfs + "good"]["verdict"] == "fail"
-
-
-def test_results_are_found_where_the_arguments_put_them():
-    job("hotspot-rodinia-3.1/64_2_2___data_temp_64_heat_txt/A", log(), {"heat.txt": "0\t341\n"})
-    job("pathfinder-rodinia-3.1/9_2_1___result_txt/A", "", {"result.txt": log("1 2\n3 4\n")})
-    job("nn-rodinia-3.1/_r_1/it's [A]", log("7 DEBBY --> Distance=1.5\n"))
-    job("dwt2d-rodinia-3.1/a_bmp/A", log(), {f"a.bmp.dwt.{plane}": plane for plane in "rgb"})
-    job("lud-rodinia-3.1/_v/A", log())
-    job("bfs-rodinia-2.0-ft/__data_g_txt___data_g_result_txt/A", log("PASSED\n"),
-        {"result.txt": COSTS, "data/g.txt": "graph", "data/g-result.txt": COSTS})
-    assert "blessed, with `simverify bless` (6)" in init(".").stderr
-    assert run("bless", "suite.yaml", "--only", "*3.1*").returncode == 0
-    assert [item["verdict"] for item in verdicts().values()] == ["pass"] * 6
-    assert "blessed" not in init(".").stderr
-
-
-def test_a_job_whose_simulator_never_started_fails():
-    job("bfs-rodinia-3.1/a/QV100-SASS", trace_log())
-    init("sim_run_11.0")
-    job("bfs-rodinia-3.1/a/QV100-SASS", "doing: accel-sim.out\n", number=8)
-    assert [item["verdict"] for item in verdicts().values()] == ["fail"]
-
-
-def test_the_log_outranks_a_leftover_link_to_traces():
-    job("bfs-rodinia-3.1/a/QV100", log(), {"traces": ""})
-    assert "check: completion" not in init("sim_run_11.0").stdout
-    job("bfs-rodinia-3.1/a/QV100", "", number=8)
-    assert "check: completion" in init("sim_run_11.0").stdout
+from accel_sim import init, verdicts
+from harness import ROOT, run, write
 
 
 @pytest.mark.parametrize("golden", ["datasets/{}/{}/output/", "benchmarks/{}/output/{}/"])
@@ -146,3 +52,31 @@ def test_nothing_is_overwritten_and_nothing_empty_is_written():
     for folder in "empty", "absent", "mine.yaml":
         assert run("init", folder, "-o", "none.yaml").returncode == 2
     assert not Path("none.yaml").exists()
+
+
+def test_new_goldens_are_added_to_a_folders_manifest():
+    write("gold/a.txt", "1\n")
+    before = init("gold").stdout
+    write("gold/b.txt", "2\n")
+    assert run("init", "gold", "--add", "suite.yaml").returncode == 0
+    assert Path("suite.yaml").read_text().startswith(before)
+    assert list(verdicts()) == ["a.txt", "b.txt"]
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "benchmarks").glob("*.yaml")), ids=lambda p: p.stem)
+def test_a_shipped_manifest_is_what_init_prints(path):
+    assert init("--suite", path.stem).stdout == path.read_text()
+    count = len(verdicts())
+    captured = init("--suite", path.stem, "--capture").stdout
+    assert captured.count("\n    capture: ") == count == len(verdicts())
+
+
+def test_a_shipped_manifest_runs_the_programs_of_the_named_folder():
+    write("my apps/data_dirs/pannotia/sssp/data/USA-road-d.NY.gr", "1: 0\n2: 7\n")
+    write("my apps/bin/11.0/release/sssp", "#!/bin/sh\ncp $1 result.out\n").chmod(0o755)
+    for distance, code in (7, 0), (8, 1):
+        write("gold/sssp/result.out", f"1: 0\n2: {distance}\n")
+        done = run("run", ROOT / "benchmarks/pannotia.yaml", "--only", "sssp", "--outputs", "runs",
+                   "--golden", "gold",
+                   env={"GPUAPPS_ROOT": os.path.abspath("my apps"), "CUDA_VERSION": "11.0"})
+        assert done.returncode == code, done.stdout

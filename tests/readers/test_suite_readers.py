@@ -134,7 +134,7 @@ def test_every_reader_is_tested_documented_and_tight():
             if row.startswith(("rodinia/", "pannotia/", "ispass/"))]
     tests = Path(__file__).read_text() + (ROOT / "tests/support/suite_results.py").read_text()
     manual = (ROOT / "docs/suites.md").read_text()
-    assert len(rows) == 38
+    assert len(rows) == 39
     for row in rows:
         assert f'("{row.split()[0]}"' in tests and f"`{row.split()[0]}`" in manual
         assert all(float(bound) <= 1e-4 for bound in re.findall(r"rel ([0-9.e-]+)", row))

@@ -59,6 +59,7 @@ PRINTED = [
      "{}Time (Greeks)   : {time} msec\n"),
     ("ispass/LPS", " rms error = <0.000000|0.000001|0.000002> \n", "CPU: {time} (ms)\n{}"),
     ("ispass/MUM", MATCHES, "{}"),
+    ("ispass/NN-digits", "7 2 <1|1|9> 0 \n", "NUM=4\n{}"),
     ("ispass/NQU", "GPU: 8 queen = <92|92|91>  time = <1.50|77.25|1.50> msec\n",
      "CPU: 8 queen = 92  time = {time} msec\n{}"),
     ("ispass/RAY", "checksum=<123e4|123e4|123d4>\n", "{}Kernel Time: {time}\n"),

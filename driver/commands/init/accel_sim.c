@@ -1,232 +1,262 @@
 /* sim_run_VERSION/APP/ARGUMENTS/CONFIG, where each night's run reuses the directory. */
-#include <ctype.h>
 #include <fnmatch.h>
 #include <string.h>
 
-#include "driver/commands/init/programs.h"
+#include "driver/commands/init/checks.h"
+#include "driver/commands/init/job.h"
 #include "driver/commands/init/trees.h"
+#include "driver/run/record.h"
 #include "driver/system/files.h"
 #include "driver/system/permanent.h"
-#include "driver/system/wildcards.h"
-#include "readers/log/log.h"
+#include "driver/system/shell.h"
 
-#define LOG_PATTERN "*.o[0-9]*"
-
-struct job {
-    struct draft *draft;
-    const char *app, *arguments, *config;
-    const char *problem;   /* APP/ARGUMENTS under the root: where its goldens go. */
-    const char *directory; /* Under the root. */
-    const char *absolute;
-    struct strings files; /* In the directory. */
-    const char *stdout_path;
-    struct log_summary log;
+/* An application and its arguments, with a job for each configuration. */
+struct workload {
+    const char *name; /* APP/ARGUMENTS under the root. */
+    const char *app;
+    LIST_OF(struct job) jobs;
 };
 
-/* As Accel-Sim spells arguments in a folder's name. */
-static const char *mangled(const char *text)
+struct tree {
+    struct draft *draft;
+    LIST_OF(struct workload) workloads;
+};
+
+static void read_workload(struct tree *tree, const char *app, const char *name)
 {
-    char *name = permanent_printf("%s", text);
-
-    for (char *at = name; *at; at++)
-        *at = isalnum((unsigned char)*at) || *at == '^' ? *at : '_';
-    return name;
-}
-
-/* The one of `names` that comes last in the arguments, with `lead` before it. Or NULL. */
-static const char *named_in_arguments(const struct job *job, struct strings names, const char *lead)
-{
-    const char *arguments = permanent_printf("_%s_", job->arguments), *best = NULL,
-               *best_at = arguments;
-
-    for (size_t i = 0; i < names.count; i++) {
-        const char *word =
-            permanent_printf("%s_", mangled(permanent_printf("%s%s", lead, names.items[i])));
-
-        for (const char *at = arguments; (at = strstr(at, word)); at++) {
-            const char *end = at + strlen(word);
-
-            if (end > best_at ||
-                (best && end == best_at && strlen(names.items[i]) > strlen(best))) {
-                best = names.items[i];
-                best_at = end;
-            }
-        }
-    }
-    return best;
-}
-
-static const char *pattern_in(const struct job *job, const char *pattern)
-{
-    return path_join(wildcards_escaped(job->directory), pattern);
-}
-
-static struct log_summary read_newest(const struct job *job, const char *pattern)
-{
-    struct log_request request = {
-        file_newest(job->draft->outputs, (struct named_file){pattern, pattern})};
-    struct log_summary summary;
-    struct error ignored;
-
-    return log_read(&request, &summary, &ignored) == STATUS_OK ? summary : (struct log_summary){0};
-}
-
-/* Arguments such as "> result.txt" send the simulator's lines there too. Returns the log. */
-static const char *find_log(struct job *job)
-{
-    const char *log = pattern_in(job, LOG_PATTERN), *usual = "result.txt";
-    const char *target = named_in_arguments(job, job->files, " > ");
-
-    if (!target || !draft_admits(job->draft, target))
-        target = named_in_arguments(job, (struct strings){&usual, 1}, " > ");
-    job->log = read_newest(job, log);
-    job->stdout_path = target ? path_join(job->directory, target) : log;
-    if (job->log.is_simulator || !target)
-        return log;
-    job->log = read_newest(job, job->stdout_path);
-    return job->stdout_path;
-}
-
-/* A log that shows a launch is better evidence than a link that an earlier run may have left. */
-static bool is_trace_mode(const struct job *job)
-{
-    struct stat link;
-
-    if (job->log.kernels)
-        return job->log.is_trace_mode;
-    return lstat(path_join(job->absolute, "traces"), &link) == 0 || strstr(job->config, "SASS");
-}
-
-/* Rodinia 2.0-ft's goldens come with its data, and an argument names them. */
-static const char *supplied_golden(const struct job *job)
-{
-    const char *data = path_join(job->absolute, "data");
-
-    if (!strstr(job->app, "2.0-ft"))
-        return NULL;
-
-    const char *name = named_in_arguments(job, list_folder(job->draft, data, false), " ./data/");
-    return name && strstr(name, "result") && draft_admits(job->draft, name) ? path_join(data, name)
-                                                                            : NULL;
-}
-
-static struct strings result_files(const struct job *job, const struct program *program)
-{
-    const char *named =
-        program->named_by_argument ? named_in_arguments(job, job->files, " ") : NULL;
-    char *rest = permanent_printf("%s", program->files);
-    struct strings names = {0};
-
-    if (named && draft_admits(job->draft, named)) {
-        strings_add(&names, named);
-        return names;
-    }
-    for (const char *pattern; (pattern = strsep(&rest, " "));) {
-        size_t before = names.count;
-
-        for (size_t i = 0; i < job->files.count; i++)
-            if (fnmatch(pattern, job->files.items[i], 0) == 0 &&
-                draft_admits(job->draft, job->files.items[i]))
-                strings_add(&names, job->files.items[i]);
-        if (names.count == before)
-            strings_add(&names, pattern);
-    }
-    return names;
-}
-
-static void add_results(const struct job *job, const struct program *program)
-{
-    struct strings outputs = {0}, goldens = {0};
-    const char *supplied = supplied_golden(job);
-
-    draft_reader(job->draft, reader_find(program->reader));
-    if (!program->files) {
-        draft_output(job->draft, job->stdout_path, path_join(job->problem, "stdout.log"));
-        return;
-    }
-
-    struct strings names = result_files(job, program);
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name = names.items[i];
-        bool is_pattern = strchr(name, '*');
-
-        strings_add(&outputs, is_pattern ? pattern_in(job, name) : path_join(job->directory, name));
-        strings_add(&goldens, supplied
-                                  ? supplied
-                                  : path_join(job->problem, is_pattern ? mangled(name) : name));
-    }
-    draft_outputs(job->draft, outputs, goldens);
-}
-
-static void add_job(struct job *job)
-{
-    struct draft *draft = job->draft;
-    const struct program *program = program_find(job->app, job->arguments);
-    const char *log = find_log(job);
-    bool is_trace = is_trace_mode(job);
-
-    if (!program && !is_trace && !job->log.self_check_passed &&
-        job->log.run != RUN_SELF_CHECK_FAILED) {
-        draft_unplaced(
-            draft, job->directory,
-            "the program is not known, and its log shows no self-check; add an entry by hand");
-        return;
-    }
-    draft_entry(draft, job->directory);
-    draft_key(draft, "config", job->config);
-    draft_key(draft, "started", path_join(job->directory, "justrun.sh"));
-    draft_key(draft, "log", log);
-    draft_key(draft, "stderr", pattern_in(job, "*.e[0-9]*"));
-    if (is_trace || (program && program->silent)) {
-        draft_comment(draft,
-                      permanent_printf("Values are not checked: %s.",
-                                       is_trace ? "trace mode computes none" : program->silent));
-        draft_key(draft, "check", "completion");
-        /* A job whose simulator never loaded leaves a log that looks like a real GPU's. */
-        draft_key(draft, "success", "GPGPU-Sim: [*]+ exit detected");
-    } else if (program && program->reader) {
-        add_results(job, program);
-    } else {
-        draft_comment(draft, "The program checks itself. Its log must report success.");
-        draft_key(draft, "check", "log");
-    }
-}
-
-static void add_problem(struct job job)
-{
-    const char *root = job.draft->outputs;
-    struct strings configs = list_folder(job.draft, path_join(root, job.problem), true);
+    const char *folder = path_join(tree->draft->outputs, name);
+    struct strings configs = list_folder(tree->draft, folder, true);
+    struct workload workload = {name, app};
 
     if (configs.count == 0)
-        draft_unplaced(job.draft, job.problem, "it holds no configuration's folder");
-    for (size_t i = 0; i < configs.count; i++) {
-        job.config = configs.items[i];
-        job.directory = path_join(job.problem, job.config);
-        job.absolute = path_join(root, job.directory);
-        job.files = list_folder(job.draft, job.absolute, false);
-        if (draft_admits(job.draft, job.directory))
-            add_job(&job);
-    }
+        draft_unplaced(tree->draft, name, "it holds no configuration's folder");
+    EACH (config, configs)
+        if (strcmp(*config, EARLIER_FOLDER) != 0 &&
+            draft_admits(tree->draft, path_join(name, *config)))
+            job_read(PUSH(workload.jobs), app, path_join(folder, *config));
+    if (workload.jobs.count)
+        *PUSH(tree->workloads) = workload;
 }
 
 /* `prefix` is "" or ends in '/'. */
-static void add_tree(struct draft *draft, const char *prefix)
+static void read_tree(struct tree *tree, const char *prefix)
 {
+    struct draft *draft = tree->draft;
     struct strings apps = list_folder(draft, path_join(draft->outputs, prefix), true);
 
-    for (size_t i = 0; i < apps.count; i++) {
-        const char *app = permanent_printf("%s%s", prefix, apps.items[i]);
+    EACH (app, apps) {
+        const char *folder = permanent_printf("%s%s", prefix, *app);
 
-        if (strcmp(apps.items[i], "gpgpu-sim-builds") == 0) /* Copies of the simulator. */
+        /* Copies of the simulator, and what `simverify run` keeps. */
+        if (strcmp(*app, "gpgpu-sim-builds") == 0 || strcmp(*app, RECORD_FOLDER) == 0)
             continue;
 
-        struct strings arguments = list_folder(draft, path_join(draft->outputs, app), true);
+        struct strings arguments = list_folder(draft, path_join(draft->outputs, folder), true);
         if (arguments.count == 0)
-            draft_unplaced(draft, app, "it holds no run");
-        for (size_t j = 0; j < arguments.count; j++)
-            add_problem((struct job){draft, apps.items[i], arguments.items[j],
-                                     .problem = path_join(app, arguments.items[j])});
+            draft_unplaced(draft, folder, "it holds no run");
+        EACH (argument, arguments)
+            read_workload(tree, *app, path_join(folder, *argument));
     }
+}
+
+static struct draft_config *find_config(struct draft *draft, const char *name)
+{
+    EACH (config, draft->configs)
+        if (strcmp(config->name, name) == 0)
+            return config;
+    *PUSH(draft->configs) = (struct draft_config){name, .is_trace_mode = true};
+    return &draft->configs.items[draft->configs.count - 1];
+}
+
+static const char *common_folder(const char *folder, const char *path)
+{
+    while (folder && !path_within(folder, path) && strcmp(folder, path_folder(folder)) != 0)
+        folder = path_folder(folder);
+    return folder ? folder : path;
+}
+
+/* Finds what all the entries share. */
+static void survey(const struct tree *tree)
+{
+    struct draft *draft = tree->draft;
+
+    EACH (workload, tree->workloads) {
+        EACH (job, workload->jobs) {
+            find_config(draft, job->config)->is_trace_mode &= job->is_trace_mode;
+            if (job->executable && job->executable[0] == '/' && !draft->is_addition)
+                draft->bin = common_folder(draft->bin, path_folder(path_of_entry(job->executable)));
+            if (job->data && !draft->is_addition)
+                draft->data = common_folder(draft->data, path_folder(job->data));
+        }
+    }
+}
+
+/* The path by way of a placeholder, if it lies in that one's folder. */
+static const char *abbreviated(const char *path, const char *key, const char *folder,
+                               const char *(*quote)(const char *))
+{
+    const char *rest = folder ? path_within(folder, path) : NULL;
+
+    return rest ? permanent_printf("{%s}/%s", key, quote(rest)) : quote(path);
+}
+
+/* It makes the link that the launcher would, so that it runs in an empty folder too. */
+static void add_command(struct draft *draft, const struct job *job)
+{
+    const char *executable =
+        job->executable[0] == '/' ? path_of_entry(job->executable) : job->executable;
+    const char *arguments = job->arguments.code, *link = "";
+
+    if (!draft_admits(
+            draft, permanent_printf("%s %s %s", executable, arguments, job->data ? job->data : "")))
+        return;
+    if (job->data)
+        link = permanent_printf("ln -sfn %s data && ",
+                                abbreviated(job->data, "data", draft->data, shell_word));
+    draft_key(draft, "command",
+              permanent_printf("%s%s%s%s", link,
+                               abbreviated(executable, "bin", draft->bin, shell_word),
+                               *arguments ? " " : "", arguments));
+}
+
+/* The run directory may go, so the path leads straight to the suite's data. */
+static const char *own_golden(struct draft *draft, const struct job *job)
+{
+    struct strings words = job->arguments.words;
+    const char *name = command_line_fill(&job->arguments, "{-g}");
+
+    if (!name && words.count)
+        name = words.items[words.count - 1];
+
+    const char *path = name ? path_absolute(path_join(job->directory, name)) : NULL;
+    if (!path || !job->data || !path_within(job->data, path) || is_absent(path) ||
+        !draft_admits(draft, path))
+        return NULL;
+    return abbreviated(path, "data", draft->data, permanent_text);
+}
+
+static struct checked_run describe_run(struct draft *draft, const struct workload *workload,
+                                       const struct job *job, const char *log)
+{
+    const struct benchmark_suite *suite;
+    struct checked_run run = {
+        program_find(workload->app, job->arguments.code ? job->arguments.code : "", &suite),
+        job->arguments, "{name}", log, "{benchmark}"};
+    size_t writers = 0;
+
+    EACH (other, workload->jobs) {
+        if (other->is_trace_mode)
+            continue;
+        strings_add(&run.directories, other->directory);
+        strings_add(&run.logs, other->log_path);
+        run.checks_itself |=
+            other->log.self_check_passed || (!suite && other->log.run == RUN_SELF_CHECK_FAILED);
+        run.shares_data = ++writers > 1;
+    }
+    if (suite && suite->has_goldens)
+        run.own_golden = own_golden(draft, job);
+    if (job->capture && draft_admits(draft, job->capture)) {
+        run.is_captured = true;
+        run.capture_file = job->capture;
+        run.captures_results_only = job->captures_results_only;
+    }
+    return run;
+}
+
+/* Returns the paths of its goldens. */
+static struct strings add_entry(struct draft *draft, const struct workload *workload,
+                                const struct job *job)
+{
+    const char *printed = job->arguments.stdout_file;
+    bool is_redirected = printed && draft_admits(draft, printed);
+    const char *log = path_join("{name}", is_redirected ? printed : JOB_LOG);
+
+    strings_add(&draft_entry(draft, workload->name)->configs, job->config);
+    if (job->executable)
+        add_command(draft, job);
+    if (is_redirected)
+        draft_key(draft, "log", log);
+    if (job->is_trace_mode || job->stops_at_limit) {
+        draft_key(draft, "check", "completion");
+        draft_comment(draft, job->is_trace_mode ? "Trace mode computes no values."
+                                                : "It stops at an instruction limit.");
+        return (struct strings){0};
+    }
+
+    struct checked_run run = describe_run(draft, workload, job, log);
+    struct strings names = draft_checks(draft, &run), goldens = {0};
+
+    EACH (name, names)
+        strings_add(&goldens, path_join(workload->name, *name));
+    if (run.is_captured)
+        strings_add(&goldens, permanent_printf("%s.capture", workload->name));
+    return goldens;
+}
+
+/* Folds the last entry into one from `first` on that has the same lines. */
+static bool fold_last_entry(struct draft *draft, size_t first)
+{
+    const struct draft_entry *last = &draft->entries.items[draft->entries.count - 1];
+
+    for (struct draft_entry *entry = &draft->entries.items[first]; entry < last; entry++) {
+        if (strcmp(strings_joined(entry->lines, "\n"), strings_joined(last->lines, "\n")) == 0) {
+            strings_add(&entry->configs, last->configs.items[0]);
+            draft->entries.count--;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Its jobs share one entry, unless they can be checked in different ways. */
+static void add_workload(struct draft *draft, const struct workload *workload)
+{
+    size_t first = draft->entries.count;
+    bool takes_traces = false;
+
+    EACH (job, workload->jobs) {
+        if (find_config(draft, job->config)->is_trace_mode)
+            continue;
+        if (draft->entries.count == first)
+            takes_traces = !job->arguments.stdout_file;
+
+        struct strings goldens = add_entry(draft, workload, job);
+        if (!fold_last_entry(draft, first))
+            EACH (golden, goldens)
+                draft_expect_golden(draft, *golden);
+    }
+    /* Such a configuration overrides what an entry checks, but not where its log is. */
+    EACH (job, workload->jobs) {
+        if (!find_config(draft, job->config)->is_trace_mode)
+            continue;
+        if (takes_traces) {
+            strings_add(&draft->entries.items[first].configs, job->config);
+        } else {
+            add_entry(draft, workload, job);
+            fold_last_entry(draft, first);
+        }
+    }
+}
+
+static void add_settings(struct draft *draft, const char *runs)
+{
+    struct strings *lines = &draft->settings;
+
+    strings_add(lines, permanent_printf("runs: '%s'  # Each must have an entry.", runs));
+    strings_add(lines, "defaults:\n"
+                       "  directory: '{name}'\n"
+                       "  started: '{name}/" JOB_SCRIPT "'\n"
+                       "  log: '{name}/" JOB_LOG "'\n"
+                       "  stderr: '{name}/" JOB_STDERR "'");
+    if (draft->bin || draft->data)
+        strings_add(lines, "  vars:  # Where the programs and their inputs are.");
+    if (draft->bin)
+        strings_add(lines, permanent_printf("    bin: %s", yaml_scalar(draft->bin)));
+    if (draft->data)
+        strings_add(lines, permanent_printf("    data: %s", yaml_scalar(draft->data)));
+    strings_add(&draft->heading, "To capture every job, launch with");
+    strings_add(&draft->heading,
+                "    --benchmark_exec_prefix 'simverify capture -o run.capture --'");
 }
 
 static bool is_tree_name(const char *name)
@@ -236,19 +266,28 @@ static bool is_tree_name(const char *name)
 
 bool draft_accel_sim(struct draft *draft, const char *root)
 {
-    struct strings folders = list_folder(&(struct draft){0}, root, true), trees = {0};
+    struct strings folders = list_folder(&(struct draft){0}, root, true), prefixes = {0};
+    bool is_tree = is_tree_name(path_name(root)) || files_matching(root, "*/*/*/" JOB_SCRIPT).count;
+    struct tree tree = {draft};
 
-    if (is_tree_name(path_name(root)) || files_matching(root, "*/*/*/justrun.sh").count)
-        strings_add(&trees, "");
-    else
-        for (size_t i = 0; i < folders.count; i++)
-            if (is_tree_name(folders.items[i]))
-                strings_add(&trees, permanent_printf("%s/", folders.items[i]));
-    if (trees.count == 0)
+    EACH (folder, folders)
+        if (!is_tree && is_tree_name(*folder))
+            strings_add(&prefixes, permanent_printf("%s/", *folder));
+    if (is_tree)
+        strings_add(&prefixes, "");
+    if (prefixes.count == 0)
         return false;
     draft->kind = "an Accel-Sim tree";
     draft->outputs = root;
-    for (size_t i = 0; i < trees.count; i++)
-        add_tree(draft, trees.items[i]);
+    EACH (prefix, prefixes)
+        read_tree(&tree, *prefix);
+    survey(&tree);
+    if (draft->bin && !draft_admits_folder(draft, draft->bin))
+        draft->bin = NULL;
+    if (draft->data && !draft_admits_folder(draft, draft->data))
+        draft->data = NULL;
+    EACH (workload, tree.workloads)
+        add_workload(draft, workload);
+    add_settings(draft, is_tree ? "*/*/*/" JOB_SCRIPT : "sim_run*/*/*/*/" JOB_SCRIPT);
     return true;
 }

@@ -1,18 +1,22 @@
 #include "driver/commands/init/draft.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "driver/system/files.h"
 #include "driver/system/permanent.h"
 #include "driver/system/text.h"
+#include "driver/system/wildcards.h"
 
-#define ADD_LINE(draft, ...) strings_add(&(draft)->lines, permanent_printf(__VA_ARGS__))
+enum {
+    MAX_LISTED_GOLDENS = 10
+};
 
-static const char *scalar(const char *text)
+#define LAST_ENTRY(draft) (&(draft)->entries.items[(draft)->entries.count - 1])
+#define ADD_LINE(draft, ...) draft_line(draft, permanent_printf(__VA_ARGS__))
+
+const char *yaml_scalar(const char *text)
 {
     char *quoted = permanent_alloc(2 * strlen(text) + 3), *to = quoted;
     bool is_plain =
@@ -26,6 +30,23 @@ static const char *scalar(const char *text)
     }
     *to = '\'';
     return is_plain ? text : quoted;
+}
+
+const char *yaml_items(struct strings texts)
+{
+    struct strings items = {0};
+
+    EACH (text, texts)
+        strings_add(&items, yaml_scalar(*text));
+    return strings_joined(items, ", ");
+}
+
+void draft_unplaced(struct draft *draft, const char *path, const char *reason)
+{
+    const char *line = permanent_printf("%s: %s", path, reason);
+
+    if (!strings_have(draft->unplaced, line))
+        strings_add(&draft->unplaced, line);
 }
 
 bool draft_admits_folder(struct draft *draft, const char *path)
@@ -47,21 +68,27 @@ bool draft_admits(struct draft *draft, const char *path)
     return false;
 }
 
-void draft_entry(struct draft *draft, const char *name)
+struct draft_entry *draft_entry(struct draft *draft, const char *name)
 {
-    if (draft->entry_count++)
-        strings_add(&draft->lines, "");
-    ADD_LINE(draft, "  - name: %s", scalar(name));
+    struct draft_entry *entry = PUSH(draft->entries);
+
+    *entry = (struct draft_entry){name};
+    return entry;
+}
+
+void draft_line(struct draft *draft, const char *yaml)
+{
+    strings_add(&LAST_ENTRY(draft)->lines, yaml);
 }
 
 void draft_key(struct draft *draft, const char *key, const char *value)
 {
-    ADD_LINE(draft, "    %s: %s", key, scalar(value));
+    ADD_LINE(draft, "%s: %s", key, yaml_scalar(value));
 }
 
 void draft_comment(struct draft *draft, const char *comment)
 {
-    ADD_LINE(draft, "    # %s", comment);
+    ADD_LINE(draft, "# %s", comment);
 }
 
 void draft_reader(struct draft *draft, const struct reader *reader)
@@ -69,83 +96,101 @@ void draft_reader(struct draft *draft, const struct reader *reader)
     char rule[RULE_TEXT_SIZE];
 
     rule_format(&reader->rule, rule);
-    ADD_LINE(draft, "    reader: %s  # default tolerance: %s", reader->name, rule);
+    ADD_LINE(draft, "reader: %s  # default tolerance: %s", reader->name, rule);
     if (reader->note)
         draft_comment(draft, reader->note);
 }
 
-/* Configurations share their goldens, and follow one another. */
-static void check_blessed(struct draft *draft, const char *golden, size_t neighbours)
+void draft_expect_golden(struct draft *draft, const char *golden)
 {
-    const struct strings *listed = &draft->unblessed;
-    const char *path = path_join(draft->golden, golden);
+    const char *path = draft->golden ? path_join(draft->golden, golden) : NULL;
 
-    for (size_t i = listed->count - min_u64(listed->count, neighbours); i < listed->count; i++)
-        if (strcmp(listed->items[i], path) == 0)
-            return;
-    if (access(path, F_OK) != 0)
+    if (path && is_absent(path) && files_matching(draft->golden, golden).count == 0)
         strings_add(&draft->unblessed, path);
 }
 
-void draft_output(struct draft *draft, const char *output, const char *golden)
+void draft_outputs(struct draft *draft, const struct draft_output *outputs, size_t count)
 {
-    draft_key(draft, "output", output);
-    draft_key(draft, "golden", golden);
-    check_blessed(draft, golden, 1);
-}
+    const struct reader *reader = count ? outputs->reader : NULL;
 
-void draft_outputs(struct draft *draft, struct strings outputs, struct strings goldens)
-{
-    if (outputs.count == 1) {
-        draft_output(draft, outputs.items[0], goldens.items[0]);
-        return;
+    if (reader)
+        draft_reader(draft, reader);
+    if (count > 1)
+        ADD_LINE(draft, "outputs:");
+    for (const struct draft_output *item = outputs; item < outputs + count; item++) {
+        const char *indent = count > 1 ? "    " : "";
+
+        strings_add(&LAST_ENTRY(draft)->outputs, item->output);
+        ADD_LINE(draft, "%soutput: %s", count > 1 ? "  - " : "", yaml_scalar(item->output));
+        if (item->golden)
+            ADD_LINE(draft, "%sgolden: %s", indent, yaml_scalar(item->golden));
+        if (item->reader != reader)
+            ADD_LINE(draft, "%sreader: %s", indent, item->reader->name);
+        if (item->shape)
+            ADD_LINE(draft, "%sshape: %s", indent, yaml_scalar(item->shape));
     }
-    strings_add(&draft->lines, "    outputs:");
-    for (size_t i = 0; i < outputs.count; i++) {
-        ADD_LINE(draft, "      - output: %s", scalar(outputs.items[i]));
-        ADD_LINE(draft, "        golden: %s", scalar(goldens.items[i]));
-        check_blessed(draft, goldens.items[i], outputs.count);
-    }
 }
 
-void draft_unplaced(struct draft *draft, const char *path, const char *reason)
+const char *draft_config_text(const struct draft_config *config)
 {
-    strings_add(&draft->unplaced, permanent_printf("%s: %s", path, reason));
+    const char *name = yaml_scalar(config->name);
+
+    return config->is_trace_mode ? permanent_printf("{name: %s, check: completion}", name) : name;
 }
 
-static void write_list(FILE *out, const char *prefix, const char *title, struct strings list)
+struct strings draft_entry_lines(const struct draft_entry *entry, size_t config_count, int indent)
+{
+    struct strings lines = {0};
+
+    strings_add(&lines, permanent_printf("%*s- name: %s", indent, "", yaml_scalar(entry->name)));
+    if (entry->configs.count < config_count)
+        strings_add(&lines,
+                    permanent_printf("%*s  config: [%s]", indent, "", yaml_items(entry->configs)));
+    EACH (line, entry->lines)
+        strings_add(&lines, permanent_printf("%*s  %s", indent, "", *line));
+    return lines;
+}
+
+static void write_list(FILE *out, const char *prefix, const char *title, struct strings list,
+                       size_t most)
 {
     if (list.count)
         fprintf(out, "%s%s (%zu):\n", prefix, title, list.count);
-    for (size_t i = 0; i < list.count; i++) {
+    for (size_t i = 0; i < list.count && i <= most; i++) {
         fprintf(out, "%s  ", prefix);
-        put_text(out, list.items[i]);
+        put_text(out, i < most ? list.items[i] : "...");
         fputc('\n', out);
     }
 }
 
-void draft_write_lists(FILE *out, const struct draft *draft, const char *prefix)
+void draft_write_lists(FILE *out, const struct draft *draft)
 {
-    write_list(out, prefix, "Could not place", draft->unplaced);
-    write_list(out, prefix, "Goldens still to be blessed, with `simverify bless`",
-               draft->unblessed);
+    write_list(out, "", "Could not place", draft->unplaced, SIZE_MAX);
+    write_list(out, "", "Goldens still to be blessed, with `simverify bless`", draft->unblessed,
+               MAX_LISTED_GOLDENS);
 }
 
-void draft_write(FILE *out, const void *content)
+void draft_write(FILE *out, const struct draft *draft)
 {
-    const struct draft *draft = content;
+    EACH (line, draft->heading)
+        fprintf(out, "#%s%s\n", **line ? " " : "", *line);
+    write_list(out, "# ", "Could not place", draft->unplaced, SIZE_MAX);
+    fputs("version: 1\n", out);
+    if (draft->outputs)
+        fprintf(out, "outputs: %s  # or --outputs\ngolden: %s  # or --golden\n",
+                yaml_scalar(draft->outputs), yaml_scalar(draft->golden));
+    EACH (line, draft->settings)
+        fprintf(out, "%s\n", *line);
+    if (draft->configs.count)
+        fputs("configs:\n", out);
+    EACH (config, draft->configs)
+        fprintf(out, "  - %s%s\n", draft_config_text(config),
+                config->is_trace_mode ? "  # Trace mode computes no values." : "");
+    fputs("benchmarks:\n", out);
+    EACH (entry, draft->entries) {
+        struct strings lines = draft_entry_lines(entry, draft->configs.count, 2);
 
-    fprintf(out,
-            "# Written by `simverify init` for %s. Read it through, then:\n"
-            "#\n"
-            "#     simverify verify THIS_FILE\n"
-            "#\n"
-            "# To replace a default, give an entry a line such as \"tolerance: {rel: 1e-5}\".\n",
-            draft->kind);
-    draft_write_lists(out, draft, "# ");
-    fprintf(out,
-            "version: 1\noutputs: %s  # or --outputs\ngolden: %s  # or --golden\nbenchmarks:\n",
-            scalar(draft->outputs), scalar(draft->golden));
-    for (size_t i = 0; i < draft->lines.count; i++)
-        fprintf(out, "%s\n", draft->lines.items[i]);
+        fprintf(out, "%s%s\n", entry == draft->entries.items ? "" : "\n",
+                strings_joined(lines, "\n"));
+    }
 }

@@ -86,7 +86,7 @@ static void add_file(struct draft *draft, const char *relative)
     } else {
         draft_entry(draft, relative);
         add_format(draft, relative, &file);
-        draft_output(draft, relative, relative);
+        draft_outputs(draft, &(struct draft_output){relative, relative}, 1);
     }
     input_close(&file);
 }

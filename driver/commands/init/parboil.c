@@ -62,8 +62,9 @@ static void add_set(struct draft *draft, const struct reader *reader, const char
         return;
     draft_entry(draft, permanent_printf("%s-%s", program, set));
     draft_key(draft, "tags", set);
-    draft_reader(draft, reader);
-    draft_output(draft, path_join(run, name), path_join(golden, name));
+    draft_outputs(draft,
+                  &(struct draft_output){path_join(run, name), path_join(golden, name), reader}, 1);
+    draft_expect_golden(draft, path_join(golden, name));
 }
 
 static void add_program(struct draft *draft, const char *program)

@@ -10,6 +10,10 @@ bool draft_parboil(struct draft *draft, const char *root);
 
 void draft_plain_folder(struct draft *draft, const char *root);
 
+/* A suite by its name, in place of a tree. */
+enum status draft_shipped(struct draft *draft, const char *name, bool captures_all,
+                          struct error *error);
+
 /* The sorted names of the folders, or else of all the other things, in `folder`. None is hidden. */
 struct strings list_folder(struct draft *draft, const char *folder, bool wants_folders);
 
