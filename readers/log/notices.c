@@ -51,6 +51,7 @@ static const struct {
     {"unspecified launch failure", "", NOTICE_CRASHED},
     {"device-side assert triggered", "", NOTICE_CRASHED},
     {"CUDA error at ", "%CUDA error at % code=", NOTICE_CRASHED},
+    {"GPUassert: ", "", NOTICE_CRASHED}, /* From a macro that many programs have copied. */
     {"Memory access fault by GPU", "", NOTICE_CRASHED},
 };
 

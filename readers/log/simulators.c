@@ -231,6 +231,7 @@ const struct simulator simulators[] = {
             {"Invalid read from buffer mapped for writing", SIGN_FATAL},
             {"Invalid write to read-only buffer", SIGN_FATAL},
             {"Invalid write to mapped buffer", SIGN_FATAL}, {"Invalid wait event", SIGN_FATAL},
+            {"Index (%) exceeds static array size", SIGN_FATAL},
             {"Unaligned address on ", SIGN_FATAL}, {"Work-group divergence detected", SIGN_FATAL},
             {"Work-item finished without waiting for events", SIGN_FATAL},
             {"Read-write data race at ", SIGN_FATAL}, {"Write-write data race at ", SIGN_FATAL},

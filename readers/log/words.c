@@ -15,18 +15,21 @@ static const struct {
     {WORD_FAILED, " failed unsuccessful "},
     {WORD_FAILURE, " fail fails failure failing "},
     {WORD_WRONG, " incorrect wrong mismatch dismatch missmatch mismatched mismatching miscompare "
-                 " discrepancy "},
+                 " discrepancy erroneous corruption "},
     {WORD_ERRORS, " errors failures mismatches miscompares discrepancies "
                   " nerrors numerrors errorcount "},
     {WORD_ERROR, " error err "},
-    {WORD_DIFFERS, " differ differs different invalid unexpected "},
-    {WORD_PASSED, " pass passed passsed success successful succeeded ok correct verified valid "},
+    {WORD_DIFFERS, " differ differs different disagree disagrees "},
+    {WORD_BAD, " invalid unexpected bad inconsistent unequal unmatched corrupt corrupted "},
+    {WORD_PASSED, " pass passed passsed success successful succeeded ok correct verified valid "
+                  " validates "},
     {WORD_MATCH, " match matches matched matching agree equal identical "},
-    {WORD_NOT, " not don't doesn't didn't isn't aren't "},
+    {WORD_NOT, " not don't doesn't didn't isn't aren't dont doesnt didnt isnt "},
     {WORD_NONE, " no none zero without never nothing "},
     {WORD_CHECK, " test tests testing result results verify verifying verification validate "
                  "validating validation check checks compare comparing comparison correctness "
                  "checksum answer answers solution output outputs image images selftest "},
+    {WORD_DATA, " value values elements array arrays matrices vectors keys "},
     {WORD_EXPECTED, " expected expect expecting reference ref gold golden "},
     {WORD_PLACE, " at index idx element position pos row i "},
     {WORD_TALLY, " total number num n nb count cnt of out and with found detected occurred "
@@ -39,8 +42,10 @@ static const struct {
     {WORD_RECOVERY, " retry retrying ignored ignoring fallback falling skipping "},
     {WORD_SETUP, " read reading load loading loaded write writing written saving saved open "
                  "opening init initializing initialization setup creating allocating "},
-    {WORD_RUNTIME, " cuda opencl hip cublas cufft cusparse cudnn "},
-    {WORD_WORK, " allocate launch copy execute run synchronize build compile "},
+    {WORD_RUNTIME, " cuda opencl hip sycl cublas cufft cusparse cusolver curand cudnn cutlass nccl "
+                   " nvrtc hipblas rocblas fatal "},
+    {WORD_WORK,
+     " allocate launch copy execute run synchronize build compile compute correctly solve "},
 };
 
 /* Not ctype's, whose answers depend on the locale. */
@@ -175,6 +180,16 @@ static const char *read_word(struct word *word, const char *from)
     return has_suffix ? strchr(at, ')') + 1 : at;
 }
 
+bool is_among(const struct word *word, const char *list)
+{
+    size_t length = strlen(word->text);
+
+    for (const char *at = list; length && (at = strstr(at + 1, word->text));)
+        if (at[-1] == ' ' && at[length] == ' ')
+            return true;
+    return false;
+}
+
 /* Some pairs of words mean one thing. Returns whether `word` became part of the one before. */
 static bool join(struct word *before, const struct word *word)
 {
@@ -189,7 +204,12 @@ static bool join(struct word *before, const struct word *word)
         before->meaning = WORD_WRONG;
         return true;
     }
-    if (strcmp(before->text, "non") == 0 && strcmp(word->text, "zero") == 0)
+    if (strcmp(before->text, "should") == 0 && strcmp(word->text, "be") == 0)
+        before->meaning = WORD_EXPECTED;
+    if ((strcmp(before->text, "non") == 0 && strcmp(word->text, "zero") == 0) ||
+        (before->meaning == WORD_EXPECTED && is_among(word, " to be get value ")) ||
+        (before->meaning == WORD_RUNTIME && is_among(word, " runtime driver api ")) ||
+        (is_among(before, " exceed exceeds exceeded ") && is_among(word, " the ")))
         return true;
     if ((is_count && !word->mark && (before->meaning & (WORD_ERROR | WORD_FAILURE | WORD_WRONG))) ||
         (strcmp(before->text, "non") == 0 && strcmp(word->text, "matching") == 0)) {
@@ -235,6 +255,8 @@ const char *words_read(struct words *words, const char *line)
     }
     for (int i = 0; i < EDGE_WORDS; i++)
         items[count + i] = edge;
+    if (mark == '!')
+        items[count].mark = mark;
     words->items = items;
     words->count = count;
     words->meanings = 0;

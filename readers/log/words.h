@@ -30,7 +30,9 @@ enum meaning {
     WORD_RECOVERY = 1 << 20, /* The program got over what failed. */
     WORD_SETUP = 1 << 21,    /* Work whose success says nothing about a result. */
     WORD_WORK = 1 << 22,     /* Work without which there is no result. */
-    WORD_RUNTIME = 1 << 23   /* A library whose errors are never a measure. */
+    WORD_RUNTIME = 1 << 23,  /* A library, or "fatal": the error after it is never a measure. */
+    WORD_BAD = 1 << 24,      /* Said of options and inputs as often as of results. */
+    WORD_DATA = 1 << 25      /* What results are made of. */
 };
 
 enum {
@@ -58,5 +60,8 @@ struct words {
 /* Reads up to MAX_WORDS and returns the rest of the line. Paths and names in code are WORD_OTHER.
  * The mark of "!=" is '#'. */
 const char *words_read(struct words *words, const char *line);
+
+/* `list` has a space before and after each word. */
+bool is_among(const struct word *word, const char *list);
 
 #endif

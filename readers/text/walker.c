@@ -150,11 +150,11 @@ static void outline_rarities(struct text_outline *outline, const struct walker *
     const struct gap *gap = &token->gap;
     const char *end = token->text + token->length;
     uint64_t cells =
-        (uint64_t)token_empty_cells(token) << 3 | gap->opens_quote << 1 | gap->is_quoted;
+        (uint64_t)token_empty_cells(token) << 3 | (unsigned)gap->opens_quote << 1 | gap->is_quoted;
 
     if (cells) {
         add_to_digest(&outline->spelling, position);
-        add_to_digest(&outline->spelling, cells | gap->is_tabs << 2);
+        add_to_digest(&outline->spelling, cells | (unsigned)gap->is_tabs << 2);
     }
     outline->has_double_tabs |=
         gap->is_tabs && gap->delimiters > 1 && walker->next.column > (token->kind == TOKEN_NUMBER);

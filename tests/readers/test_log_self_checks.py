@@ -81,6 +81,38 @@ Data error at cell (1, 2)
 Unexpected result from the scan
 Counts of non-zero elements mismatch
 No match in the table: FAILED
+Cell 3: expected to be 4, but was 5
+Cell 3 should be 0x4 but is 0x5
+out[3] = 4, expected 5
+got 4, expected 5
+a[3] (0.5) != b[3] (0.7)
+The sums dont match
+The grid does not validate
+Fail to verify the grid
+Failed to compute the grid
+Failure against the host
+[rank 3] ERROR: a bad sum
+ERROR in the scan
+Status: ERROR
+Error!
+Error in row 3
+An error was found
+Fatal error: no device
+CUDA Runtime Error: out of memory
+cuda failure in a.cu
+The error of the sum is too large
+Difference 0.5 exceeds 0.1
+NaN detected
+The result is NaN
+Arrays differ
+The sums are different
+The values are not the same
+Invalid result
+Output is corrupted
+The keys are not sorted
+Passed: false
+Pass (within 0.1): NO
+scan: 3 out of 4 results were correct
 {"7 " * 200}FAILED
 {"word " * 200}FAILED""".split("\n")
 
@@ -93,6 +125,9 @@ Device 0 PASSED
 scan: PASS (0.2 ms)
 Verification successful!
 Results match
+Solution validates
+Passed! 3 rows were compared
+scan: 4 out of 4 results were correct
 The result matches reference values
 OK
 2025/01/02 03:04:05 /src/fir/fir.go:88: Passed!
@@ -171,6 +206,27 @@ Expected: 224.32 Actual: 224.33
 expected 3, got 3
 98/100 correct
 No match found
+Test images: 98/100 correct
+Norms of solution error
+STEP  TIME  ERROR
+L2 ERROR: 0.001
+ERROR norm 0.001
+Log level: ERROR
+out[3] = 4, expected 4
+Hits: 4980, expected 5000
+The kernel is expected to fail
+The size should be 3 or 5
+No NaN detected
+NaN found: 0
+Cells whose error exceeds 0.1: 0
+The error must not be too large
+0 values differ
+Different sizes: 3
+PSNR of the corrupted image: 20
+Input is not sorted
+Exact match: false
+Verified: false
+Do not validate
 Using different seeds for each test
 {POLYBENCH}""".split("\n")
 

@@ -74,6 +74,8 @@ def test_healthy_logs(text, expected):
     (VORTEX.format("Memory access violation from 0x20 to 0x24, access flags=1\n"), "crashed"),
     (VORTEX.format("Error: exception: bad address\n"), "crashed"),
     ("Invalid write of size 4 at global memory address 0x100\nPASSED\n", "crashed"),
+    ("Index (9) exceeds static array size (8)\nPASSED\n", "crashed"),
+    (log("GPUassert: invalid device function a.cu 3\n"), "crashed"),
     ("Work-group divergence detected (barrier)\nPASSED\n", "crashed"),
 ], ids=lambda value: value[-40:])
 def test_trouble(text, state):
