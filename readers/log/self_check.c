@@ -7,139 +7,8 @@
 #include <string.h>
 
 #include "base/status.h"
+#include "readers/log/counts.h"
 #include "readers/log/sieve.h"
-#include "readers/log/words.h"
-
-enum count {
-    COUNT_ABSENT,
-    COUNT_ZERO,
-    COUNT_SOME,
-    COUNT_FRACTION /* A measure, such as "errors: 0.003". */
-};
-
-static bool is(const struct word *word, const char *text)
-{
-    return strcmp(word->text, text) == 0;
-}
-
-static bool has_mark(const struct word *word, const char *marks)
-{
-    return word->mark && strchr(marks, word->mark);
-}
-
-/* Whether it has one of the meanings, and only blanks stand before it. */
-static bool follows_as(const struct word *word, unsigned meanings)
-{
-    return !word->mark && (word->meaning & meanings);
-}
-
-static bool comes_after(const struct word *word, unsigned meanings)
-{
-    return !word->mark && (word[-1].meaning & meanings);
-}
-
-/* "no errors", "did not fail", "none of the tests failed", "errors: none". */
-static bool is_denied(const struct word *word)
-{
-    const struct word *at = word;
-
-    while (!at->mark && at > word - 4 &&
-           (at[-1].is_plural || is(at - 1, "the") || is(at - 1, "any") ||
-            (at[-1].meaning & (WORD_TALLY | WORD_CHECK)) ||
-            (word->meaning == WORD_ERRORS && at[-1].meaning == WORD_OTHER)))
-        at--;
-    return comes_after(at, WORD_NONE) || comes_after(word, WORD_NOT) ||
-           (has_mark(word + 1, ":=?") && (word[1].meaning == WORD_NONE || is(word + 1, "false")) &&
-            (!word[2].meaning || (word[2].meaning & (WORD_ERROR | WORD_ERRORS))));
-}
-
-static enum count count_in(const struct word *number)
-{
-    return number->is_zero ? COUNT_ZERO : number->is_integer ? COUNT_SOME : COUNT_FRACTION;
-}
-
-/* "FAILED: 0, SKIPPED: 1" is a tally, but "FAILED: 0 of 512 match" and "FAILED: 0 != 4" are not. */
-static bool ends_tally(const struct word *number)
-{
-    const struct word *at = number + 1;
-
-    if (follows_as(at, WORD_NUMBER) || has_mark(at, "#<>:"))
-        return false;
-    while ((at->meaning & (WORD_NUMBER | WORD_TALLY)) ||
-           (at->is_plural && at->meaning != WORD_MATCH))
-        at++;
-    return !at->meaning ||
-           (at[1].meaning == WORD_NUMBER && at->meaning != WORD_EXPECTED &&
-            (has_mark(at + 1, ":=") || at->meaning == WORD_PASSED || is(at, "skipped")) &&
-            !is(at, "actual") && !is(at, "got"));
-}
-
-/* "errors = 3", "Failed tests: 0", "Non-Matching Outputs Beyond 0.05 Percent: 0". */
-static enum count count_after(const struct word *word)
-{
-    bool is_noun = word->meaning == WORD_ERRORS, names_things = is_noun;
-    const struct word *at = word + 1;
-
-    for (; at->meaning && (!at->mark || (is_noun && has_mark(at, "-()"))); at++) {
-        if (!is_noun && (at->meaning & (WORD_PLACE | WORD_NUMBER)))
-            break;
-        names_things |= at->is_plural;
-    }
-    if (at->meaning != WORD_NUMBER || !has_mark(at, ":=") || (at > word + 1 && !names_things)) {
-        at = word + 1;
-        if (!follows_as(at, WORD_NUMBER) ||
-            (at[1].meaning && comes_after(word, WORD_NUMBER) && !at[1].mark))
-            return COUNT_ABSENT;
-    }
-    if (is_noun)
-        return count_in(at);
-    return at->is_zero && ends_tally(at) ? COUNT_ZERO : COUNT_SOME;
-}
-
-/* The number that leads "3 errors", "0 of 12 tests FAILED" or "0/12 FAILED", or NULL. */
-static const struct word *number_before(const struct word *word)
-{
-    const struct word *at = word;
-
-    for (int i = 0; i < 3 && !at->mark && at[-1].meaning && at[-1].meaning != WORD_NUMBER; i++) {
-        at--;
-        if (!at->is_plural && at->meaning != WORD_TALLY && !at[1].is_plural &&
-            !(word->meaning == WORD_ERRORS && (i == 0 || !at[-2].meaning)))
-            return NULL;
-    }
-    if (!comes_after(at, WORD_NUMBER))
-        return NULL;
-    at--;
-    if (at->mark == '/' && at[-1].meaning == WORD_NUMBER)
-        return at - 1;
-    if (is(at - 1, "of") && at[-2].meaning == WORD_NUMBER)
-        return at - 2;
-    return is(at - 1, "of") && is(at - 2, "out") && at[-3].meaning == WORD_NUMBER ? at - 3 : at;
-}
-
-/* The 0 of "Device 0 FAILED" and of "kernel 1, 0 FAILED" names a thing, and counts nothing. */
-static bool is_count(const struct word *number, const struct word *word)
-{
-    const struct word *before = number - 1;
-
-    if (word->meaning == WORD_ERRORS || word[-1].meaning == WORD_ERRORS || !before->meaning ||
-        before->is_plural || (before->meaning & (WORD_PASSED | WORD_TALLY)) ||
-        (word[1].meaning && word[1].is_plural && !word[1].mark))
-        return true;
-    return number->mark && (number + 1 < word || is(before, "skipped") ||
-                            (word[1].meaning == WORD_NUMBER &&
-                             (word[2].meaning == WORD_PASSED || is(word + 2, "skipped"))));
-}
-
-static enum count count_of(const struct word *word)
-{
-    enum count after = count_after(word);
-    const struct word *number = number_before(word);
-
-    if (after != COUNT_ABSENT)
-        return after;
-    return number && is_count(number, word) ? count_in(number) : COUNT_ABSENT;
-}
 
 /* "max errors", "failure rate", and an aligner's "mismatch = -1". */
 static bool is_measured(const struct word *word)
@@ -363,16 +232,13 @@ static bool reports_shortfall(const struct words *line, const struct word *word)
     return is(word, "within") && count_of(word) != COUNT_ZERO;
 }
 
-/* "The error is too large", "difference 0.5 exceeds 0.1". With ": 0" after it, it heads a count. */
+/* "The error is too large", "difference 0.5 exceeds 0.1". */
 static bool reports_excess(const struct words *line, const struct word *word)
 {
-    const struct word *last = &line->items[line->count - 1];
-
     if (!is_among(word, " exceeds exceeded ") &&
         !(is(word, "too") && is_among(word + 1, " large big high ")))
         return false;
-    if ((line->meanings & (WORD_NOT | WORD_NONE | WORD_MAYBE)) ||
-        (last->is_zero && has_mark(last, ":=")))
+    if ((line->meanings & (WORD_NOT | WORD_NONE | WORD_MAYBE)) || ends_with_zero(line))
         return false;
     while (word-- > line->items)
         if (is_among(word, " error difference diff deviation tolerance "))
@@ -383,7 +249,7 @@ static bool reports_excess(const struct words *line, const struct word *word)
 /* "NaN detected", "the result is NaN". */
 static bool reports_nan(const struct words *line, const struct word *word)
 {
-    return !is_denied(word) && count_of(word) != COUNT_ZERO &&
+    return !is_denied(word) && count_of(word) != COUNT_ZERO && !ends_with_zero(line) &&
            (is_discovery(word + 1) || is_discovery(word - 1) ||
             (is_among(word - 1, " is contains ") && word[-2].meaning == WORD_CHECK)) &&
            !(line->meanings & WORD_EXPECTED);
@@ -469,9 +335,9 @@ static enum self_check read_word(const struct words *line, const struct word *wo
     case WORD_MATCH:
         /* "Not verified" says only that there was no check. */
         fails =
-            is_short_of_all(word) || is_answered_no(line, word) ||
+            (is_short_of_all(word) && must_be_all(word)) || is_answered_no(line, word) ||
             (comes_after(word, WORD_NOT) && !is(word, "verified") && count_of(word) != COUNT_ZERO);
-        if (!fails && reports_success(line, word))
+        if (!fails && !is_short_of_all(word) && reports_success(line, word))
             return SELF_CHECK_PASSED;
         break;
     default:

@@ -3,7 +3,7 @@
 #define READERS_LOG_WORDS_H
 
 #include <stdbool.h>
-#include <stddef.h>
+#include <string.h>
 
 /* Bits, so that a set of meanings is a mask. words.c lists the words that have each. */
 enum meaning {
@@ -60,6 +60,27 @@ struct words {
 /* Reads up to MAX_WORDS and returns the rest of the line. Paths and names in code are WORD_OTHER.
  * The mark of "!=" is '#'. */
 const char *words_read(struct words *words, const char *line);
+
+static inline bool is(const struct word *word, const char *text)
+{
+    return strcmp(word->text, text) == 0;
+}
+
+static inline bool has_mark(const struct word *word, const char *marks)
+{
+    return word->mark && strchr(marks, word->mark);
+}
+
+/* Whether it has one of the meanings, and only blanks stand before it. */
+static inline bool follows_as(const struct word *word, unsigned meanings)
+{
+    return !word->mark && (word->meaning & meanings);
+}
+
+static inline bool comes_after(const struct word *word, unsigned meanings)
+{
+    return !word->mark && (word[-1].meaning & meanings);
+}
 
 /* `list` has a space before and after each word. */
 bool is_among(const struct word *word, const char *list);
