@@ -1,5 +1,5 @@
 /* NVIDIA does not document the entries. This is their layout as nvcc 12 and 13 write it. */
-#include "capture/cuda/fatbin.h"
+#include "capture/cuda/runtime.h"
 
 #include <stdlib.h>
 #include <zstd.h>

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "base/map.h"
-#include "capture/cuda/fatbin.h"
 #include "capture/cuda/runtime.h"
 #include "capture/cuda/signature.h"
 

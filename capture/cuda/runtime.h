@@ -52,4 +52,7 @@ struct buffer *cuda_variable(const void *symbol);
 
 extern const struct device cuda_memory, cuda_shared_memory;
 
+/* The PTX in the fat binary that the program registers, to be freed, or NULL if it has none. */
+char *fatbin_ptx(const void *wrapper);
+
 #endif

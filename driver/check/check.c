@@ -7,7 +7,7 @@
 #include "driver/check/fields.h"
 #include "driver/system/files.h"
 #include "driver/system/permanent.h"
-#include "driver/system/shell.h"
+#include "driver/system/text.h"
 
 /* Text is read whole when it is opened. Above this size, a second thread pays for itself. */
 enum {

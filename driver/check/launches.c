@@ -5,7 +5,7 @@
 #include "driver/check/check.h"
 #include "driver/system/files.h"
 #include "driver/system/permanent.h"
-#include "driver/system/shell.h"
+#include "driver/system/text.h"
 #include "readers/capture/capture.h"
 
 /* A launch that changed nothing, or whose fields are excluded, is unjudged. */

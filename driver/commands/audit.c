@@ -4,7 +4,7 @@
 
 #include "driver/commands/command.h"
 #include "driver/commands/tuning/auditing.h"
-#include "driver/options/rule_options.h"
+#include "driver/options/request.h"
 #include "driver/system/text.h"
 
 struct audit {

@@ -1,6 +1,6 @@
 #include "driver/golden/bless.h"
 #include "driver/commands/command.h"
-#include "driver/system/shell.h"
+#include "driver/system/text.h"
 
 struct bless_task {
     struct task task;

@@ -12,7 +12,6 @@
 #include "driver/options/arguments.h"
 #include "driver/system/files.h"
 #include "driver/system/permanent.h"
-#include "driver/system/shell.h"
 #include "driver/system/text.h"
 #include "readers/capture/recording.h"
 

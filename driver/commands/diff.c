@@ -3,13 +3,13 @@
 #include "driver/check/check.h"
 #include "driver/commands/command.h"
 #include "driver/jobs/pool.h"
-#include "driver/jobs/progress.h"
-#include "driver/options/rule_options.h"
+#include "driver/options/request.h"
 #include "driver/report/report.h"
 #include "driver/suite/summary.h"
 #include "driver/system/files.h"
 #include "driver/system/permanent.h"
-#include "driver/system/shell.h"
+#include "driver/system/terminal.h"
+#include "driver/system/text.h"
 
 struct diff {
     struct task task;

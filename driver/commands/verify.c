@@ -10,7 +10,6 @@
 #include "driver/system/files.h"
 #include "driver/system/moment.h"
 #include "driver/system/permanent.h"
-#include "driver/system/shell.h"
 #include "driver/system/text.h"
 
 /* From this code on, `git bisect run` stops instead of calling the commit bad. */

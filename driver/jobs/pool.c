@@ -10,9 +10,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "driver/jobs/progress.h"
 #include "driver/system/moment.h"
 #include "driver/system/permanent.h"
+#include "driver/system/terminal.h"
 
 enum {
     POLL_MILLISECONDS = 100,

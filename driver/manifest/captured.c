@@ -1,4 +1,4 @@
-#include "driver/manifest/captured.h"
+/* An entry's "capture" key: `run` records the command, and the capture is one more output. */
 
 #include <strings.h>
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "driver/options/rule_options.h"
+#include "driver/options/request.h"
 #include "driver/system/files.h"
 #include "driver/system/permanent.h"
 #include "readers/binary/plugin.h"

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "driver/manifest/captured.h"
 #include "driver/system/permanent.h"
 #include "readers/log/expression.h"
 

@@ -23,4 +23,15 @@ enum status entry_read(struct benchmark *benchmark, struct error *error);
 enum status entry_read_file(const struct benchmark *benchmark, const struct node *node,
                             const char *key, struct named_file *file, struct error *error);
 
+/* The "capture" key: captured.c. */
+
+/* Checks the key's value in one layer. `value` may be NULL. */
+enum status captured_check(const struct node *value, struct error *error);
+
+/* Sets `is_captured` and `capture_mode`, once the benchmark has its command and kind of check. */
+enum status captured_read(struct benchmark *benchmark, struct error *error);
+
+/* Adds the capture after the benchmark's other outputs. */
+enum status captured_add_output(struct benchmark *benchmark, struct error *error);
+
 #endif

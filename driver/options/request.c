@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "compare/simd/simd.h"
-#include "driver/options/rule_options.h"
 #include "driver/options/spelling.h"
 #include "driver/system/permanent.h"
 #include "driver/system/text.h"

@@ -64,4 +64,15 @@ bool request_has_two_formats(const struct request *request);
  */
 enum status engine_choose(int sharers, struct engine *engine, struct error *error);
 
+/* Tolerances: rule_options.c. */
+
+extern const struct setting rule_settings[]; /* For a struct rule_options. */
+
+/* Applies one of rule_settings, or "range". */
+enum status override_set(struct override *override, const char *key, const char *text,
+                         struct error *error);
+
+/* Parses "PATTERN:key=value,key=value". */
+enum status override_parse(const char *text, struct override *override, struct error *error);
+
 #endif

@@ -1,4 +1,5 @@
-#include "driver/options/rule_options.h"
+/* The settings of a tolerance: the same names as flags, in --field, and in a manifest. */
+#include "driver/options/request.h"
 
 #include <string.h>
 #include <strings.h>

@@ -7,7 +7,7 @@
 #include "driver/system/files.h"
 #include "driver/system/hash.h"
 #include "driver/system/permanent.h"
-#include "driver/system/shell.h"
+#include "driver/system/text.h"
 
 static void describe(struct plan *plan, const char *text)
 {

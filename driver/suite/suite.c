@@ -1,7 +1,6 @@
 #include "driver/suite/suite.h"
 
 #include "driver/run/path_conflicts.h"
-#include "driver/suite/unlisted.h"
 #include "driver/system/permanent.h"
 
 enum status suite_prepare(struct suite_job *job, const char *manifest, struct error *error)

@@ -24,4 +24,7 @@ enum status suite_prepare(struct suite_job *job, const char *manifest, struct er
 /* Lists the benchmarks in the report, and those that were judged even if it then fails. */
 enum status suite_judge(struct suite_job *job, struct suite_report *report, struct error *error);
 
+/* Fails if a file that the manifest's "runs" matches lies in no benchmark's directory. */
+enum status check_all_listed(const struct suite *suite, struct error *error);
+
 #endif

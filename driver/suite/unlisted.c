@@ -1,4 +1,5 @@
-#include "driver/suite/unlisted.h"
+/* A launcher may have run more than the manifest lists, and nobody would see those runs fail. */
+#include "driver/suite/suite.h"
 
 #include "driver/system/files.h"
 #include "driver/system/permanent.h"

@@ -9,7 +9,7 @@
 #include "driver/system/files.h"
 #include "driver/system/moment.h"
 #include "driver/system/permanent.h"
-#include "driver/system/shell.h"
+#include "driver/system/text.h"
 
 const struct setting verification_settings[] = {
     {"against", "DIR", "compare with another run's outputs instead of the goldens", to_text,

@@ -1,4 +1,4 @@
-#include "driver/system/shell.h"
+#include "driver/system/text.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Colour and aligned tables for people to read. */
+/* Colour, aligned tables and progress for people to read. */
 #ifndef DRIVER_SYSTEM_TERMINAL_H
 #define DRIVER_SYSTEM_TERMINAL_H
 
@@ -34,5 +34,11 @@ void table_add(struct table *table, size_t count, const char *const cells[]);
 const char *count_cell(uint64_t count); /* 1,048,576 */
 const char *real_cell(double value);    /* 1.25e-05 */
 const char *share_cell(double share);   /* 45%, or 12x */
+
+/* One line on standard error that shows how long work is going, if that is a terminal. */
+
+/* Shows nothing in the first half second, and at most ten updates a second. */
+void progress_show(const char *what, double done);
+void progress_clear(void);
 
 #endif

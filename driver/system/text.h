@@ -1,4 +1,4 @@
-/* Users' text on its way out: it stays text in terminals and markup. */
+/* Users' text on its way out: it stays text in terminals, markup and shell commands. */
 #ifndef DRIVER_SYSTEM_TEXT_H
 #define DRIVER_SYSTEM_TEXT_H
 
@@ -29,5 +29,13 @@ const char *count_text(uint64_t count, char text[COUNT_TEXT_SIZE]);
 
 /* Writes "simverify: ..." to standard error. */
 void complain(const char *format, ...) PRINTF_LIKE(1);
+
+/* Commands for people to paste into a shell: shell.c. */
+
+/* The word, quoted if it needs to be. */
+const char *shell_word(const char *word);
+
+/* "simverify" and then the words, quoted where they need it. Skips NULL words. Kept. */
+const char *simverify_line(const char *const words[], size_t count);
 
 #endif

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "compare/compare.h"
-#include "readers/capture/order.h"
 #include "readers/capture/ptx.h"
+#include "readers/capture/values.h"
 
 static const char *const mode_notes[CAPTURE_MODE_COUNT] = {
     [CAPTURE_RESULTS_ONLY] = "only what the program copied back is judged, not each launch",

@@ -47,4 +47,10 @@ bool element_of_builtin(const char *name, enum capture_language language, struct
 /* A user's type, or the types of a structure's members: "f32", or "i32,f32,f32". */
 enum status element_parse(const char *text, struct element *element, struct error *error);
 
+/*
+ * Looks up a name such as "real" or "struct particle" in OpenCL C source. False unless we are sure:
+ * the source is not preprocessed, so each name on the way must have one plain definition.
+ */
+bool opencl_type(const char *source, const char *name, struct element *element);
+
 #endif

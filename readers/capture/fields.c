@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "readers/capture/order.h"
 #include "readers/capture/regions.h"
 #include "readers/capture/values.h"
 

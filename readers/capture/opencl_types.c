@@ -1,4 +1,5 @@
-#include "readers/capture/opencl_types.h"
+/* Looks up typedefs and structures in a kernel's OpenCL C source. */
+#include "readers/capture/element.h"
 
 #include <ctype.h>
 #include <stdio.h>

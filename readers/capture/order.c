@@ -1,4 +1,5 @@
-#include "readers/capture/order.h"
+/* Buffers that atomics fill, in which the order of the elements is chance. */
+#include "readers/capture/values.h"
 
 #include <math.h>
 #include <stdlib.h>

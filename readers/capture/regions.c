@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "readers/capture/opencl_types.h"
+#include "readers/capture/element.h"
 
 enum {
     TYPE_NAME_SIZE = 256

@@ -29,4 +29,14 @@ enum status values_each_element(struct capture *capture, const struct slice *sli
                                 struct pages *pages, element_visitor *visit, void *context,
                                 struct error *error);
 
+/* Buffers that atomics fill: order.c. */
+
+/* Sets `judged_elements`. */
+enum status order_count(struct capture *leader, struct slice *slice, struct pages *pages,
+                        struct error *error);
+
+/* values_read, for the judged elements in sorted order. A structure's members stay together. */
+enum status order_read(struct capture *capture, const struct slice *slice, struct pages *pages,
+                       uint64_t first, size_t count, void *values, struct error *error);
+
 #endif

@@ -8,7 +8,7 @@
 #include "driver/run/record.h"
 #include "driver/system/files.h"
 #include "driver/system/permanent.h"
-#include "driver/system/shell.h"
+#include "driver/system/text.h"
 
 /* An application and its arguments, with a job for each configuration. */
 struct workload {

@@ -1,4 +1,4 @@
-#include "driver/jobs/progress.h"
+#include "driver/system/terminal.h"
 
 #include <unistd.h>
 
