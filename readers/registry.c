@@ -7,7 +7,7 @@ extern const struct reader raw_reader, text_reader, npy_reader, npz_reader, torc
     pnm_reader, safetensors_reader, hdf5_reader, capture_reader;
 extern const struct reader_table parboil_readers, rodinia_readers, pannotia_readers, ispass_readers;
 extern const struct benchmark_suite parboil_suite, rodinia_3_1_suite, rodinia_2_0_ft_suite,
-    pannotia_suite, polybench_suite, ispass_suite;
+    pannotia_suite, polybench_suite, ispass_suite, other_programs;
 
 #define FORMAT(reader) (&(const struct reader_table){&(reader), 1})
 
@@ -50,8 +50,8 @@ const struct reader *reader_find(const char *name)
 const struct benchmark_suite *benchmark_suite_at(size_t position)
 {
     static const struct benchmark_suite *const suites[] = {
-        &parboil_suite,  &rodinia_3_1_suite, &rodinia_2_0_ft_suite,
-        &pannotia_suite, &polybench_suite,   &ispass_suite,
+        &parboil_suite,   &rodinia_3_1_suite, &rodinia_2_0_ft_suite, &pannotia_suite,
+        &polybench_suite, &ispass_suite,      &other_programs,
     };
 
     return position < COUNT_OF(suites) ? suites[position] : NULL;

@@ -11,7 +11,8 @@
 #define NOT_BUILT "gpu-app-collection's makefile leaves it out, so build it by hand."
 
 enum {
-    MAX_RECORDS = 65536
+    MAX_RECORDS = 65536,
+    GRID_BOUNDS = 18 /* The integers of WP's first record. */
 };
 
 static size_t count_or_time(const struct text_place *place)
@@ -48,7 +49,9 @@ static void describe_wp(struct layout *file)
         snprintf(name, sizeof name, "record %u", record);
         layout_require(file, record <= MAX_RECORDS, "there are more records than the limit of %d",
                        MAX_RECORDS);
-        if (length % sizeof(float))
+        if (record == 1 && length == GRID_BOUNDS * sizeof(int32_t))
+            layout_array(file, name, DTYPE_I32, DIMS(GRID_BOUNDS))->exact = true;
+        else if (length % sizeof(float))
             layout_array(file, name, DTYPE_U8, DIMS(length))->exact = true;
         else
             layout_array(file, name, DTYPE_F32, DIMS(length / sizeof(float)));

@@ -20,7 +20,7 @@ struct program_result {
 };
 
 struct program {
-    const char *name;
+    const char *name;      /* May be an extended shell pattern, unless it has `arguments`. */
     const char *arguments; /* The usual ones, or NULL if it has no place in a shipped manifest. */
     struct program_result results[2];
     const char *executable; /* If it is not the name. */
@@ -31,13 +31,14 @@ struct program {
     const char *success; /* Its own check's line, where the log reader cannot be left to find it. */
 
     bool seeds_from_clock;  /* Its results repeat only under a capture. */
+    bool has_races;         /* Its launches depend on timing, so no two captures agree. */
     const char *any_order;  /* Patterns for the captured buffers that atomics fill. */
     const char *not_values; /* The same for those that hold no result, such as cycle counts. */
     const char *note;
 };
 
 struct benchmark_suite {
-    const char *name, *title;
+    const char *name, *title;    /* NULL if it has no shipped manifest. */
     const char *prefix, *suffix; /* Around each executable's name. */
     const char *data;            /* Its folder under data_dirs, or NULL if it reads no input. */
     bool has_goldens;            /* With its data, and each program's last argument names one. */

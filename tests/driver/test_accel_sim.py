@@ -174,6 +174,7 @@ def test_a_simulators_tree_that_lacks_a_configuration_is_not_a_cards():
     assert words("--against", "other") == ["error", "pass"]
 
 
+@pytest.mark.proves("runs")
 def test_an_unlisted_run_is_an_error_or_else_a_note():
     job("mystery", "A", log())
     job("riddle", "A", log())
@@ -184,6 +185,7 @@ def test_an_unlisted_run_is_an_error_or_else_a_note():
         assert done.returncode == code and late in done.stdout
 
 
+@pytest.mark.proves("add")
 @pytest.mark.parametrize("restyle", [
     str,
     lambda text: text.replace("\n", "\r\n"),

@@ -63,6 +63,7 @@ def test_new_goldens_are_added_to_a_folders_manifest():
     assert list(verdicts()) == ["a.txt", "b.txt"]
 
 
+@pytest.mark.proves("suite")
 @pytest.mark.parametrize("path", sorted((ROOT / "benchmarks").glob("*.yaml")), ids=lambda p: p.stem)
 def test_a_shipped_manifest_is_what_init_prints(path):
     assert init("--suite", path.stem).stdout == path.read_text()

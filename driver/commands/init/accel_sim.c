@@ -155,7 +155,7 @@ static struct checked_run describe_run(struct draft *draft, const struct workloa
     }
     if (suite && suite->has_goldens)
         run.own_golden = own_golden(draft, job);
-    if (job->capture && draft_admits(draft, job->capture)) {
+    if (job->capture && !run.program->has_races && draft_admits(draft, job->capture)) {
         run.is_captured = true;
         run.capture_file = job->capture;
         run.captures_results_only = job->captures_results_only;

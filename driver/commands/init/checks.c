@@ -2,7 +2,6 @@
 
 #include <fnmatch.h>
 #include <string.h>
-#include <strings.h>
 
 #include "driver/system/files.h"
 #include "driver/system/permanent.h"
@@ -26,7 +25,8 @@ const struct program *program_find(const char *executable, const char *arguments
         for (size_t row = 0; row < (*suite)->count; row++) {
             const struct program *program = &(*suite)->programs[row];
 
-            if (strcasecmp(executable, program_executable(*suite, program)) == 0 &&
+            if (fnmatch(program_executable(*suite, program), executable,
+                        FNM_EXTMATCH | FNM_CASEFOLD) == 0 &&
                 (!program->only_with || fnmatch(program->only_with, arguments, FNM_EXTMATCH) == 0))
                 return program;
         }
@@ -183,6 +183,8 @@ struct strings draft_checks(struct draft *draft, const struct checked_run *run)
 
     if (program->note)
         draft_comment(draft, program->note);
+    if (program->has_races)
+        draft_comment(draft, "No capture is compared: its launches depend on timing.");
     if (run->is_captured)
         add_capture(draft, run);
     add_results(&choice);
@@ -192,9 +194,10 @@ struct strings draft_checks(struct draft *draft, const struct checked_run *run)
     if (choice.outputs.count || run->is_captured)
         return choice.goldens;
     draft_key(draft, "check", checks_itself ? "log" : "completion");
-    comment_on(&choice, "To check its values, capture it",
-               program->accepts_nan ? "its own check passes NaN"
-               : checks_itself      ? "only its own check is read"
-                                    : "it must only finish");
+    if (!program->has_races)
+        comment_on(&choice, "To check its values, capture it",
+                   program->accepts_nan ? "its own check passes NaN"
+                   : checks_itself      ? "only its own check is read"
+                                        : "it must only finish");
     return choice.goldens;
 }

@@ -81,8 +81,9 @@ enum status draft_shipped(struct draft *draft, const char *name, bool captures_a
     struct strings names = {0};
     bool is_parboil = strcmp(name, "parboil") == 0;
 
-    for (size_t i = 0; (suite = benchmark_suite_at(i)) && strcmp(suite->name, name) != 0; i++)
-        strings_add(&names, suite->name);
+    for (size_t i = 0; (suite = benchmark_suite_at(i)) && !same_text(suite->name, name); i++)
+        if (suite->name)
+            strings_add(&names, suite->name);
     if (!suite)
         return TROUBLE(error, "--suite: expected one of %s; found \"%s\"",
                        strings_joined(names, ", "), name);
