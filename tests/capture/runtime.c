@@ -5,7 +5,7 @@
  * pushed configuration to itself.
  *
  * RUNTIME_BASE and RUNTIME_PITCH change its addresses, and RUNTIME_CALLS names a file to list calls
- * in.
+ * in. RUNTIME_LOSES_COPIES and RUNTIME_LOSES_FILLS are faults.
  */
 #include <stdbool.h>
 #include <stdint.h>
@@ -206,6 +206,13 @@ API(cudaMallocManaged, void **pointer, size_t size, unsigned flags)
     return flags == 1 ? cudaMallocHost(pointer, size) : 1;
 }
 
+API(cudaHostRegister, void *pointer, size_t size, unsigned flags)
+{
+    CHECK(flags == 2 && allocation_count < MAX_ALLOCATIONS);
+    allocations[allocation_count++] = (struct allocation){pointer, size, pointer};
+    return 0;
+}
+
 API(cudaFree, void *pointer)
 {
     catch_up();
@@ -217,6 +224,18 @@ API(cudaFree, void *pointer)
         }
     }
     return pointer != NULL;
+}
+
+API(cudaFreeAsync, void *pointer, void *stream)
+{
+    return stream ? cudaFree(pointer) : 1;
+}
+
+API(cudaDeviceReset, void)
+{
+    for (size_t i = 0; i < allocation_count; i++)
+        cudaFree((void *)allocations[i].address);
+    return 0;
 }
 
 static char *reach(const void *pointer, size_t size, bool is_on_device, int direction)
@@ -290,12 +309,49 @@ API(cudaMemcpyFromSymbol, void *to, const char *symbol, size_t size, size_t offs
     return cudaMemcpy(to, symbol + offset, size, direction);
 }
 
-API(cudaMemset, void *to, int value, size_t size)
+API(cudaMemcpyFromSymbolAsync, void *to, const char *symbol, size_t size, size_t offset,
+    int direction, void *stream)
+{
+    return cudaMemcpyAsync(to, symbol + offset, size, direction, stream);
+}
+
+API(cudaGetSymbolAddress, void **pointer, void *symbol)
+{
+    *pointer = symbol;
+    return 0;
+}
+
+API(cudaMemcpyPeer, void *to, int to_device, const void *from, int from_device, size_t size)
+{
+    CHECK(to_device == 0 && from_device == 1);
+    return cudaMemcpy(to, from, size, WITHIN_DEVICE);
+}
+
+API(cudaMemset2D, char *to, size_t pitch, int value, size_t width, size_t height)
 {
     note("fill");
     catch_up();
-    memset(reach(to, size, true, TO_DEVICE), value, size);
+    for (size_t row = 0; row < height && !setting("RUNTIME_LOSES_FILLS", 0); row++)
+        memset(reach(to + row * pitch, width, true, TO_DEVICE), value, width);
     return 0;
+}
+
+API(cudaMemset3D, struct pitched to, int value, struct extent extent)
+{
+    for (size_t z = 0; z < extent.depth; z++)
+        cudaMemset2D(to.pointer + z * to.height * to.pitch, to.pitch, value, extent.width,
+                     extent.height);
+    return 0;
+}
+
+API(cudaMemset, void *to, int value, size_t size)
+{
+    return cudaMemset2D(to, 0, value, size, 1);
+}
+
+API(cudaMemsetAsync_ptsz, void *to, int value, size_t size, void *stream)
+{
+    return stream ? cudaMemset(to, value, size) : 1;
 }
 
 API(__cudaRegisterFatBinary, void)
@@ -355,6 +411,7 @@ API(cudaLaunchKernelExC, const struct configuration *given, kernel *function, vo
 LAUNCHER(cudaLaunchKernel, kernel *, given)
 LAUNCHER(cudaLaunchKernel_ptsz, kernel *, given)
 LAUNCHER(cudaLaunchCooperativeKernel, kernel *, given)
+LAUNCHER(cudaLaunchCooperativeKernel_ptsz, kernel *, given)
 LAUNCHER(__cudaLaunchKernel, kernel **, *given)
 LAUNCHER(__cudaLaunchKernel_ptsz, kernel **, *given)
 

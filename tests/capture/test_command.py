@@ -106,3 +106,15 @@ def test_a_program_that_seeds_from_the_clock_runs_on_the_goldens_uploads():
     for fault, wrong in ("", 0), ("1", 3):
         capture("output", text, "--uploads-from", "golden", FAULT=fault)
         assert len(wrong_fields(diff("golden", "output"))) == wrong
+
+
+def test_only_the_programs_own_clock_starts_at_a_fixed_moment():
+    write("seeded.c", """
+        #include <stdio.h>
+        #include <time.h>
+        int cudaMalloc(void **pointer, size_t size);
+        int main(void) { void *data; printf("%ld ", time(NULL)); return cudaMalloc(&data, 1); }""")
+    assert execute("cc", "-o", "seeded", "seeded.c", RUNTIME["TEST_RUNTIME"]).returncode == 0
+    done = run("capture", "-o", "output", "--", "bash", "-c", "./seeded; printf '%(%s)T'")
+    program_time, script_time = map(int, done.stdout.split())
+    assert program_time == 10**9 and script_time >= int(Path("seeded").stat().st_mtime)

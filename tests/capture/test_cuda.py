@@ -23,20 +23,22 @@ def assert_seen(text, fields, *options):
 
 def test_every_form_of_launch():
     forms = ["cudaLaunchKernel", "cudaLaunchKernel_ptsz", "__cudaLaunchKernel",
-             "__cudaLaunchKernel_ptsz", "cudaLaunchCooperativeKernel", "cudaLaunchKernelExC"]
+             "__cudaLaunchKernel_ptsz", "cudaLaunchCooperativeKernel", "cudaLaunchKernelExC",
+             "cudaLaunchCooperativeKernel_ptsz"]
     text = FILL + f"""
 for form in {forms}:
     assert fill(malloc(256, "cudaMallocAsync", STREAM), by=form, stream=STREAM) == 0
 assert fill(malloc(256), grid=(0, 1, 1)) == 9
 """
-    assert_seen(text, [f"fill/arg0/launch {number}" for number in range(1, 7)])
+    assert_seen(text, [f"fill/arg0/launch {number}" for number in range(1, 8)])
 
 
 def test_every_form_of_copy_to_the_host():
     text = FILL + """
 data, copy, out = malloc(256), malloc(256), np.zeros(64, "f4")
 fill(data, stream=STREAM)
-call("cudaMemcpy", copy, data, 256, WITHIN_DEVICE)
+call("cudaMemcpy", copy, data, 32, WITHIN_DEVICE)
+call("cudaMemcpyPeer", copy + 32, 0, data + 32, 1, 224)
 call("cudaMemcpy_ptds", out, copy, 256, ANY_DIRECTION)
 call("cudaMemcpyAsync", np.zeros(64, "f4"), data, 256, TO_HOST, STREAM)
 call("cudaMemcpyAsync_ptsz", malloc(256, "cudaMallocHost"), data, 256, TO_HOST, STREAM)
@@ -49,6 +51,33 @@ call("cudaMemcpy2D", out, 16, data + 8, 32, 8, 8, TO_HOST)
 def test_a_copy_that_delivers_nothing_is_wrong_though_the_kernel_is_right():
     text = FILL + "data = malloc(256); fill(data); download(data, 64, direction=ANY_DIRECTION)"
     assert wrong_fields(judge(text, RUNTIME_LOSES_COPIES="1")) == ["fill/arg0/copy 1"]
+
+
+@pytest.mark.parametrize("fill, size", [
+    ('"cudaMemset", data + 1, 1, 7', 7), ('"cudaMemsetAsync_ptsz", data, 1, 5, STREAM', 5),
+    ('"cudaMemset2D", data + 1, pitch, 1, 3, 4', 12),
+    ('"cudaMemset3D", Sizes4(data, pitch, 8, 3), 1, Sizes3(5, 2, 2)', 20)])
+def test_a_fill_is_no_result_unless_the_device_gets_it_wrong(fill, size):
+    text = f"""
+data, pitch = c.c_size_t(), c.c_size_t()
+call("cudaMallocPitch", c.byref(data), c.byref(pitch), 8, 6)
+data, pitch = data.value, pitch.value
+call({fill})
+Kernel("_Z4markPh", "P", lambda data: memory(data + 5 * pitch, 1, "u1").fill(9))(data)
+"""
+    healthy = judge(text)
+    assert (healthy["verdict"], healthy["compared"]) == ("pass", 1)
+    assert judge(text, RUNTIME_LOSES_FILLS="1")["mismatches"] == size
+
+
+def test_memory_that_is_freed_is_not_read_again():
+    text = FILL + """
+for free in ["cudaFree"], ["cudaFreeAsync", STREAM], ["cudaDeviceReset"], ["cudaFree"]:
+    data = malloc(256)
+    fill(data)
+    assert call(free[0], data, *free[1:]) == 0
+"""
+    assert_seen(text, [f"fill/arg0/launch {number}" for number in range(1, 5)])
 
 
 def test_pitched_memory_is_compared_by_rows():
@@ -71,10 +100,12 @@ call("cudaMemcpy3D", struct.pack("19Qi", 0, 0, 0, 1, made.m0, made.m1, 40, 3,
     assert report["fields"][0]["worst"]["position"] == "[4, 7]" and report["compared"] == 90
 
 
-@pytest.mark.parametrize("allocator", ['"cudaMallocManaged", 1', '"cudaMallocHost"'])
-def test_memory_that_the_host_shares(allocator):
+@pytest.mark.parametrize("allocation", [
+    'data = malloc(512, "cudaMallocManaged", 1)', 'data = malloc(512, "cudaMallocHost")',
+    'data = word(np.zeros(128, "f4")).value; call("cudaHostRegister", data, 512, 2)'])
+def test_memory_that_the_host_shares(allocation):
     text = FILL + f"""
-data = malloc(512, {allocator})
+{allocation}
 memory(data, 128)[:] = os.getpid()
 fill(data)
 """
@@ -97,6 +128,16 @@ call("cudaMemcpyFromSymbol", np.zeros(1, "f4"), total, 4, 4, TO_HOST)
     assert_seen(text, ["scatter/total/launch 1", "scatter/arg0+8/launch 1", "scatter/arg1/launch 1",
                        "scatter/buffer 4/launch 1", "scatter/total/copy 1"])
     assert {item["golden_type"] for item in diff("golden", "output")["fields"]} == {"f32"}
+
+
+def test_a_variable_whose_address_the_program_asks_for():
+    text = FILL + """
+table, address = variable("table", 256), c.c_size_t()
+call("cudaGetSymbolAddress", c.byref(address), table)
+fill(address.value, stream=STREAM)
+call("cudaMemcpyFromSymbolAsync", np.zeros(8, "f4"), table, 32, 32, TO_HOST, STREAM)
+"""
+    assert_seen(text, ["fill/arg0/launch 1", "fill/arg0/copy 1"])
 
 
 LIST = """
