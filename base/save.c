@@ -7,6 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/own_files.h"
+
 enum status cannot_write(const char *path, struct error *error)
 {
     return TROUBLE(error, "cannot write %s: %s", path, strerror(errno ? errno : EIO));
@@ -47,7 +49,7 @@ enum status save_file(const char *path, struct content content, struct error *er
 
     /* The address tells threads apart, and the time tells machines apart. */
     clock_gettime(CLOCK_REALTIME, &now);
-    snprintf(draft, sizeof draft, "%.*s.simverify-%d-%" PRIxPTR "-%ld",
+    snprintf(draft, sizeof draft, "%.*s" DRAFT_PREFIX "%d-%" PRIxPTR "-%ld",
              slash ? (int)(slash + 1 - path) : 0, path, (int)getpid(), (uintptr_t)draft,
              now.tv_nsec);
     TRY(save_draft(path, draft, content, error));

@@ -49,9 +49,10 @@ static void examine(const struct pool *pool, size_t job, void *result)
         return;
     }
     run_status_read(&run);
-    candidate_examine(
-        &run, &(struct examination){options->suite.golden, options->allow_nan, &work->engine},
-        result);
+    candidate_examine(&run,
+                      &(struct examination){options->suite.golden, options->allow_nan,
+                                            &work->engine, &work->lock},
+                      result);
 }
 
 static const char *local_gpu(void)

@@ -13,6 +13,7 @@
 #include "driver/system/hash.h"
 #include "driver/system/permanent.h"
 #include "driver/system/terminal.h"
+#include "readers/input/compress.h"
 
 /* clang-format off */
 #define OWNER struct candidate_file
@@ -96,8 +97,20 @@ static enum status check_alone(const struct request *request, const struct exami
     return status;
 }
 
-/* Where a file behind the output goes, so that the copy finds it. NULL if there is no such place.
- */
+/* A file of a golden folder stays compressed, unless the output has that name too. */
+static const char *place_in_folder(const char *golden, const char *file)
+{
+    for (size_t i = 0; is_absent(golden) && compressed_suffix_at(i); i++) {
+        const char *packed = permanent_printf("%s%s", golden, compressed_suffix_at(i));
+
+        if (!is_absent(packed) &&
+            is_absent(permanent_printf("%s%s", file, compressed_suffix_at(i))))
+            return packed;
+    }
+    return golden;
+}
+
+/* Where a file behind the output goes, so that the copy finds it, or NULL. */
 static const char *place_for(const struct request *request, const char *file)
 {
     bool is_whole_folder = is_folder(request->output);
@@ -108,8 +121,10 @@ static const char *place_for(const struct request *request, const char *file)
         return request->golden;
     if (!rest)
         rest = path_within(from, file);
-    return rest ? path_join(is_whole_folder ? request->golden : path_folder(request->golden), rest)
-                : NULL;
+    if (!rest)
+        return NULL;
+    return is_whole_folder ? place_in_folder(path_join(request->golden, rest), file)
+                           : path_join(path_folder(request->golden), rest);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
@@ -170,11 +185,31 @@ static enum status add_file(struct candidate *candidate, const char *golden, con
 
     *file = (struct candidate_file){golden, output, hash};
     if (output && !hash)
-        TRY(hash_file(output, NULL, &file->hash, error));
+        TRY(hash_copy(output, golden, NULL, &file->hash, error));
     if (is_folder(golden))
         return TROUBLE(error, "the golden, %s, is not a regular file", golden);
-    if (!is_absent(golden) && hash_file(golden, NULL, &file->golden_hash, error) != STATUS_OK)
+    if (!is_absent(golden) && hash_file(golden, &file->golden_hash, error) != STATUS_OK)
         return TROUBLE(error, "%s", error->message);
+    return STATUS_OK;
+}
+
+/* What a golden folder or its lock still holds, although the output has no such file. */
+static enum status add_leftovers(const char *folder, struct strings files, const struct lock *lock,
+                                 struct map *taken, struct candidate *candidate,
+                                 struct error *error)
+{
+    struct strings locked = lock_files_within(lock, folder);
+
+    EACH (file, locked)
+        if (is_absent(*file))
+            strings_add(&files, *file);
+    EACH (file, files) {
+        const void **slot = map_named(taken, path_of_entry(*file));
+
+        if (!*slot && path_within(path_absolute(folder), path_of_entry(*file)))
+            TRY(add_file(candidate, *file, NULL, NULL, error));
+        *slot = *file;
+    }
     return STATUS_OK;
 }
 
@@ -208,16 +243,17 @@ static enum status describe_change(const struct request *request, bool is_log,
         return TROUBLE(error,
                        "%s, and that golden, %s, is not under --golden, so it is never replaced",
                        change, foreign);
-    EACH (old, behind.golden)
-        if (!foreign && is_folder(request->golden) &&
-            path_within(path_absolute(request->golden), path_of_entry(*old)) &&
-            !*map_named(taken, path_of_entry(*old)))
-            TRY(add_file(candidate, *old, NULL, NULL, error));
+    if (!foreign && is_folder(request->output))
+        TRY(add_leftovers(request->golden, behind.golden, examination->lock, taken, candidate,
+                          error));
     for (size_t i = first; i < candidate->files.count; i++) {
         struct candidate_file *file = &candidate->files.items[i];
 
-        /* A log's times differ in every run, which is no reason to replace the same results. */
-        if (is_log && check.judgement.verdict == VERDICT_PASS && check.tolerance_used == 0 &&
+        /* A log's times and a compressor's choices are no reason to replace the same results. */
+        bool may_vary = is_log || (file->output && file->golden_hash &&
+                                   copy_is_repacked(file->output, file->golden));
+
+        if (may_vary && check.judgement.verdict == VERDICT_PASS && check.tolerance_used == 0 &&
             check.outliers == 0)
             file->hash = file->golden_hash;
         file->is_kept = foreign;
@@ -234,6 +270,9 @@ static enum status check_request(const struct request *request, struct error *er
                        request->output);
     if (same_file(request->golden, request->output))
         return TROUBLE(error, "the golden and the output are the same file, %s", request->output);
+    if (is_folder(request->output) && !is_folder(request->golden) && !is_absent(request->golden))
+        return TROUBLE(error, "%s is a folder, but its golden, %s, is one file", request->output,
+                       request->golden);
     if (input_is_pipe(request->output))
         return TROUBLE(error, "%s is a pipe, which cannot be both checked and copied",
                        request->output);
@@ -252,7 +291,7 @@ static enum status examine_output(const struct run_status *run, const struct req
     if (stale)
         return FAULT(error, CAUSE_STALE, "%s", stale);
     /* Hashed first: the copy must have this hash, so it holds the bytes that are checked next. */
-    if (hash_file(request->output, NULL, &hash, error) != STATUS_OK)
+    if (hash_copy(request->output, request->golden, NULL, &hash, error) != STATUS_OK)
         hash = NULL;
     TRY(check_alone(request, examination, &files, error));
     EACH (file, files) {

@@ -2,6 +2,7 @@
 #ifndef DRIVER_GOLDEN_CANDIDATE_H
 #define DRIVER_GOLDEN_CANDIDATE_H
 
+#include "driver/golden/lock.h"
 #include "driver/run/run_status.h"
 
 /* An output has one of these for each file behind it. */
@@ -25,6 +26,7 @@ struct examination {
     const char *goldens; /* Their folder. */
     bool allow_nan;
     const struct engine *engine;
+    const struct lock *lock;
 };
 
 void candidate_examine(struct run_status *run, const struct examination *examination,

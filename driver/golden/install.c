@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/save.h"
@@ -10,7 +11,7 @@
 #include "driver/system/permanent.h"
 
 struct original {
-    const char *path, *hash;
+    const char *path, *hash, *copy;
 };
 
 static enum status write_copy(FILE *out, const char *draft, const void *context,
@@ -20,7 +21,7 @@ static enum status write_copy(FILE *out, const char *draft, const void *context,
     const char *hash;
 
     (void)draft;
-    if (hash_file(original->path, out, &hash, error) != STATUS_OK)
+    if (hash_copy(original->path, original->copy, out, &hash, error) != STATUS_OK)
         return TROUBLE(error, "%s", error->message);
     if (strcmp(hash, original->hash) != 0)
         return TROUBLE(error, "%s changed after it was checked; is its run still going?",
@@ -32,7 +33,7 @@ static enum status write_copy(FILE *out, const char *draft, const void *context,
 static const char *draft_name(const char *path)
 {
     return path_join(path_folder(path),
-                     permanent_printf(".simverify-%s", hash_text(path_name(path))));
+                     permanent_printf(DRAFT_PREFIX "%s", hash_text(path_name(path))));
 }
 
 static enum status draft_copy(const char *from, const char *hash, const char *to,
@@ -41,7 +42,7 @@ static enum status draft_copy(const char *from, const char *hash, const char *to
     TRY(make_folders(path_folder(to), error));
     unlink(draft_name(to));
     return save_draft(to, draft_name(to),
-                      (struct content){write_copy, &(struct original){from, hash}}, error);
+                      (struct content){write_copy, &(struct original){from, hash, to}}, error);
 }
 
 enum status copy_checked(const char *from, const char *hash, const char *to, struct error *error)
@@ -121,7 +122,7 @@ static enum status take_away(struct lock *lock, const char *golden, struct error
 
     EACH (position, entries)
         lock->files.items[*position] = (struct locked_file){lock->files.items[*position].key};
-    return move_aside(golden, &kept, error);
+    return lstat(golden, &(struct stat){0}) == 0 ? move_aside(golden, &kept, error) : STATUS_OK;
 }
 
 static enum status save_lock(const struct lock *lock, struct error *error)

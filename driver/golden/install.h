@@ -16,7 +16,7 @@ struct replacement {
 enum status install_goldens(struct lock *lock, struct replacement *replacements, size_t count,
                             struct error *error);
 
-/* Copies a file, unless it no longer has this hash. Makes the folder. */
+/* Copies a file, unless the copy would not have this hash. Makes the folder. */
 enum status copy_checked(const char *from, const char *hash, const char *to, struct error *error);
 
 #endif

@@ -127,7 +127,7 @@ static void check_file(const struct lock *lock, const char *path, struct check_r
 
     if (positions.count == 0)
         return;
-    if (hash_file(path, NULL, &hash, &error) != STATUS_OK) {
+    if (hash_file(path, &hash, &error) != STATUS_OK) {
         judge(&check->judgement, CAUSE_BAD_GOLDEN, "bad golden: %s", error.message);
         return;
     }
@@ -148,16 +148,23 @@ static void check_file(const struct lock *lock, const char *path, struct check_r
           path, lock->path, lock->files.items[positions.items[0]].hash, hash);
 }
 
-void lock_check(const struct lock *lock, const char *golden, struct check_report *check)
+struct strings lock_files_within(const struct lock *lock, const char *folder)
 {
-    if (!is_folder(golden)) {
-        check_file(lock, golden, check);
-        return;
-    }
+    const char *inside = path_within(path_absolute(lock->folder), path_absolute(folder));
+    struct strings files = {0};
 
-    /* By the lock's list, so that a file that was deleted is missed. */
-    const char *inside = path_within(path_absolute(lock->folder), path_absolute(golden));
     EACH (entry, lock->files)
         if (inside && (!inside[0] || path_within(inside, entry->key)))
-            check_file(lock, path_join(lock->folder, entry->key), check);
+            strings_add(&files, path_join(lock->folder, entry->key));
+    return files;
+}
+
+void lock_check(const struct lock *lock, const char *golden, struct check_report *check)
+{
+    /* By the lock's list, so that a file that was deleted is missed. */
+    struct strings files =
+        is_folder(golden) ? lock_files_within(lock, golden) : (struct strings){&golden, 1};
+
+    EACH (file, files)
+        check_file(lock, *file, check);
 }

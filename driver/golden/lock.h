@@ -5,8 +5,6 @@
 #include "base/map.h"
 #include "driver/result/result.h"
 
-#define LOCK_NAME "simverify.lock"
-
 struct locked_file {
     const char *key; /* Its path under the folder. Only an entry of the lock itself has one. */
     const char *hash;
@@ -31,6 +29,9 @@ enum status lock_save(const struct lock *lock, struct error *error);
 /* The positions in `files` of the entries for this very name, or else for links to the same file.
  */
 struct counts lock_find(const struct lock *lock, const char *path);
+
+/* The paths of the entries in and below a folder, whether or not the files are still there. */
+struct strings lock_files_within(const struct lock *lock, const char *folder);
 
 /* The same for all that replacing the file would change. Adds an entry if this name has none. */
 struct counts lock_entries_to_replace(struct lock *lock, const char *path);

@@ -4,8 +4,6 @@
 
 #include "driver/manifest/manifest.h"
 
-#define RECORD_FOLDER "simverify-runs"
-
 enum record_state {
     RECORD_ABSENT,
     RECORD_PENDING, /* Queued or running, or simverify was killed. */

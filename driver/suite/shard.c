@@ -35,7 +35,7 @@ enum status shard_select(struct shard *shard, struct suite *suite, struct error 
     struct manifest *manifest = &suite->manifest;
     const struct benchmark *all = manifest->benchmarks;
 
-    TRY(hash_file(manifest->path, NULL, &shard->suite_hash, error));
+    TRY(hash_file(manifest->path, &shard->suite_hash, error));
     shard->total = manifest->count;
     manifest->count = 0;
     for (size_t i = 0; i < shard->total; i++) {

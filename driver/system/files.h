@@ -5,9 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/own_files.h"
 #include "base/status.h"
-
-#define EARLIER_FOLDER "simverify-earlier"
 
 const char *path_join(const char *folder, const char *path); /* An absolute `path` stands alone. */
 const char *path_folder(const char *path);

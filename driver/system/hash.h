@@ -2,6 +2,7 @@
 #ifndef DRIVER_SYSTEM_HASH_H
 #define DRIVER_SYSTEM_HASH_H
 
+#include <stdbool.h>
 #include <stdio.h>
 
 #include "base/status.h"
@@ -11,7 +12,13 @@
 /* Kept strings. */
 const char *hash_text(const char *text);
 
-/* Writes the bytes to `copy` as well, unless that is NULL. */
-enum status hash_file(const char *path, FILE *copy, const char **hash, struct error *error);
+enum status hash_file(const char *path, const char **hash, struct error *error);
+
+/* Whether the names differ in an ending such as ".gz". A copy is then stored as its name says. */
+bool copy_is_repacked(const char *from, const char *to);
+
+/* Of the bytes that a copy named `to` would hold. Writes them to `copy`, unless that is NULL. */
+enum status hash_copy(const char *from, const char *to, FILE *copy, const char **hash,
+                      struct error *error);
 
 #endif

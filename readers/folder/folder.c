@@ -96,6 +96,8 @@ static enum status list_files(struct source *source, const struct policy *policy
         if (file->source && (is_selected || is_renamed))
             TRY(source_files(file->source, is_renamed ? &(struct policy){0} : &within, &own,
                              error));
+        else if (is_selected)
+            TRY(source_add_file(source, files, file->path, error));
         for (size_t i = 0; i < own.count; i++)
             TRY(source_add_file(source, files, own.items[i], error));
     }

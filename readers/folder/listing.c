@@ -6,6 +6,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/own_files.h"
+#include "readers/input/compress.h"
+
 enum {
     MAX_ENTRIES = 1000000
 };
@@ -24,24 +27,25 @@ struct ancestor {
     struct stat found;
 };
 
+static bool has_sibling(struct walk *walk, const char *path, size_t stem, const char *suffix)
+{
+    const char *sibling = arena_printf(walk->arena, "%.*s%s", (int)stem, path, suffix);
+    struct stat found;
+
+    return !sibling || (strcmp(sibling, path) != 0 && lstat(sibling, &found) == 0);
+}
+
 /* A compressed file pairs with a plain one, unless both lie in this folder. */
 static size_t length_without_suffix(struct walk *walk, const char *path)
 {
-    static const char *const suffixes[] = {".gz", ".zst", ".xz", ".bz2"};
-    const char *dot = strrchr(path, '.');
-    size_t length = dot ? (size_t)(dot - path) : 0;
-    bool has_suffix = false;
-    struct stat found;
+    size_t length = strlen(path), stem = length - strlen(compressed_suffix(path));
 
-    for (size_t i = 0; dot && i < COUNT_OF(suffixes); i++)
-        has_suffix |= strcmp(dot, suffixes[i]) == 0;
-    for (size_t i = 0; has_suffix && i <= COUNT_OF(suffixes); i++) {
-        const char *suffix = i < COUNT_OF(suffixes) ? suffixes[i] : "";
-        const char *sibling = arena_printf(walk->arena, "%.*s%s", (int)length, path, suffix);
-
-        has_suffix = strcmp(suffix, dot) == 0 || (sibling && lstat(sibling, &found) != 0);
-    }
-    return has_suffix ? length : strlen(path);
+    if (stem == length || has_sibling(walk, path, stem, ""))
+        return length;
+    for (size_t i = 0; compressed_suffix_at(i); i++)
+        if (has_sibling(walk, path, stem, compressed_suffix_at(i)))
+            return length;
+    return stem;
 }
 
 static enum status add_file(struct walk *walk, const char *path)
@@ -98,7 +102,8 @@ static enum status add_folder(struct walk *walk, const char *path, const struct 
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
 
-        if (status == STATUS_OK && strcmp(name, ".") != 0 && strcmp(name, "..") != 0)
+        if (status == STATUS_OK && strcmp(name, ".") != 0 && strcmp(name, "..") != 0 &&
+            !is_own_file(name))
             status = add_entry(walk, arena_printf(walk->arena, "%s%s%s", path, slash, name), self);
         free(entries[i]);
     }

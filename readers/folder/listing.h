@@ -1,4 +1,4 @@
-/* The files in and below a folder. */
+/* The files in and below a folder, but for simverify's own. */
 #ifndef READERS_FOLDER_LISTING_H
 #define READERS_FOLDER_LISTING_H
 

@@ -1,12 +1,17 @@
 """`simverify bless`, and the lock file."""
+import bz2
+import gzip
 import json
+import lzma
 import os
 import resource
 import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
+from formats import CODECS, npy
 from harness import PROGRAM, execute, run, write
 from suites import FINISHED, FOLDERS, KILLED, age, entry, judge, manifest, verdicts
 
@@ -183,3 +188,51 @@ def test_init_passes_over_earlier_goldens():
     bless(manifest(entry("a", "4\n")))
     assert Path("gold/a/simverify-earlier").exists()
     assert run("init", "gold").stdout.count("- name:") == 1
+
+
+FOLDER = "version: 1\nbenchmarks:\n  - {name: a, output: dump}\n"
+
+
+def test_a_folder_is_blessed_again_and_again_as_a_whole():
+    def blessed_and_locked():
+        assert judge("verify", FOLDER)[0].returncode != 0
+        assert bless(FOLDER).returncode == judge("verify", FOLDER)[0].returncode == 0
+        return sorted(locked())
+
+    for name in "a", "b", "step/c":
+        write(f"out/dump/{name}", "1\n")
+    assert blessed_and_locked() == ["dump/a", "dump/b", "dump/step/c"]
+    write("out/dump/step/c", "2\n")
+    os.remove("out/dump/b")
+    assert blessed_and_locked() == ["dump/a", "dump/step/c"]
+    for side in "out", "gold":
+        os.remove(f"{side}/dump/a")
+    assert blessed_and_locked() == ["dump/step/c"]
+    write("gold/dump/empty", "")
+    assert blessed_and_locked() == ["dump/step/c"]
+    assert len(contents("gold/dump/simverify-earlier")) == 2
+
+
+def test_a_folder_does_not_replace_a_file():
+    write("out/dump/a", "1\n")
+    write("gold/dump", "1\n")
+    assert "is one file" in bless(FOLDER).stdout and Path("gold/dump").read_text() == "1\n"
+
+
+@pytest.mark.parametrize("codec, suffix", [
+    ("gzip", "gz"), ("zstd", "zst"), ("xz", "xz"), ("bzip2", "bz2")])
+def test_a_golden_is_compressed_as_its_name_says(codec, suffix):
+    text = FOLDER + f"""  - {{name: b, output: x.npy, golden: x.npy.{suffix}}}
+  - {{name: c, output: y.{suffix}, golden: y.npy}}"""
+    unpack = {"gzip": gzip.decompress, "xz": lzma.decompress, "bzip2": bz2.decompress,
+              "zstd": lambda packed: subprocess.check_output(["zstd", "-d"], input=packed)}[codec]
+    packed = [write(f"gold/{name}.{suffix}", CODECS[codec](npy([1])))
+              for name in ("x.npy", "dump/x")]
+    for values in [1], [2], np.arange(9 << 17 if codec == "zstd" else 99):
+        write("out/x.npy", npy(values))
+        write("out/dump/x", npy(values))
+        write(f"out/y.{suffix}", CODECS[codec](npy(values)))
+        assert ("changed " in bless(text).stdout.replace("unchanged", "")) == (values[0] != 1)
+        assert judge("verify", text)[0].returncode == 0 and "3 unchanged" in bless(text).stdout
+        assert {Path("gold/y.npy").read_bytes(),
+                *(unpack(path.read_bytes()) for path in packed)} == {npy(values)}

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from accel_sim import init, verdicts
+from formats import CODECS, npy
 from harness import ROOT, run, write
 
 
@@ -34,6 +35,17 @@ def test_a_folder_of_goldens():
     assert "Could not place (5)" in init("gold").stderr
     assert {name: item["verdict"] for name, item in verdicts("--outputs", "new").items()} == {
         "it's: #1.txt": "pass", "null": "fail", "hotspot/out": "pass", "x.npy": "pass"}
+
+
+def test_compressed_goldens_are_known_by_their_contents():
+    write("gold/a.npy.xz", CODECS["xz"](npy([1.5])))
+    write("outputs/a.npy", npy(np.float32([1.5])))
+    for folder, content in ("gold", b"1.0 2\n"), ("outputs", b"1 2"):
+        write(f"{folder}/b.txt.gz", CODECS["gzip"](content))
+        write(f"{folder}/c.nc", b"CDF\1\0")
+    listing = init("gold").stderr
+    assert "Could not place (1)" in listing and "nccopy" in listing
+    assert [item["verdict"] for item in verdicts().values()] == ["pass"] * 3
 
 
 def test_goldens_are_never_their_own_outputs():

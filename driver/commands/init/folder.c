@@ -3,9 +3,10 @@
 #include <string.h>
 
 #include "driver/commands/init/trees.h"
-#include "driver/run/record.h"
 #include "driver/system/files.h"
 #include "driver/system/permanent.h"
+#include "readers/input/compress.h"
+#include "readers/input/signature.h"
 
 static bool opens(const char *path, const struct reader *reader, struct error *error)
 {
@@ -15,20 +16,6 @@ static bool opens(const char *path, const struct reader *reader, struct error *e
 
     source_close(source);
     return status == STATUS_OK;
-}
-
-static bool is_text(const struct input *file)
-{
-    unsigned char head[4096];
-    size_t size = min_u64(sizeof head, file->size);
-    struct error ignored;
-
-    if (input_read(file, 0, head, size, &ignored) != STATUS_OK)
-        return false;
-    for (size_t i = 0; i < size; i++)
-        if (head[i] < '\t' || (head[i] > '\r' && head[i] < ' '))
-            return false;
-    return true;
 }
 
 /* The first benchmark whose name is a folder of the path, or the file's stem, and that reads it. */
@@ -51,22 +38,39 @@ static const struct reader *benchmark_reader(const char *relative, const char *p
 
 static void add_format(struct draft *draft, const char *relative, const struct input *file)
 {
+    const struct signature *signature = input_signature(file);
     const struct reader *reader;
 
-    if (reader_by_signature(file)) {
+    if (signature && signature->reader) {
         draft_comment(draft,
                       "Known by its signature. Compared exactly, unless you give a tolerance.");
     } else if ((reader = benchmark_reader(relative, file->path))) {
         draft_comment(draft, "The reader was chosen by the file's path.");
         draft_reader(draft, reader);
-    } else if (is_text(file)) {
+    } else if (input_is_text(file)) {
         draft_reader(draft, reader_find("text"));
     } else {
         draft_comment(draft,
                       "Compared byte for byte. For a tolerance, give its real type or layout.");
         draft_key(draft, "type", "u8");
-        draft_unplaced(draft, relative, "its format is not known, so its entry compares bytes");
+        draft_unplaced(draft, relative,
+                       signature ? permanent_printf("it is %s, so its entry compares bytes; %s",
+                                                    signature->name, signature->advice)
+                                 : "its format is not known, so its entry compares bytes");
     }
+}
+
+/* A program seldom compresses its own output, so the plain name is taken if it is there. */
+static const char *output_for(const struct draft *draft, const char *relative)
+{
+    const char *plain = permanent_printf(
+        "%.*s", (int)(strlen(relative) - strlen(compressed_suffix(relative))), relative);
+
+    return is_absent(path_join(draft->outputs, relative)) &&
+                   is_absent(path_join(draft->golden, plain)) &&
+                   !is_absent(path_join(draft->outputs, plain))
+               ? plain
+               : relative;
 }
 
 static void add_file(struct draft *draft, const char *relative)
@@ -79,14 +83,14 @@ static void add_file(struct draft *draft, const char *relative)
     if (fnmatch(paperwork, path_name(relative), FNM_EXTMATCH | FNM_CASEFOLD) == 0 ||
         !draft_admits(draft, relative))
         return;
-    if (input_open_stored(&file, path_join(draft->golden, relative), &error) != STATUS_OK) {
+    if (input_open(&file, path_join(draft->golden, relative), &error) != STATUS_OK) {
         draft_unplaced(draft, relative, error.message);
     } else if (file.size == 0) {
         draft_unplaced(draft, relative, "the file is empty");
     } else {
         draft_entry(draft, relative);
         add_format(draft, relative, &file);
-        draft_outputs(draft, &(struct draft_output){relative, relative}, 1);
+        draft_outputs(draft, &(struct draft_output){output_for(draft, relative), relative}, 1);
     }
     input_close(&file);
 }
@@ -104,8 +108,7 @@ static void add_folder(struct draft *draft, const char *prefix)
         const char *inner = permanent_printf("%s%s", prefix, folders.items[i]);
         struct stat link;
 
-        if (strcmp(folders.items[i], EARLIER_FOLDER) == 0 ||
-            strcmp(folders.items[i], RECORD_FOLDER) == 0)
+        if (is_own_file(folders.items[i]))
             continue;
         if (lstat(path_join(draft->golden, inner), &link) != 0 || S_ISLNK(link.st_mode))
             draft_unplaced(draft, inner, "links to folders are not followed");
