@@ -96,12 +96,23 @@ void cuda_add_variable(void *module, void *symbol, const char *name, size_t size
     last_variable = &variable->next;
 }
 
-struct buffer *cuda_variable(const void *symbol)
+static struct buffer *variable_at(const void *symbol)
 {
     struct buffer *buffer = buffers;
 
     while (buffer && (buffer->device != &variable_memory || buffer->handle != symbol))
         buffer = buffer->next;
+    return buffer;
+}
+
+/* GPGPU-Sim also takes a variable's name for its symbol, and Rodinia's kmeans relies on that. */
+struct buffer *cuda_variable(const void *symbol)
+{
+    struct buffer *buffer = variable_at(symbol);
+
+    for (const struct variable *named = variables; !buffer && named; named = named->next)
+        if (strcmp(named->name, symbol) == 0)
+            buffer = variable_at(named->description.handle);
     return buffer;
 }
 

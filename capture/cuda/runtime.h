@@ -48,6 +48,8 @@ void cuda_forget(const void *module);
 
 /* A __device__ variable. It becomes a buffer before the next step. */
 void cuda_add_variable(void *module, void *symbol, const char *name, size_t size, bool is_constant);
+
+/* The variable for a symbol that the runtime has accepted, or NULL. */
 struct buffer *cuda_variable(const void *symbol);
 
 extern const struct device cuda_memory, cuda_shared_memory;

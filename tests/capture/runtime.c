@@ -75,6 +75,10 @@ static struct allocation {
     char *memory;
 } allocations[MAX_ALLOCATIONS];
 
+static struct {
+    char *symbol, *name;
+} last_variable;
+
 static size_t allocation_count;
 static struct work late, graph;
 static void *capturing_stream;
@@ -296,10 +300,12 @@ API(cudaMemcpy3D, const struct copy_3d *copy)
 COPIES(cudaMemcpy, cudaMemcpyAsync)
 COPIES(cudaMemcpy_ptds, cudaMemcpyAsync_ptsz)
 
-/* A variable's symbol serves as its address. */
+/* A variable's symbol serves as its address. Like GPGPU-Sim, this also takes its name. */
 API(cudaMemcpyToSymbol, char *symbol, const void *from, size_t size, size_t offset, int direction)
 {
     CHECK(direction == TO_DEVICE);
+    if (!find(symbol, size) && strcmp(symbol, last_variable.name) == 0)
+        symbol = last_variable.symbol;
     return cudaMemcpy(symbol + offset, from, size, direction);
 }
 
@@ -368,6 +374,8 @@ API(__cudaRegisterVar, void *module, char *symbol, char *name, char *same_name, 
     size_t size)
 {
     CHECK(module && strcmp(name, same_name) == 0 && !is_extern);
+    last_variable.symbol = symbol;
+    last_variable.name = name;
     add_allocation(symbol, size, malloc(size));
     memset(find(symbol, size), 1, size);
     return 0;

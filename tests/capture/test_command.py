@@ -108,13 +108,22 @@ def test_a_program_that_seeds_from_the_clock_runs_on_the_goldens_uploads():
         assert len(wrong_fields(diff("golden", "output"))) == wrong
 
 
-def test_only_the_programs_own_clock_starts_at_a_fixed_moment():
-    write("seeded.c", """
+def test_a_program_has_the_same_clock_and_clear_memory_in_every_run():
+    write("careless.c", """
         #include <stdio.h>
+        #include <stdlib.h>
+        #include <string.h>
         #include <time.h>
         int cudaMalloc(void **pointer, size_t size);
-        int main(void) { void *data; printf("%ld ", time(NULL)); return cudaMalloc(&data, 1); }""")
-    assert execute("cc", "-o", "seeded", "seeded.c", RUNTIME["TEST_RUNTIME"]).returncode == 0
-    done = run("capture", "-o", "output", "--", "bash", "-c", "./seeded; printf '%(%s)T'")
-    program_time, script_time = map(int, done.stdout.split())
-    assert program_time == 10**9 and script_time >= int(Path("seeded").stat().st_mtime)
+        int main(void)
+        {
+            void *data;
+            free(memset(malloc(64), 7, 64));
+            printf("%ld %d ", time(NULL), ((char *)malloc(64))[63]);
+            return cudaMalloc(&data, 1);
+        }""")
+    assert execute("cc", "-o", "careless", "careless.c", RUNTIME["TEST_RUNTIME"]).returncode == 0
+    assert execute("./careless").stdout.endswith(" 7 ")
+    done = run("capture", "-o", "output", "--", "bash", "-c", "./careless; printf '%(%s)T'")
+    program_time, byte, script_time = map(int, done.stdout.split())
+    assert (program_time, byte) == (10**9, 0) and script_time > 1.7e9

@@ -130,9 +130,10 @@ call("cudaMemcpyFromSymbol", np.zeros(1, "f4"), total, 4, 4, TO_HOST)
     assert {item["golden_type"] for item in diff("golden", "output")["fields"]} == {"f32"}
 
 
-def test_a_variable_whose_address_the_program_asks_for():
+def test_a_variable_that_is_given_by_its_name_and_its_address():
     text = FILL + """
 table, address = variable("table", 256), c.c_size_t()
+call("cudaMemcpyToSymbol", b"table", np.ones(64, "f4"), 256, 0, TO_DEVICE)
 call("cudaGetSymbolAddress", c.byref(address), table)
 fill(address.value, stream=STREAM)
 call("cudaMemcpyFromSymbolAsync", np.zeros(8, "f4"), table, 32, 32, TO_HOST, STREAM)
@@ -261,4 +262,4 @@ def test_the_library_needs_and_exports_little():
                for name in needed)
     exported = execute("nm", "-D", "--defined-only", "-j", library).stdout.split()
     assert "cudaMalloc" in exported and all(
-        name.startswith(("cu", "__cuda", "cl")) or name == "time" for name in exported)
+        name.startswith(("cu", "__cuda", "cl")) for name in {*exported} - {"time", "malloc"})
