@@ -94,6 +94,16 @@ def test_only_a_configurations_own_limit_is_a_good_ending():
     assert words() == ["pass", "fail"]
 
 
+@pytest.mark.parametrize("config", [
+    "-gpgpu_max_insn_issue_per_warp 1\n", "#-gpgpu_max_insn 900\n",
+    "-gpgpu_max_insn 900\n-gpgpu_max_insn 0\n"])
+def test_a_job_that_is_still_queued_is_checked_by_its_values(config):
+    name = job(BFS, "A", "", {"gpgpusim.config": config}, prefix=CAPTURING)
+    (TREE / name / "app.build.o7").unlink()
+    manifest = init(TREE).stdout
+    assert "reader: rodinia/bfs" in manifest and "capture: " in manifest
+
+
 def test_queens_that_the_gpu_miscounts_are_not_blessed():
     job("ispass-2009-NQU", "A", log("CPU: 8 queen = 92  time = 1.5\nGPU: 8 queen = 40  time = 2.5\n"))
     init(TREE)

@@ -83,7 +83,7 @@ static bool sets_instruction_limit(const struct job *job)
     char *rest = read_text(job, "gpgpusim.config"), first = '0';
 
     for (const char *line; (line = strsep(&rest, "\n"));)
-        sscanf(line, " -gpgpu_max_insn %c", &first);
+        sscanf(line, " -gpgpu_max_insn%*[ \t]%c", &first);
     return first != '0';
 }
 
