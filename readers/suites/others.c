@@ -11,7 +11,11 @@ static const struct program programs[] = {
     /* LonestarGPU and Dragon go on until nothing changes, or take work from queues. */
     {"lonestar-bfs*", NULL, {{"text", "bfs-output.txt"}}, .has_races = true},
     {"lonestar-sssp*", NULL, {{"text", "sssp-output.txt"}}, .has_races = true},
-    {"lonestar-@(bh|dmr|mst)", .has_races = true},
+    {"lonestar-mst", NULL, {{"text", .lines = " result: weight: "}}, .has_races = true},
+    {"lonestar-dmr", .success = "^0 final bad triangles", .has_races = true},
+    {"lonestar-bh", .has_races = true},
+    {"test@(Amr|Bfs|Join|Sssp)?(-cdp)", .only_with = "?(* )@(-e|--verify)?( *)",
+     .checks_itself = true, .has_races = true},
     {"test@(Amr|Bfs|Join|Sssp)?(-cdp)", .has_races = true},
 };
 /* clang-format on */

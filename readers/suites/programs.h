@@ -17,6 +17,7 @@ struct program_result {
     const char *files; /* Shell patterns, parted by spaces. NULL for standard output. */
     const char *shape; /* Where the file does not give it. */
     bool is_optional;  /* It takes what the reader's `missing_hint` says. */
+    const char *lines; /* Those of the log that hold it, if the reader does not know them. */
 };
 
 struct program {

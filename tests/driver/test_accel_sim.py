@@ -145,6 +145,43 @@ def test_a_capture_is_checked_beside_the_result_file():
     assert words() == ["fail", "pass", "pass"]
 
 
+def test_a_microbenchmarks_cycle_counters_are_no_results():
+    text = """
+def probe(start, stop, sink):
+    memory(start, 1, "u4")[0] = memory(stop, 1, "u4")[0] = 7 + (FAULT == "clock")
+    memory(sink, 1, "u4")[0] = 3 + (FAULT == "sink")
+
+buffers = [upload(np.zeros(1, "u4")) for _ in range(3)]
+Kernel("_Z6l1_latPjS_S_", "PPP", probe, "")(*buffers)
+for buffer in buffers:
+    download(buffer, 1)
+"""
+    path = TREE / job("l1_lat", "A", log(), prefix=CAPTURING) / "run.capture"
+    capture(path, text)
+    init(TREE)
+    bless()
+    for fault, word in ("clock", "pass"), ("sink", "fail"):
+        capture(path, text, FAULT=fault)
+        assert words() == [word]
+
+
+def test_a_program_with_races_is_judged_by_its_answer():
+    def night(rounds, answer):
+        job("lonestar-sssp g", "A", log(), {"sssp-output.txt": f"0: {answer}\n"}, prefix=CAPTURING)
+        job("lonestar-mst g", "A", log(f"\tmstwt = {answer}, iterations = {rounds}.\n"
+                                       f"\tg result: weight: {answer}, components: 1, edges: 4\n"))
+        job("lonestar-dmr g", "A", log(f"{rounds} bad triangles.\n{answer} final bad triangles\n"))
+        job("testBfs -e", "A", log("" if answer else "Verify correct!\n"))
+
+    night(3, 0)
+    assert "capture: " not in init(TREE).stdout
+    bless()
+    night(4, 0)
+    assert words() == ["pass"] * 4
+    night(3, 10)
+    assert words() == ["fail"] * 4
+
+
 def test_the_same_manifest_runs_where_there_is_no_launcher():
     name = job(BFS, "A", log(), GOOD, prefix=CAPTURING)
     (TREE / name / "data").symlink_to(write("inputs/graph.txt", COSTS).parent.absolute())

@@ -189,6 +189,9 @@ struct strings draft_checks(struct draft *draft, const struct checked_run *run)
         add_capture(draft, run);
     add_results(&choice);
     draft_outputs(draft, choice.outputs.items, choice.outputs.count);
+    if (program->results->lines)
+        draft_line(draft,
+                   permanent_printf("keep_lines: [%s]", yaml_scalar(program->results->lines)));
     if (program->success && run->log)
         draft_key(draft, "success", program->success);
     if (choice.outputs.count || run->is_captured)
