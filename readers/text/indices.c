@@ -2,6 +2,8 @@
  * Finds the indices and counts in a text that no format describes. Row numbers are large and
  * always right, so they would make a `peak` bound wide enough to hide every result.
  */
+#include <string.h>
+
 #include "readers/text/walker.h"
 
 enum {
@@ -15,6 +17,7 @@ enum {
 
 struct column {
     uint64_t wholes, fractions;
+    uint64_t subscripts;
     uint64_t rises, repeats, jumps; /* From the row before: by one, by none, or by anything else. */
     uint64_t latest;
 };
@@ -46,6 +49,17 @@ static void add_number(struct sample *sample, struct column *column, const struc
     column->latest = number->digits;
 }
 
+/* The 7 of "y[7] = 0.5" or "y[7][2]: 0.5". */
+static bool is_subscript(const struct walker *walker)
+{
+    const char *after = walker->token.text + walker->token.length;
+
+    if (walker->next.lead != '[' || *after != ']' || !number_is_whole(&walker->token.number))
+        return false;
+    after += 1 + strspn(after + 1, " ");
+    return *after == '=' || *after == ':' || *after == '[';
+}
+
 static enum status take_sample(struct walker *walker, struct sample *sample, struct error *error)
 {
     const struct text_source *text = walker->text;
@@ -59,8 +73,10 @@ static enum status take_sample(struct walker *walker, struct sample *sample, str
             TRY(walker_next(walker, error));
             if (walker->token.kind == TOKEN_END)
                 return STATUS_OK;
-            if (walker->token.kind == TOKEN_NUMBER)
+            if (walker->token.kind == TOKEN_NUMBER) {
                 add_number(sample, &sample->columns[walker->bit], &walker->token.number);
+                sample->columns[walker->bit].subscripts += is_subscript(walker);
+            }
         }
     }
     return STATUS_OK;
@@ -107,6 +123,14 @@ enum status text_find_indices(struct text_source *text, struct error *error)
     enum status status = walker ? take_sample(walker, &sample, error) : NO_MEMORY(error);
 
     text->indices = classify(&sample);
+    /* However few rows there are, their spelling shows what subscripts are. */
+    for (int i = 0; i < COLUMNS; i++) {
+        const struct column *column = &sample.columns[i];
+        uint64_t bit = (uint64_t)(2 * column->subscripts > column->wholes) << i;
+
+        text->indices.outside_peak |= bit;
+        text->indices.exact |= i < MAX_INDICES && column->subscripts == column->wholes ? bit : 0;
+    }
     walker_free(walker);
     return status;
 }

@@ -190,22 +190,38 @@ static bool is_word_byte(const char *at)
            ((unsigned char)*at >= 0x80 && !invisible_length(at));
 }
 
+/* The length of the sign and blanks at `at`, if they part an exponent's letter from its digits. */
+static size_t exponent_gap(const char *word, const char *at)
+{
+    if (at == word || !strchr("eEdDqQpP", at[-1]))
+        return 0;
+
+    bool is_numeral = is_digit(word[0]) || word[0] == '.';
+    bool has_point = is_numeral && memchr(word, '.', (size_t)(at - word));
+    size_t gap = has_point ? strspn(at, " +-") : (size_t)(*at == '+' || *at == '-');
+    size_t digits = gap <= 3 ? strspn(at + gap, "0123456789") : 0;
+    bool follows_number = is_numeral || at == word + 1 || is_digit(at[-2]);
+
+    return digits && follows_number && (at[gap + digits] != '.' || !is_digit(at[gap + digits + 1]))
+               ? gap
+               : 0;
+}
+
 /*
  * A dot between word bytes stays inside, so that "1.2.3" and "a.5" are not split into numbers. So
- * does an exponent, as in "0x1.8p+10", "1e+400" and old Fortran's "0.5E 03".
+ * does an exponent, as in "0x1.8p+10", "1e+400", "1.5 E+10" and old Fortran's "0.5E 03".
  */
 static size_t word_length(const char *text)
 {
-    bool is_numeral = is_digit(text[0]) || text[0] == '.';
-    const char *at = text;
+    size_t length = 0;
 
-    while (
-        at < text + MAX_WORD_PIECE &&
-        (is_word_byte(at) || (*at == '.' && is_word_byte(at + 1)) ||
-         (is_numeral && at > text && (*at == '+' || *at == '-' || (*at == ' ' && text[1] == '.')) &&
-          strchr("eEdDqQpP", at[-1]) && is_digit(at[1]))))
-        at++;
-    return (size_t)(at - text);
+    for (size_t step = 1; step && length < MAX_WORD_PIECE; length += step) {
+        const char *at = text + length;
+
+        step =
+            is_word_byte(at) || (*at == '.' && is_word_byte(at + 1)) ? 1 : exponent_gap(text, at);
+    }
+    return min_u64(length, MAX_WORD_PIECE);
 }
 
 /* Fortran's repeat count in "200*0.5", and the parts of "1.5*10^3" or "2**10", are exact. */
@@ -213,10 +229,10 @@ static bool begins_count_or_power(const char *text, size_t length)
 {
     const char *after = text + length;
 
-    return *after == '^' || (*after == '*' && (after[1] == '*' || after[1] == '^' ||
-                                               strncmp(after, "*10^", 4) == 0 ||
-                                               (strspn(text, "0123456789") == length && after[1] &&
-                                                strchr("0123456789+-.(NnIi", after[1]))));
+    return *after == '^' ||
+           (*after == '*' &&
+            (after[1] == '*' || after[1] == '^' || strncmp(after, "*10^", 4) == 0 ||
+             (strspn(text, "0123456789") == length && after[1] > ' ')));
 }
 
 /* 0 unless a number begins here. Digits that touch letters are a name or a hash, and no number. */
@@ -241,10 +257,12 @@ static void scan_token(struct lexer *lexer, const char *text, struct token *toke
     size_t power = *text == '^' ? 1 : *text == '*' && text[1] == '*' ? 2 : 0;
 
     token->kind = length && !begins_count_or_power(text, length) ? TOKEN_NUMBER : TOKEN_WORD;
-    if (power)
+    if (power) {
+        power += text[power] == '(' || text[power] == '{';
         length = power + number_length(lexer, text + power, &token->number);
-    else if (!length)
+    } else if (!length) {
         length = max_u64(1, word_length(text));
+    }
     token->text = text;
     token->length = length;
     token->starts_line = !lexer->mark.line_has_token;

@@ -61,6 +61,7 @@ def test_a_second_reading_must_pass_too(golden, output, bound, option):
     ("1.234-120\n", "0.000E+00\n", "--abs=1e-6"),
     ("(1.5e+00+2.5e+00j) 3-1i\n", "(1.5e+00+2.6e+00j) 3-1.1i\n", "--abs=0.1"),
     ("1.5Q+03\n", "1500\n", "--abs=0"),
+    ("E-1.5 2.5d 7.25 node-3 [5] 4 * 2\n", "E-1.6 2.5d 7.5 node-4 [6] 5 * 2\n", "--abs=1"),
     ("2.5*x 3*0.5\n", "2.6*x 3*0.6\n", "--abs=0.1"),
     ("1,234,567.5;12\n", "1234567.5 12\n", "--digit-groups"),
     ("1.234,5;1\u00a0000\n", "1234,5 1000\n", "--digit-groups --decimal-comma"),
@@ -83,7 +84,9 @@ def test_ordinary_files_pass(golden, output, options):
     ("2**-10", "2**-11"), ("200*0.", "201*0."), ("3*-1", "4*-1"), ("3*NaN", "4*NaN"),
     ("1,,30", "1,30,"), (",1,2", "1,2"), ("1;;30", "1 30"), ('1,"",30', '1,30,""'),
     ("1\t\t30", "1\t30\t"), ("1,30,", "1\t\t30"), ("a,,b", "a,b,"), ('"a,b",c', 'a,"b,c"'),
-    ("a\t\t1\nb", "a\t1\t\nb"),
+    ("a\t\t1\nb", "a\t1\t\nb"), ("1.5 E+10", "1.5 E+11"), ("1.5E -9", "1.5E -8"),
+    ("1.5E+ 9", "1.5E+ 8"), ("x1.5e-20", "x1.5e-21"), ("10^(-20)", "10^(-21)"),
+    ("10^{20}", "10^{21}"), ("200*T", "201*T"),
 ])
 def test_no_tolerance_reaches(golden, output):
     for first, second in (golden, output), (output, golden):
@@ -130,6 +133,13 @@ def test_indices_and_counts_are_outside_the_peak(head, row):
 
     assert compare(table(1), table(0), "--peak=0.01")["verdict"] == "fail"
     assert compare(table(1), table(1.001), "--peak=0.01")["verdict"] == "pass"
+
+
+def test_subscripts_are_indices_even_in_a_few_rows():
+    golden = "c[0] = 1.5\nc[999999] = 2.5\n"
+    for old, new, verdict in ("2.5", "2.501", "pass"), ("2.5", "0", "fail"), ("9]", "8]", "fail"):
+        for bound in "--peak=1e-3", "--rel=1e-3":
+            assert compare(golden, golden.replace(old, new), bound)["verdict"] == verdict
 
 
 @pytest.mark.parametrize("golden, output", [
