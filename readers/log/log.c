@@ -78,6 +78,8 @@ static void read_other_voices(struct reading *reading, const char *text, bool is
     enum notice notice = notice_read(text);
     enum self_check check = is_programs ? self_check_read(text) : SELF_CHECK_SILENT;
 
+    if (notice == NOTICE_REMARK)
+        return;
     if (notice == NOTICE_NONE && check != SELF_CHECK_FAILED) {
         if (check == SELF_CHECK_PASSED && reading->success.count == 0)
             add_success(reading);

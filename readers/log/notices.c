@@ -23,25 +23,53 @@ static const struct {
     {"srun: ", "%srun: Job step aborted", NOTICE_KILLED},
     {"srun: ", "%srun: Force Terminated", NOTICE_KILLED},
     {"srun: ", "%srun: error: %: Exited with exit code", NOTICE_CRASHED},
+    {"srun: ", "%srun: error: Node failure", NOTICE_KILLED},
+    {"srun: ", "%srun: error: Unable to ", NOTICE_CRASHED},
+    {"srun: ", "%srun: Terminating ", NOTICE_CRASHED},
+    {" STEPD TERMINATED ON ", "", NOTICE_KILLED},
+    {" has exceeded its time limit", "%Job % has exceeded its time limit", NOTICE_KILLED},
+    {"error: execve(): ", "", NOTICE_CRASHED},
+    {"error: _is_a_lwp: ", "", NOTICE_REMARK}, /* A process ended while Slurm looked at it. */
+    {"Exited with ", "Exited with exit code ", NOTICE_CRASHED},
     {"PBS: job killed", "", NOTICE_KILLED},
     {"TERM_", "TERM_%: job killed", NOTICE_KILLED},
     /* A program that never started, as the loader says it. */
     {": error while loading shared libraries: ", "", NOTICE_CRASHED},
     {": symbol lookup error: ", "", NOTICE_CRASHED},
+    {" not found (required by ", "%: version `%' not found (required by ", NOTICE_CRASHED},
     /* Programs that start others. */
+    {"timeout: sending signal ", "", NOTICE_KILLED},
+    {"MPI_ABORT was invoked", "", NOTICE_CRASHED},
+    {"BAD TERMINATION OF ", "", NOTICE_CRASHED},
+    {" processes exited with non-zero status", "", NOTICE_CRASHED},
+    {"*** Process received signal ***", "", NOTICE_CRASHED},
+    {" signal SIG", "%' terminated by signal SIG", NOTICE_CRASHED},
+    {" signal SIG", "%Program terminated with signal SIG", NOTICE_CRASHED},
+    {" signal SIG", "%Program received signal SIG", NOTICE_CRASHED},
+    {"Process terminating with default action", "", NOTICE_CRASHED},
     {" *** [", "make%: *** [%] Error ", NOTICE_CRASHED},
     {" exited on signal 9 ", "", NOTICE_KILLED},
     {" exited on signal ", "", NOTICE_CRASHED},
     {"Command terminated by signal ", "", NOTICE_CRASHED},
     {"Command exited with non-zero status ", "", NOTICE_CRASHED},
     {"the monitored command dumped core", "", NOTICE_CRASHED},
-    /* C, C++, Go and Python. */
+    /* C, C++, Fortran, Go, Rust, Java and Python. */
     {": Assert", "%: Assertion %failed", NOTICE_CRASHED},
     {"terminate called ", "", NOTICE_CRASHED},
     {"*** ", "%*** % detected ***: ", NOTICE_CRASHED},
     {"double free or corruption", "", NOTICE_CRASHED},
     {"free(): ", "", NOTICE_CRASHED},
     {"malloc(): ", "malloc(): ", NOTICE_CRASHED},
+    {"realloc(): invalid ", "", NOTICE_CRASHED},
+    {"munmap_chunk(): ", "", NOTICE_CRASHED},
+    {"corrupted size vs. prev_size", "", NOTICE_CRASHED},
+    {"corrupted double-linked", "", NOTICE_CRASHED},
+    {"pure virtual method called", "", NOTICE_CRASHED},
+    {"Fortran runtime error: ", "", NOTICE_CRASHED},
+    {"forrtl: severe", "", NOTICE_CRASHED},
+    {"ERROR STOP", "ERROR STOP", NOTICE_CRASHED},
+    {" panicked", "thread '% panicked at ", NOTICE_CRASHED},
+    {"Exception in thread", "Exception in thread ", NOTICE_CRASHED},
     {"ERROR: AddressSanitizer", "", NOTICE_CRASHED},
     {"panic: ", "panic: ", NOTICE_CRASHED},
     {" [running]:", "goroutine ", NOTICE_CRASHED},
@@ -52,10 +80,16 @@ static const struct {
     {"device-side assert triggered", "", NOTICE_CRASHED},
     {"CUDA error at ", "%CUDA error at % code=", NOTICE_CRASHED},
     {"GPUassert: ", "", NOTICE_CRASHED}, /* From a macro that many programs have copied. */
+    {"no CUDA-capable device is detected", "", NOTICE_CRASHED},
+    {"CUDA driver version is insufficient", "", NOTICE_CRASHED},
+    {"no kernel image is available", "", NOTICE_CRASHED},
+    {"========= Invalid __", "", NOTICE_CRASHED},
+    {"HSA_STATUS_ERROR", "%HSA_STATUS_ERROR%: ", NOTICE_CRASHED},
     {"Memory access fault by GPU", "", NOTICE_CRASHED},
 };
 
-/* As strsignal names them. A program may print the plain words for its own reasons. */
+/* As strsignal and the shells name them. A program may print the plain words for its own reasons.
+ */
 static const struct signal_name {
     const char *name;
     enum notice notice;
@@ -73,7 +107,27 @@ static const struct signal_name {
     {"Killed", NOTICE_KILLED, true},
     {"Terminated", NOTICE_KILLED, true},
     {"Hangup", NOTICE_KILLED, true},
+    {"Alarm clock", NOTICE_KILLED, true},
+    {"User defined signal 1", NOTICE_KILLED},
+    {"User defined signal 2", NOTICE_KILLED},
+    {"Abort", NOTICE_CRASHED, true},
+    {"IOT instruction", NOTICE_CRASHED},
+    {"Illegal hardware instruction", NOTICE_CRASHED},
+    {"Floating exception", NOTICE_CRASHED},
+    {"Memory fault", NOTICE_CRASHED, true},
+    {"Cputime limit exceeded", NOTICE_KILLED},
+    {"Filesize limit exceeded", NOTICE_KILLED},
 };
+
+/* Whether all before `end` is "zsh:", "[1]" or "[1]+", as shells at a terminal begin. */
+static bool names_job(const char *line, const char *end)
+{
+    const char *at = line + 1 + strspn(line + 1, "0123456789");
+
+    if (*line == '[' && at > line + 1 && *at == ']')
+        return end == at + 1 ? strstr(end, "  ") == end : end == at + 2 && strchr("+-", at[1]);
+    return pattern_match("zsh:", line) == end;
+}
 
 /* bash prints "job.sh: line 3:  4134 Killed   ./program", and "  4135 Killed   | tee" for the
  * later parts of a pipeline. dash prints the name alone. srun and make put it after their own. */
@@ -88,8 +142,11 @@ static bool reports_signal(const char *line, const char *at, const struct signal
     const char *digit = strpbrk(before, "0123456789");
     bool has_process = digit && digit < at && at[-1] == ' ';
 
-    if (pattern_match("(core dumped)", rest + strspn(rest, " ")))
+    if (pattern_match("(core%dump", rest + strspn(rest, " ")) ||
+        (*rest == ' ' && names_job(line, before)))
         return true;
+    if (strncmp(at, signal->name, strlen(signal->name)) != 0) /* Only zsh uses small letters. */
+        return false;
     if (has_process && (before == line ? strchr(rest, '|') != NULL
                                        : before[-1] == ':' && (pattern_match("%: line ", line) ||
                                                                pattern_match("%sh: ", line))))
@@ -148,13 +205,14 @@ enum notice notice_read(const char *line)
     const char *at;
 
     pthread_once(&once, add_clues);
-    if (!sieve_lets_through(&clues, line))
+    if (!sieve_find(&clues, line))
         return NOTICE_NONE;
     for (size_t i = 0; i < COUNT_OF(messages); i++)
         if (strstr(line, messages[i].clue) && pattern_match(messages[i].pattern, line))
             return messages[i].notice;
     for (size_t i = 0; i < COUNT_OF(signals); i++)
-        if ((at = strstr(line, signals[i].name)) && reports_signal(line, at, &signals[i]))
+        if (((at = strstr(line, signals[i].name)) || (at = strcasestr(line, signals[i].name))) &&
+            reports_signal(line, at, &signals[i]))
             return signals[i].notice;
     return reports_missing_program(line) ? NOTICE_CRASHED : NOTICE_NONE;
 }

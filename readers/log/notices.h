@@ -4,6 +4,7 @@
 
 enum notice {
     NOTICE_NONE,
+    NOTICE_REMARK, /* Healthy jobs have it too, whatever words it uses. */
     NOTICE_KILLED, /* Something outside stopped the run. */
     NOTICE_CRASHED
 };

@@ -213,7 +213,8 @@ static bool is_answered_no(const struct words *line, const struct word *word)
 
     return has_mark(last, ":=?") && is_among(last, " no false ") &&
            (last == word + 1 || word[1].mark == '(') && !is_among(word, " verified valid ") &&
-           (word == line->items || (word - 1 == line->items && comes_after(word, WORD_CHECK)));
+           (word == line->items || strstr(word->text, "allclose") ||
+            (word - 1 == line->items && comes_after(word, WORD_CHECK)));
 }
 
 /* What a result must be, said in words that mean nothing without their "not". */
@@ -227,6 +228,8 @@ static bool reports_shortfall(const struct words *line, const struct word *word)
         return false;
     if (is_among(word, " validate verify "))
         return is_among(word - 2, " does did ") && !word[1].meaning;
+    if (is(word, "close"))
+        return is_among(word - 2, " is are ") && !word[1].meaning;
     if (is(word, "sorted"))
         return !word[1].meaning && !is(line->items, "input");
     return is(word, "within") && count_of(word) != COUNT_ZERO;
@@ -354,10 +357,11 @@ static struct sieve stems; /* Written once. */
 /* Every word that read_word acts on holds one of these, but for "ok" and "!=". */
 static void add_stems(void)
 {
-    static const char *const all[] = {
-        "fail", "erro", "err:", "matc", "wron", "pass", "succ", "corr", "diff", "veri", "vali",
-        "expe", "gold", "equa", "agre", "iden", "misc", "disc", "tole", "erly", "ithi", "rupt",
-        "disa", "nsis", "shou", "same", "sort", "nan ", " nan", "bad ", " bad", "xcee", "too "};
+    static const char *const all[] = {"fail", "erro", "err:", "matc", "wron", "pass", "succ",
+                                      "corr", "diff", "veri", "vali", "expe", "gold", "equa",
+                                      "agre", "iden", "misc", "disc", "tole", "erly", "ithi",
+                                      "rupt", "disa", "nsis", "shou", "same", "sort", "nan ",
+                                      " nan", "bad ", " bad", "xcee", "too ", "lose", "f mis"};
 
     for (size_t i = 0; i < COUNT_OF(all); i++)
         sieve_add(&stems, all[i]);
@@ -368,7 +372,7 @@ static bool may_hold_verdict(const char *line)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
 
     pthread_once(&once, add_stems);
-    if (sieve_lets_through(&stems, line))
+    if (sieve_find(&stems, line))
         return true;
     for (const char *at = line; (at = strpbrk(at, "kK=")); at++)
         if (at > line && (*at == '=' ? at[-1] == '!' : (at[-1] | 0x20) == 'o'))

@@ -4,7 +4,12 @@
 #define READERS_LOG_SIEVE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
+
+enum {
+    SIEVE_BYTES = 4
+};
 
 /* Zero-initialise. It knows each clue by a hash of its last four bytes, in either case. */
 struct sieve {
@@ -31,15 +36,17 @@ static inline void sieve_add(struct sieve *sieve, const char *clue)
     sieve->has_hash[sieve_hash(window)] = true;
 }
 
-/* True of every line that holds a clue, and of a few others. */
-static inline bool sieve_lets_through(const struct sieve *sieve, const char *line)
+/* Where the last four bytes of a clue may begin. NULL shows that the line holds none. */
+static inline const char *sieve_find(const struct sieve *sieve, const char *line)
 {
-    for (uint32_t window = 0; *line; line++) {
-        window = sieve_shift(window, *line);
-        if (sieve->has_hash[sieve_hash(window)])
-            return true;
+    uint32_t window = 0;
+
+    for (const char *at = line; *at; at++) {
+        window = sieve_shift(window, *at);
+        if (sieve->has_hash[sieve_hash(window)] && at - line >= SIEVE_BYTES - 1)
+            return at - (SIEVE_BYTES - 1);
     }
-    return false;
+    return NULL;
 }
 
 #endif

@@ -4,9 +4,14 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "readers/log/self_check.h"
+#include "readers/log/sieve.h"
+
 enum {
-    MAX_ROWS = 1024, /* Several times what the table has. */
-    MAX_TRIES = 4    /* For a tag inside a line, where a path or a device's name may hold it too. */
+    MAX_ROWS = 1024,          /* Several times what the table has. */
+    FEWEST_TELLING_BYTES = 9, /* "fatal: " could be the end of anything. */
+    MAX_SIEVED = 64,          /* A pattern with % may read the whole line at each try. */
+    MAX_TRIES = 4 /* For a tag inside a line, where a path or a device's name may hold it too. */
 };
 
 /* The table's rows, chained by their first byte, marks first. Written once. */
@@ -14,8 +19,20 @@ static struct row {
     const struct known_line *known;
     const struct simulator *simulator;
     bool is_mark;
+    bool is_telling; /* It counts wherever in a line it stands. */
     struct row *next;
 } rows[MAX_ROWS], *first_rows[256];
+
+static struct sieve telling_starts; /* Written once. */
+
+/* The verdict rests on these, so neither a time stamp nor an unfinished line may hide one. */
+static bool is_telling(const struct known_line *known, bool is_mark)
+{
+    return (is_mark ? known->sign != SIGN_NONE
+                    : known->sign >= SIGN_END && known->sign <= SIGN_FATAL) &&
+           strlen(known->pattern) >= FEWEST_TELLING_BYTES &&
+           strcspn(known->pattern, "%") >= SIEVE_BYTES;
+}
 
 static struct row *chain(struct row *row, const struct simulator *simulator, bool is_mark)
 {
@@ -25,7 +42,12 @@ static struct row *chain(struct row *row, const struct simulator *simulator, boo
 
         while (*link)
             link = &(*link)->next;
-        *row = (struct row){known, simulator, is_mark};
+        *row = (struct row){known, simulator, is_mark, is_telling(known, is_mark)};
+        if (row->is_telling) {
+            char start[SIEVE_BYTES + 1] = "";
+
+            sieve_add(&telling_starts, memcpy(start, known->pattern, SIEVE_BYTES));
+        }
         *link = row++;
     }
     return row;
@@ -53,14 +75,14 @@ static bool has_tag(const struct simulator *simulator, const char *text)
 }
 
 /* The row that `text` begins with. It may show whose log this is. */
-static const struct known_line *identify(struct voices *voices, const char *text,
+static const struct known_line *identify(struct voices *voices, const char *text, bool only_telling,
                                          const char **detail)
 {
     for (const struct row *row = first_rows[(unsigned char)*text]; row; row = row->next) {
         const char *pattern = row->known->pattern;
         bool is_current = voices->simulator && voices->simulator->lines == row->simulator->lines;
 
-        if ((pattern[1] != text[1] && pattern[1] != '%') ||
+        if ((pattern[1] != text[1] && pattern[1] != '%') || (only_telling && !row->is_telling) ||
             !(row->is_mark || is_current ||
               (!voices->simulator && has_tag(row->simulator, text))) ||
             !(*detail = pattern_match(pattern, text)))
@@ -79,7 +101,7 @@ static const struct known_line *identify_later(struct voices *voices, const char
     const char *at = *text;
 
     for (int i = 0; i < MAX_TRIES && tag && *at && (at = strstr(at + 1, tag)); i++) {
-        const struct known_line *known = identify(voices, at, detail);
+        const struct known_line *known = identify(voices, at, false, detail);
 
         if (known) {
             *text = at;
@@ -102,6 +124,22 @@ static const struct known_line *identify_any_later(struct voices *voices, const 
     return known;
 }
 
+static const struct known_line *identify_telling(struct voices *voices, const char **text,
+                                                 const char **detail)
+{
+    const char *at = *text;
+
+    for (int i = 0; i < MAX_SIEVED && *at && (at = sieve_find(&telling_starts, at + 1)); i++) {
+        const struct known_line *known = identify(voices, at, true, detail);
+
+        if (known) {
+            *text = at;
+            return known;
+        }
+    }
+    return NULL;
+}
+
 static bool holds_only_numbers(const char *text)
 {
     return !text[strspn(text, "0123456789., \t\r")];
@@ -112,11 +150,15 @@ static bool looks_like_statistic(const char *text)
 {
     size_t length = strcspn(text, " \t=:");
     const char *rest = text + length + strspn(text + length, " \t");
+    bool is_name = memchr(text, '_', length), is_rule = strncmp(text, "--------", 8) == 0;
 
-    if (strncmp(text, "--------", 8) == 0)
-        return true;
-    if (!isalpha((unsigned char)*text) || !(memchr(text, '_', length) || *rest == '='))
+    if (!is_rule && (!isalpha((unsigned char)*text) || !(is_name || *rest == '=')))
         return false;
+    /* The program runs on while they are printed, and "errors = 3" has the same form. */
+    if (!is_name && self_check_read(text) == SELF_CHECK_FAILED)
+        return false;
+    if (is_rule)
+        return true;
     rest += strspn(rest, "=: \t");
     return !*rest || isdigit((unsigned char)*rest) || *rest == '-' || pattern_match("nan", rest) ||
            pattern_match("inf", rest) || pattern_match("WS", rest);
@@ -172,7 +214,7 @@ struct split_line voices_split(struct voices *voices, const char *line)
         text++;
 
     const char *start = text;
-    const struct known_line *known = identify(voices, text, &split.detail), *later;
+    const struct known_line *known = identify(voices, text, false, &split.detail), *later;
     const char *first = known || is_in_section(voices, text) ? line : NULL;
 
     /* The simulator leaves lines unfinished too, and an error may follow on the same one. */
@@ -182,6 +224,8 @@ struct split_line voices_split(struct voices *voices, const char *line)
         known = later;
         first = first ? first : text;
     }
+    if (!first) /* Without a tag, the whole line may also be the program's. */
+        known = identify_telling(voices, &text, &split.detail);
     split.program_length = first ? (size_t)(first - line) : strlen(line);
     split.message = known ? text : NULL;
     split.sign = known ? known->sign : SIGN_NONE;

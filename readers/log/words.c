@@ -12,18 +12,19 @@ static const struct {
     enum meaning meaning;
     const char *words;
 } vocabulary[] = {
-    {WORD_FAILED, " failed unsuccessful "},
+    {WORD_FAILED, " failed unsuccessful nok "},
     {WORD_FAILURE, " fail fails failure failing "},
     {WORD_WRONG, " incorrect wrong mismatch dismatch missmatch mismatched mismatching miscompare "
                  " discrepancy erroneous corruption "},
     {WORD_ERRORS, " errors failures mismatches miscompares discrepancies "
-                  " nerrors numerrors errorcount "},
+                  " nerrors numerrors errorcount nummismatches mismatchcount numfailures "},
     {WORD_ERROR, " error err "},
     {WORD_DIFFERS, " differ differs different disagree disagrees "},
     {WORD_BAD, " invalid unexpected bad inconsistent unequal unmatched corrupt corrupted "},
     {WORD_PASSED, " pass passed passsed success successful succeeded ok correct verified valid "
                   " validates "},
-    {WORD_MATCH, " match matches matched matching agree equal identical "},
+    {WORD_MATCH,
+     " match matches matched matching agree equal identical allclose np.allclose torch.allclose "},
     {WORD_NOT, " not don't doesn't didn't isn't aren't dont doesnt didnt isnt "},
     {WORD_NONE, " no none zero without never nothing "},
     {WORD_CHECK, " test tests testing result results verify verifying verification validate "
@@ -141,8 +142,8 @@ static const char *read_number(struct word *word, const char *from)
         at += 1 + strspn(at + 1, DIGITS);
     word->is_zero = from + strspn(from, "0.") >= at;
     if ((*at | 0x20) == 'e' && is_digit(at[1 + (at[1] == '-' || at[1] == '+')])) {
+        word->is_integer &= at[1] == '+' && strspn(at + 2, "0") < strspn(at + 2, DIGITS); /* %g */
         at += 2 + strspn(at + 2, DIGITS);
-        word->is_integer = false;
     }
     keep_text(word, from, at);
     return at;
@@ -156,7 +157,18 @@ static bool continues_word(const char *at)
            (at[0] == '\'' && at[1] == 'T');
 }
 
-static const char *read_word(struct word *word, const char *from)
+/* Either word of "--fail-fast", in a command that was echoed. */
+static bool is_in_option(const char *line, const char *word)
+{
+    const char *at = word;
+
+    while (at > line && word - at < WORD_SIZE &&
+           (at[-1] == '-' || (at[-1] >= 'a' && at[-1] <= 'z')))
+        at--;
+    return at > line && at[-1] == ' ' && at[0] == '-' && at[1] == '-' && at[2] >= 'a';
+}
+
+static const char *read_word(struct word *word, const char *line, const char *from)
 {
     const char *at = from;
 
@@ -169,7 +181,7 @@ static const char *read_word(struct word *word, const char *from)
 
     keep_text(word, from, at);
     word->is_plural = has_suffix || ((at[-1] | 0x20) == 's' && length > 3 && !strchr("su", at[-2]));
-    if (word->mark == '/' && from[-1] == '/')
+    if ((word->mark == '/' && from[-1] == '/') || is_in_option(line, from))
         word->meaning = WORD_OTHER;
     else if (length < WORD_SIZE && memchr(from, '_', length))
         word->meaning = meaning_of_name(word);
@@ -204,6 +216,11 @@ static bool join(struct word *before, const struct word *word)
         before->meaning = WORD_WRONG;
         return true;
     }
+    /* PolyBench's count of wrong values. With other words before it, it is about a cache. */
+    if (is(word, "misses") && is(before, "of") && is(before - 1, "number") && !before[-2].meaning) {
+        before->meaning = WORD_ERRORS;
+        return true;
+    }
     if (strcmp(before->text, "should") == 0 && strcmp(word->text, "be") == 0)
         before->meaning = WORD_EXPECTED;
     if ((strcmp(before->text, "non") == 0 && strcmp(word->text, "zero") == 0) ||
@@ -224,6 +241,7 @@ const char *words_read(struct words *words, const char *line)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     const struct word edge = {.mark = '\n'};
     struct word *items = words->storage + EDGE_WORDS;
+    const char *start = line;
     int count = 0;
     char mark = '\0';
 
@@ -242,7 +260,7 @@ const char *words_read(struct words *words, const char *line)
 
         struct word *word = &items[count];
         *word = (struct word){.mark = mark};
-        line = is_digit(*line) ? read_number(word, line) : read_word(word, line);
+        line = is_digit(*line) ? read_number(word, line) : read_word(word, start, line);
         mark = '\0';
         /* Only the ends of a long row of numbers can matter. */
         if (count >= 4 &&

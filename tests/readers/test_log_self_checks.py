@@ -111,6 +111,12 @@ Invalid result
 Output is corrupted
 The keys are not sorted
 Passed: false
+Number of misses: 3
+torch.allclose(a, b) = False
+The sums are not close!
+numMismatches: 2
+Errors: 1e+06
+Validation: NOK
 Pass (within 0.1): NO
 scan: 3 out of 4 results were correct
 {"7 " * 200}FAILED
@@ -227,6 +233,10 @@ Input is not sorted
 Exact match: false
 Verified: false
 Do not validate
+L2 number of misses: 3
+Do not close
+./app --fail-fast --stop-on-mismatch
+Errors: 1e-06
 Using different seeds for each test
 {POLYBENCH}""".split("\n")
 

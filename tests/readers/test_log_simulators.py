@@ -82,6 +82,18 @@ def test_trouble(text, state):
     assert classify(text)["run"] == state
 
 
+@pytest.mark.parametrize("label", ["0: ", "[2025-01-02 03:04:05] ", "Sorting..."])
+@pytest.mark.parametrize("text, state", [
+    (log(), "finished"), (trace_log(), "finished"),
+    (GEM5.split("\n")[0] + "\n" + GEM5_END, "finished"),
+    (GEM5, "stopped-early"), (log("ERROR ** no such register\n"), "crashed"),
+    (VORTEX.format("Memory access violation from 0x20 to 0x24\n"), "crashed"),
+    ("Invalid write of size 4 at global memory address 0x100\nPASSED\n", "crashed"),
+], ids=range(7))
+def test_a_label_or_an_unfinished_line_hides_nothing(label, text, state):
+    assert classify("".join(label + line for line in text.splitlines(True)))["run"] == state
+
+
 def test_a_banner_in_the_log_gives_meaning_to_standard_error():
     errors = write("err", "src/a.cc:1: warn: a probe failed\n")
     assert classify(GEM5 + GEM5_END, "--stderr", errors)["run"] == "finished"
@@ -92,7 +104,8 @@ def test_a_banner_in_the_log_gives_meaning_to_standard_error():
 def test_statistics_never_pose_as_a_self_check():
     counters = "kernel_name = test_FAILED\nnum_errors = 12\nprefetch_check: 3 failed\n"
     assert classify(log(counters + KERNEL_ENDED))["run"] == "finished"
-    for printed in (KERNEL_ENDED + "num_errors = 12\n", "FAILED\n" + KERNEL_ENDED):
+    for printed in (KERNEL_ENDED + "num_errors = 12\n", "FAILED\n" + KERNEL_ENDED,
+                    "errors = 3\n" + KERNEL_ENDED, "-------- FAILED\n" + KERNEL_ENDED):
         assert classify(log(counters + printed))["run"] == "self-check-failed"
 
 
