@@ -138,8 +138,11 @@ static void match_by_name(const struct source *golden, const struct source *actu
         const struct field *field = &golden->fields[i];
         const struct field *found = find_counterpart(&lookup, policy, field->name);
 
-        if (!found && tries_stems && field->stem)
+        /* "x.npy" and "x.bin" cannot both stand for one array. */
+        if (!found && tries_stems && field->stem) {
             found = look_up(&lookup, field->stem);
+            found = found && !taken[found - actual->fields] ? found : NULL;
+        }
         if (found)
             taken[found - actual->fields] = true;
         matches->items[matches->count++] =

@@ -167,8 +167,11 @@ static enum status open_in_folder(const struct input *input, const struct read_o
     enum status status = is_text ? reader_open_input(input, &own, source, error) : STATUS_BAD_DATA;
     if (status == STATUS_BAD_DATA) {
         status = reader_open_input(input, &(struct read_options){.type = "u8"}, source, error);
-        if (status == STATUS_OK)
+        if (status == STATUS_OK) {
             (*source)->fields[0].exact = true;
+            (*source)->note = "binary files without a signature are compared as exact bytes; for a "
+                              "tolerance, give their type or layout";
+        }
     }
     TRY(status);
     (*source)->overruled = true;

@@ -82,6 +82,7 @@ def test_a_type_applies_to_the_binary_files_without_a_signature():
     options = "--type", "f32", "--rel", "0.01"
     report = judge({"a.bin": GRID * 1.001, "b.bin": b"BAAA"}, *options, golden=golden)
     assert (report["verdict"], report["compared"]) == ("pass", 27)
+    assert "type or layout" in str(judge({"a.bin": GRID * 1.001}, *options[2:], golden=golden))
     assert judge({"README": "Sev 1.5\n"}, *options, golden=golden)["verdict"] == "fail"
 
 
@@ -117,6 +118,11 @@ def test_a_folder_of_arrays_against_an_archive():
         for sides in (saved, files), (files, saved):
             report = diff(*sides, "--type", "f32")
             assert (report["verdict"], report["compared"]) == (verdict, 16)
+
+
+def test_one_array_does_not_stand_for_two_files():
+    sides = folder("dump", {"x.npy": npy(GRID), "x.old": npy(GRID)}), write("a.npz", npz(x=GRID))
+    assert diff(*sides)["verdict"] == diff(*reversed(sides))["verdict"] == "fail"
 
 
 def test_a_text_file_is_not_matched_by_a_folder_that_holds_its_numbers():
