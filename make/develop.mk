@@ -43,7 +43,7 @@ format:
 		xargs -0 clang-format -i
 
 FUZZ_TARGETS ?= layout text input npy npz torch safetensors pnm bmp benchmarks \
-	log manifest lock report
+	log expression arguments manifest lock report
 FUZZ_SECONDS ?= 300
 FUZZ_BUILD := $(abspath $(BUILD))/fuzz
 

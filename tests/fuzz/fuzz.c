@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "driver/check/check.h"
+#include "driver/commands/init/command_line.h"
 #include "driver/golden/lock.h"
 #include "driver/manifest/manifest.h"
 #include "driver/report/report.h"
@@ -227,6 +228,29 @@ static void fuzz_log(struct bytes input)
         document_write(nowhere, &log_schema, log_describe(request.path, &summary));
 }
 
+/* The text that every match must hold is only a short cut, so it may not change the answer. */
+static void fuzz_expression(struct bytes input)
+{
+    const char *text = take_text(&input), *line = take_text(&input);
+    struct expression expression;
+
+    if (expression_compile(&expression, text, false, &(struct error){0}) != STATUS_OK)
+        return;
+
+    bool matches = expression_matches(&expression, line);
+    expression.needed[0] = '\0';
+    if (matches != expression_matches(&expression, line))
+        abort();
+    expression_free(&expression);
+}
+
+static void fuzz_arguments(struct bytes input)
+{
+    struct command_line line = command_line_read(take_text(&input));
+
+    command_line_fill(&line, "{2}/{-o}.{-o+2}");
+}
+
 static void fuzz_manifest(struct bytes input)
 {
     struct manifest manifest;
@@ -270,13 +294,22 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const struct {
         const char *name;
         void (*run)(struct bytes input);
-    } targets[] = {{"layout", fuzz_layout}, {"text", fuzz_text},
-                   {"npy", fuzz_npy},       {"safetensors", fuzz_safetensors},
-                   {"npz", fuzz_npz},       {"pnm", fuzz_pnm},
-                   {"torch", fuzz_torch},   {"input", fuzz_input},
-                   {"bmp", fuzz_bmp},       {"benchmarks", fuzz_benchmarks},
-                   {"log", fuzz_log},       {"manifest", fuzz_manifest},
-                   {"lock", fuzz_lock},     {"report", fuzz_report}};
+    } targets[] = {{"layout", fuzz_layout},
+                   {"text", fuzz_text},
+                   {"npy", fuzz_npy},
+                   {"safetensors", fuzz_safetensors},
+                   {"npz", fuzz_npz},
+                   {"pnm", fuzz_pnm},
+                   {"torch", fuzz_torch},
+                   {"input", fuzz_input},
+                   {"bmp", fuzz_bmp},
+                   {"benchmarks", fuzz_benchmarks},
+                   {"log", fuzz_log},
+                   {"expression", fuzz_expression},
+                   {"arguments", fuzz_arguments},
+                   {"manifest", fuzz_manifest},
+                   {"lock", fuzz_lock},
+                   {"report", fuzz_report}};
     const char *chosen = getenv("FUZZ_TARGET");
 
     if (!nowhere)

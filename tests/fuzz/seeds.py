@@ -92,6 +92,9 @@ def seeds():
         "benchmarks": [(f"parboil/{name}", *pair) for name, pair in programs.items()] + [
             (name, "2 2\n1 2.5\n3 4\n", LOG) for name in readers],
         "log": [(LOG, "Assertion failed\n"), "ok 1\n"],
+        "expression": [(r"^ok(ay)? \d+[^\s[:alpha:]]{1,2}\b|x", "ok 12"),
+                       (r"sum is? \w*\.$", "\x1b[1msum i a.")],
+        "arguments": ["a 'b c' -o \"d\\\"\" $e 2>&1 >f <g | h"],
         "manifest": [MANIFEST, *(path.read_text()[:3000]
                                  for path in (ROOT / "benchmarks").rglob("*.yaml"))],
         "lock": locks,

@@ -2,13 +2,15 @@
 import random
 import re
 import struct
+import subprocess
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 from captures import PIPELINE, capture
 from formats import CODECS, hdf5, npy, npz, pnm, safetensors
-from harness import diff_contents, run
+from harness import diff, diff_contents, run, write
 from parboil_files import PROGRAMS
 from suite_results import FILES, GOLDEN, PRINTED, fill
 from torch_files import torch
@@ -25,6 +27,7 @@ BINARY = [
     ("npy", [], npy(np.asfortranarray(VALUES.reshape(4, 6))), 96),
     ("safetensors", [], safetensors(a=VALUES[:5], b=VALUES[5:]), 96),
     ("pnm", [], pnm(np.arange(24).reshape(2, 4, 3), 999), 48),
+    ("pnm", [], pnm(np.arange(24).reshape(4, 6)), 24),
     ("hdf5", [], hdf5(x=VALUES), 96),
     ("rodinia/dwt2d", [], bytes(range(64)), 64),
     ("ispass/AES", [], bytes(range(64)), 64),
@@ -36,7 +39,7 @@ PACKED = [("npz", lambda array: npz(x=array)),
           ("npz", lambda array: npz(np.savez_compressed, x=array)),
           ("torch", lambda array: torch({"x": array})),
           *(("npy", lambda array, pack=pack: pack(npy(array))) for pack in CODECS.values())]
-TEXT = [("pnm", b"P2 2 2 255\n1 2\n3 4\n"),
+TEXT = [("pnm", b"P2 2 2 255\n1 2\n3 4\n"), ("pnm", b"P3 2 1 999\n1 2 3\n4 5 600\n"),
         ("text", b"y[0] = 1.5, 2\ny[1] = 3e4, 65.\n"), ("ispass/RAY", b"checksum=12345\n"),
         *((name, fill(template, GOLDEN).encode()) for name, template, *_ in FILES + PRINTED
           if name != "ispass/RAY")]
@@ -83,6 +86,32 @@ def test_packed(reader, make):
                make(np.append(VALUES, VALUES[0])), good[:len(good) // 2], good[:-1],
                good + b"\1", good + good]
     assert_only_the_good_file_passes(["--reader", reader], good, damaged)
+
+
+def lzf(array):
+    with h5py.File("lzf.h5", "w") as file:
+        file.create_dataset("x", data=array, compression="lzf")
+    return Path("lzf.h5").read_bytes()
+
+
+@pytest.mark.parametrize("way", ["file", "folder", "pipe"])
+@pytest.mark.parametrize("make", [
+    npy, lzf, lambda array: CODECS["gzip"](lzf(array)), lambda array: npz(x=array),
+    lambda array: torch([array]), lambda array: safetensors(x=array),
+    lambda array: pnm(array.reshape(1, -1), 999)],
+    ids=["npy", "lzf", "gzip", "npz", "torch", "safetensors", "pgm"])
+def test_every_way_in(way, make):
+    values = np.repeat(np.arange(4, dtype="i2"), 50)
+    good = make(values)
+    outputs = [good, make(np.append(values[:-1], values[0])), make(values[:-1]),
+               make(np.append(values, values[-1])), good[:-9]]
+    golden = write("gold/x", good)
+    for output in outputs:
+        path = write("out/x", output)
+        with subprocess.Popen(["cat", path], stdout=subprocess.PIPE) as cat:
+            sides = {"file": (golden, path), "folder": ("gold", "out"), "pipe": (golden, "-")}[way]
+            report = diff(*sides, stdin=cat.stdout)
+        assert report["verdict"] == ("pass" if output is good else "fail")
 
 
 @pytest.mark.parametrize("reader, good", TEXT, ids=[case[0] for case in TEXT])
