@@ -1,4 +1,4 @@
-/* The columns that follow a benchmark's name and verdict, on the terminal and on the page. */
+/* The figures that follow a benchmark's name and verdict, on the terminal and on the page. */
 #include "driver/report/words.h"
 
 static const char *values(const struct benchmark_report *benchmark)
@@ -36,12 +36,12 @@ static const char *run_time(const struct benchmark_report *benchmark)
 }
 
 static const struct column columns[] = {
-    {"values", 'r', false, values},
-    {"wrong", 'r', false, wrong},
-    {"tolerance used", 'r', false, tolerance_used},
-    {"cycles", 'r', true, cycles},
-    {"IPC", 'r', true, ipc},
-    {"ran for", 'r', true, run_time},
+    {"values", values},
+    {"wrong", wrong},
+    {"tolerance used", tolerance_used},
+    {"cycles", cycles, .is_page_only = true},
+    {"IPC", ipc, .is_page_only = true},
+    {"ran for", run_time, .is_page_only = true},
 };
 
 static bool applies(const struct column *column, const struct suite_report *suite)

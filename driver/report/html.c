@@ -197,8 +197,7 @@ static void put_row(const struct page *page, const struct column *columns,
     for (const struct column *column = columns; column->cell; column++) {
         const char *cell = column->cell(benchmark);
 
-        page_text(page->out, column->alignment == 'r' ? "<td class=r>" : "<td>", cell ? cell : "-",
-                  "");
+        page_text(page->out, "<td class=r>", cell ? cell : "-", "");
     }
     fputs("<td class=dim>", page->out);
     put_markup(page->out, strings_joined(own_caveats(benchmark, page->shared_caveats), "; "));
@@ -233,7 +232,7 @@ static void put_list(const struct page *page)
     fputs("<h2 id=all>All benchmarks</h2>\n<div class=scroll><table>\n<tr><th>verdict<th>benchmark",
           page->out);
     for (const struct column *column = columns; column->cell; column++)
-        fprintf(page->out, "<th%s>%s", column->alignment == 'r' ? " class=r" : "", column->heading);
+        fprintf(page->out, "<th class=r>%s", column->heading);
     fputs("<th>notes\n", page->out);
     EACH (benchmark, sorted)
         put_row(page, columns, *benchmark);

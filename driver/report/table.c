@@ -36,7 +36,7 @@ static void put_benchmarks(FILE *out, const struct suite_report *suite)
     TABLE_ROW(&rows, "benchmark", "verdict");
     for (const struct column *column = columns; column->cell; column++) {
         strings_add(rows.items, column->heading);
-        alignment = permanent_printf("%s%c", alignment, column->alignment);
+        alignment = permanent_printf("%sr", alignment);
     }
     EACH (benchmark, suite->benchmarks)
         add_row(&rows, columns, benchmark, shared);

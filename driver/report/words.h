@@ -49,9 +49,8 @@ const char *first_wrong_command_label(const struct first_wrong *first);
 /* The list of benchmarks: columns.c. */
 struct column {
     const char *heading;
-    char alignment;    /* As for put_table. */
-    bool is_page_only; /* A terminal has no room for it. */
     const char *(*cell)(const struct benchmark_report *benchmark); /* NULL if it does not apply. */
+    bool is_page_only;                                             /* A terminal has no room. */
 };
 
 /* Those that apply to any of the suite's benchmarks. It ends with a zeroed one. */
