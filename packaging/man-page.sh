@@ -43,7 +43,7 @@ Error: nothing can be said, because the golden, the manifest or the command line
 How many threads to use.
 .TP
 .B SIMVERIFY_ISA
-Forces the kernels: scalar, baseline, avx2 or avx512.
+Forces an instruction set: scalar, baseline, avx2 or avx512.
 .TP
 .B NO_COLOR
 Turns colour off.

@@ -1,7 +1,7 @@
 #include "compare/diagnosis/columns.h"
 
 enum {
-    MATRIX_WIDTH = 16, /* A common thread block's width. Text as wide is taken for a matrix. */
+    MATRIX_WIDTH = 16, /* Chosen: text as wide as a common thread block is taken for a matrix. */
     ROWS_AT_ONCE = 32
 };
 

@@ -86,7 +86,7 @@ static void state_direction(const struct clues *clues, struct diagnosis *diagnos
         higher += sample->actual > sample->golden;
         lower += sample->actual < sample->golden;
     }
-    if (count <= A_FEW / 2)
+    if (count <= A_HANDFUL)
         return;
     if (same == count)
         STATE(diagnosis, "; the output there is %Lg", first->actual);

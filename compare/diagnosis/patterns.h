@@ -15,7 +15,8 @@
 #include "compare/diagnosis/clues.h"
 
 enum {
-    A_FEW = 16,              /* Chosen: half a warp. Fewer values fit some transform by luck. */
+    A_FEW = 16,    /* Chosen: half a warp. Fewer values fit some transform by luck. */
+    A_HANDFUL = 8, /* Chosen: so few can all be too high, or all be off by one, by luck. */
     A_FEW_IN_TINY_FIELD = 5, /* Chosen: a 3 by 3 matrix has 6 values off its diagonal. */
     NEARLY_ALL_PERCENT = 97, /* Chosen: lets about one value in a warp have another cause. */
     /*

@@ -14,6 +14,7 @@ enum {
     MAX_PERIOD = 1024,                    /* The most threads in a CUDA block. */
     MAX_WARP_PERIOD = 256, /* Chosen: longer tiles are powers of two, shorter ones whole warps. */
     MAX_THREADS = 4,       /* Chosen: more wrong threads are better told as lines of a tile. */
+    MIN_OWN_PERIODS = 4,   /* Chosen: an axis with fewer tiles may borrow another's period. */
     LISTED_LINES = 6
 };
 
@@ -456,7 +457,7 @@ bool find_tile_edge(struct clues *clues, struct finding *finding)
     for (int axis = 0; axis < AXES; axis++)
         for (int other = 0; other < AXES; other++)
             if (other != axis && by_axis[other].period && clues->grid.dims[axis] > 1 &&
-                clues->grid.dims[axis] < 4 * by_axis[other].period)
+                clues->grid.dims[axis] < MIN_OWN_PERIODS * by_axis[other].period)
                 try_period(clues, axis, by_axis[other].period, false, &by_axis[axis]);
 
     finding->fitting = 0;

@@ -2,7 +2,7 @@
 #include "compare/diagnosis/patterns.h"
 
 enum {
-    DECADES_WITHIN_LIMIT = 4
+    DECADES_WITHIN_LIMIT = 4 /* Chosen: a third of the histogram is for values that pass. */
 };
 
 static long double size_of(const struct sample *sample, bool absolute)

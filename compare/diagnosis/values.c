@@ -5,10 +5,9 @@
 #include "compare/model/value.h"
 
 enum {
-    NAN_PERCENT =
-        90, /* Chosen: lower than nearly_all, as values beside a NaN are often wrong too. */
-    /* Chosen: flips are rare events. A large field may have this many, in up to 1% of its values.
-     */
+    /* Chosen: lower than nearly_all, as values beside a NaN are often wrong too. */
+    NAN_PERCENT = 90,
+    /* Chosen: flips are rare. A large field may have this many, in up to 1% of its values. */
     MAX_BIT_FLIPS = 64,
     VALUES_PER_FLIP = 100,
     LOW_BITS = 3, /* Chosen: a count that is off by 1, 2 or 4 is one bit away half the time. */
@@ -17,6 +16,8 @@ enum {
 
 /* Chosen: the factor of a scaling is itself an estimate, so the limit gets a quarter more. */
 static const long double SCALED_SLACK = 1.25L;
+/* Chosen: five digits would hide most of a factor this near to 1, so it is put as a difference. */
+static const long double NEARLY_ONE = 1e-3L;
 /* Chosen: noise may exceed the most that the sample shows, by up to this factor. */
 static const long double NOISE_MARGIN = 2;
 /* Chosen: some flip comes near an error by luck with about this many times window / error. */
@@ -160,7 +161,7 @@ bool find_scaled(struct clues *clues, struct finding *finding)
             fit_add(&fit, sample, factor * sample->golden);
         }
     }
-    if (fabsl(factor - 1) < 1e-3L)
+    if (fabsl(factor - 1) < NEARLY_ONE)
         SAY(finding, "the golden's times 1 %c %.3Lg", factor < 1 ? '-' : '+', fabsl(factor - 1));
     else
         SAY(finding, "the golden's times %.5Lg", factor);
@@ -223,7 +224,7 @@ bool find_bit_flip(struct clues *clues, struct finding *finding)
     }
     SAY(finding, "one bit from the golden (bit%s", PLURAL(__builtin_popcountll(flipped)));
     bool may_be_luck = dtype_is_integer(clues->native) && flipped < 1 << LOW_BITS &&
-                       clues->mismatches <= A_FEW / 2;
+                       clues->mismatches <= A_HANDFUL;
 
     for (; flipped; flipped &= flipped - 1)
         SAY(finding, " %d%s", __builtin_ctzll(flipped), flipped & (flipped - 1) ? "," : ")");

@@ -22,7 +22,7 @@ void placeholders_add(struct placeholders *placeholders, const char *key, const 
 /* Whether `text` could be a placeholder's or an environment variable's name. */
 bool is_identifier(const char *text);
 
-/* `*text` gets the scalar with the values in place. Kept. */
+/* `*text` gets the scalar with the values in place. */
 enum status placeholders_fill(const struct placeholders *placeholders, const struct node *scalar,
                               const char **text, struct error *error);
 

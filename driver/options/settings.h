@@ -64,7 +64,7 @@ enum status setting_apply(const struct setting *setting, void *target, const cha
 /* For a switch, a text or a list of texts: whether `target` has it. */
 bool setting_is_given(const struct setting *setting, const void *target);
 
-/* For example "--cap-abs". Kept. */
+/* For example "--cap-abs". */
 const char *setting_flag(const struct setting *setting);
 
 #endif

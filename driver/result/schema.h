@@ -86,9 +86,8 @@ struct schema {
 #define OPTIONAL .is_optional = true /* It is left out when it is zero, false or empty. */
 #define REQUIRED .is_required = true /* A document without it is refused. */
 #define IS_PATH .is_path = true      /* It is opened again, so it keeps its bytes: \ is doubled. */
-#define ONLY_IF(flag)                                                                              \
-    .condition = offsetof(OWNER, flag) + 1 /* Reading the member sets the flag.                    \
-                                            */
+/* It is written only if the flag is set, and reading it sets the flag. */
+#define ONLY_IF(flag) .condition = offsetof(OWNER, flag) + 1
 
 /* Writes the struct as a document, with "version" first. Invalid UTF-8 becomes \xNN. */
 void document_write(FILE *out, const struct schema *schema, const void *object);

@@ -87,7 +87,7 @@ static bool has_children(void)
     return ended == 0;
 }
 
-/* Gives up on a process that is stuck in the kernel, as one in a GPU driver can be. */
+/* Gives up on a process that is stuck in a system call, as one to a GPU driver can be. */
 static void end_all(pid_t group, const sigset_t *signals)
 {
     double began = seconds_now();

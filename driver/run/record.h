@@ -28,7 +28,7 @@ struct run_record {
     bool left_work_running;
 };
 
-/* `kind` is "json" for the record, "log" or "stderr" for a captured stream, or "lock". Kept. */
+/* `kind` is "json" for the record, "log" or "stderr" for a captured stream, or "lock". */
 const char *record_path(const char *outputs, const struct benchmark *benchmark, const char *kind);
 
 /* With no such file, the state is RECORD_ABSENT. */

@@ -16,7 +16,7 @@ struct shard {
 
 extern const struct setting shard_settings[]; /* For a zeroed struct shard. */
 
-/* Where its result goes in the results' folder. Kept. */
+/* Where its result goes in the results' folder. */
 const char *shard_path(const struct shard *shard, const char *results);
 
 /* Narrows an open suite to every `count`th benchmark, which may leave none. */

@@ -22,15 +22,15 @@ const char *hash_text(const char *text)
 static enum status hash_bytes(const struct input *file, XXH3_state_t *state, FILE *copy,
                               struct error *error)
 {
-    char block[1 << 17];
+    char bytes[1 << 17];
 
-    for (uint64_t offset = 0; offset < file->size; offset += sizeof block) {
-        size_t size = min_u64(sizeof block, file->size - offset);
+    for (uint64_t offset = 0; offset < file->size; offset += sizeof bytes) {
+        size_t size = min_u64(sizeof bytes, file->size - offset);
 
-        TRY(input_read(file, offset, block, size, error));
-        XXH3_128bits_update(state, block, size);
+        TRY(input_read(file, offset, bytes, size, error));
+        XXH3_128bits_update(state, bytes, size);
         if (copy)
-            fwrite(block, 1, size, copy);
+            fwrite(bytes, 1, size, copy);
     }
     return input_check_unchanged(file, error);
 }

@@ -9,7 +9,6 @@
 
 #define HASH_NAME "xxh128"
 
-/* Kept strings. */
 const char *hash_text(const char *text);
 
 enum status hash_file(const char *path, const char **hash, struct error *error);

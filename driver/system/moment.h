@@ -9,7 +9,7 @@
 /* Seconds on a clock that never goes back. */
 double seconds_now(void);
 
-/* For example "2025-03-01T22:00:00Z". Kept. */
+/* For example "2025-03-01T22:00:00Z". */
 const char *moment_text(int64_t moment);
 
 int64_t moment_now(void);

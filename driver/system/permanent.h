@@ -1,8 +1,9 @@
 /*
  * The driver's view of the operating system: memory, paths, files, time and the terminal.
  *
- * A command is short-lived, so the driver never frees: its strings, lists and results are in the
- * permanent memory declared here. Running out ends the process with the exit code of "error".
+ * A command is short-lived, so the driver never frees: its lists, its results and every string that
+ * it returns as `const char *` are in the permanent memory declared here. Running out ends the
+ * process with the exit code of "error".
  */
 #ifndef DRIVER_SYSTEM_PERMANENT_H
 #define DRIVER_SYSTEM_PERMANENT_H

@@ -35,7 +35,7 @@ void complain(const char *format, ...) PRINTF_LIKE(1);
 /* The word, quoted if it needs to be. */
 const char *shell_word(const char *word);
 
-/* "simverify" and then the words, quoted where they need it. Skips NULL words. Kept. */
+/* "simverify" and then the words, quoted where they need it. Skips NULL words. */
 const char *simverify_line(const char *const words[], size_t count);
 
 #endif

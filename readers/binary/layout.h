@@ -9,7 +9,7 @@
 
 struct layout {
     const void *context; /* The reader, or what else layout_open was given. */
-    struct stored next;  /* Where and how the next field is stored. */
+    struct stored next;  /* Where the next field lies. A description may set `big_endian`. */
     struct input_source *opened;
     enum status status;
     struct error *error;

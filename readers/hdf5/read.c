@@ -173,7 +173,7 @@ static enum status read_piece(struct reading *reading, const struct box *piece)
     uint64_t lone_record =
         count == 1 && !form->type->is_indirect ? box_index(&form->shape, piece, 0) + 1 : 0;
 
-    /* A huge array comes in many blocks, but can only be read whole. */
+    /* A huge array comes in many batches, but can only be read whole. */
     if (lone_record && lone_record == access->lone_record)
         return decode_part(reading, access->records.bytes, piece, piece);
     access->lone_record = 0;

@@ -2,8 +2,8 @@
  * What every format implements. A reader turns an input into a source: it describes, and judges
  * nothing. The formats' folders build on this one, and readers/reader.h chooses among them.
  *
- * A new format is a `struct reader` whose `open` calls input_source_new and adds the fields, a line
- * in readers/registry.c, and a row in readers/input/signature.c if it can be recognised.
+ * A new format is a `struct reader`, its name in readers/registry.c, and a row in
+ * readers/input/signature.c if it can be recognised. docs/developing.md goes through it.
  */
 #ifndef READERS_INTERFACE_INTERFACE_H
 #define READERS_INTERFACE_INTERFACE_H

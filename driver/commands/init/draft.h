@@ -19,7 +19,7 @@ struct draft_config {
     bool is_trace_mode;
 };
 
-/* Zero-initialise. All text is kept. */
+/* Zero-initialise. */
 struct draft {
     const char *kind;             /* Of tree, as in "an Accel-Sim tree". */
     const char *outputs, *golden; /* Absolute, or NULL to leave them to the command line. */

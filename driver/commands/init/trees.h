@@ -1,4 +1,9 @@
-/* The kinds of tree that `init` knows. Each `root` is absolute. */
+/*
+ * `simverify init` writes the manifest for a tree that exists already. Each kind of tree has a
+ * function here, which adds entries to a draft (draft.h); init.c tries them in turn. checks.h
+ * chooses what a known program is checked by, and addition.h adds a draft's new entries to a
+ * manifest that the user has edited. Each `root` is absolute.
+ */
 #ifndef DRIVER_COMMANDS_INIT_TREES_H
 #define DRIVER_COMMANDS_INIT_TREES_H
 
