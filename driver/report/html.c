@@ -53,7 +53,8 @@ static void put_header(const struct page *page)
         fprintf(out, "<tr><td>%s", facts.items[i].items[0]);
         page_text(out, "<td class=name>", facts.items[i].items[facts.items[i].count - 1], "\n");
     }
-    page_text(out, "<tr><td>all<td class=name>", strings_joined(page->shared_caveats, "; "), "\n");
+    page_text(out, "<tr><td>caveat<td class=name>", strings_joined(page->shared_caveats, "; "),
+              "\n");
     fputs("</table>\n<nav class=dim>", out);
     fputs(page->has_grid ? "<a href=#grid>By configuration</a> " : "", out);
     fputs(suite->benchmarks.count ? "<a href=#all>All benchmarks</a>" : "", out);

@@ -133,8 +133,9 @@ static struct group describe_values(const struct benchmark_report *benchmark)
     if (!check)
         return (struct group){"", summaries[CAUSE_VALUES]};
 
-    const char *summary = permanent_printf("wrong values: %s%s%s%s", check->pattern,
-                                           trait ? " (" : "", trait ? trait : "", trait ? ")" : "");
+    const char *summary = trait ? permanent_printf("wrong values in %s", trait) : "wrong values";
+    if (!trait || strcmp(check->pattern, "lane") != 0)
+        summary = permanent_printf("%s: %s", summary, check->pattern);
     return (struct group){summary, summary};
 }
 
