@@ -2,15 +2,18 @@
 
 A page's `sh` blocks run in one shell, in a copy of a checkout whose samples have run. A command
 must exit 0, or as its line's "# exits N" says. A `text` block is part of what the `sh` block just
-before it prints: spacing does not matter, and "..." stands for anything.
+before it prints: spacing does not matter, and "..." stands for anything. A `yaml` block is a
+manifest, some entries, or some keys of an entry.
 """
+import json
 import os
 import re
 import shutil
+import textwrap
 from pathlib import Path
 
 import pytest
-from harness import BUILD, PROGRAM, ROOT, execute, run
+from harness import BUILD, PROGRAM, ROOT, execute, run, write
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLE = re.compile(r"^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.S | re.M)
@@ -89,6 +92,25 @@ def test_every_claimed_output_follows_its_commands():
         assert len(claims) == page.read_text().count("```text\n"), page.name
 
 
+def load_manifest(text):
+    """The benchmarks that a `yaml` block stands for. None has its files, so none passes."""
+    if not text.startswith(("version:", "  - name:")):
+        text = ("  - name: x\n    command: 'true'\n    output: x\n" +
+                textwrap.indent(textwrap.dedent(text), "    "))
+    if not text.startswith("version:"):
+        text = "version: 1\ndefaults: {vars: {bin: bin, data: data}}\nbenchmarks:\n" + text
+    done = run("verify", write("suite.yaml", text), "--golden", "golden", "--json", "-")
+    return json.loads(done.stdout)["benchmarks"]
+
+
+def test_the_manifests_load():
+    sizes = {(page.name, number): len(load_manifest(text)) for page in PAGES for number, text
+             in enumerate(re.findall(r"^```yaml\n(.*?)^```", page.read_text(), re.S | re.M))}
+    assert all(sizes.values()), sizes
+    assert max(sizes.values()) == 8  # As "Configurations and data sets" says.
+    assert load_manifest("tolerance: {rle: 1}\n") == []
+
+
 @pytest.mark.parametrize("service", ["github", "gitlab"])
 def test_the_ci_examples_use_the_commands_that_are_tested(service):
     example = (ROOT / f"examples/{service}-nightly.yml").read_text()
@@ -126,9 +148,13 @@ def test_developing_names_only_files_that_exist():
     assert paths and [path for path in paths if not (ROOT / path).exists()] == []
 
 
-def reference(heading):
-    text = (ROOT / "docs/reference.md").read_text()
+def section(page, heading):
+    text = (ROOT / "docs" / page).read_text()
     return re.search(rf"^## {heading}\n(.*?)(?=^## |\Z)", text, re.S | re.M)[1]
+
+
+def reference(heading):
+    return section("reference.md", heading)
 
 
 def first_cells(text):
@@ -177,3 +203,25 @@ def test_the_reference_has_each_cause_and_simulator():
     assert quoted(first_cells(reference("Causes"))) == causes
     for name in re.findall(r'\.name = "(.*)"', source("readers/log/simulators.c")):
         assert f"\n| {name}" in reference("Logs")
+
+
+def test_the_reference_has_each_environment_variable():
+    code = source("base/*.c", "compare/**/*.c", "readers/**/*.c", "driver/**/*.c", "library/*.c")
+    read = set(re.findall(r'(?:getenv\(|_VARIABLE )"(\w+)"', code)) - {"LD_PRELOAD"}
+    listed = set(re.findall(r"`(\w+)`", first_cells(reference("Environment"))))
+    assert read == {name for name in listed if not name.startswith("HDF5_")}
+
+
+def test_the_reference_has_each_function_of_the_library():
+    declared = set(re.findall(r"\b(simverify_\w+)\(", source("include/simverify.h")))
+    assert declared == set(re.findall(r"\b(simverify_\w+)[(`]", reference("The C library")))
+
+
+def test_the_manual_has_each_pattern_fault_and_type():
+    patterns = re.findall(r'\{"([\w-]+)", find_', source("compare/diagnosis/diagnosis.c"))
+    listed = re.findall(r"`(.*?)`", first_cells(section("diagnosis.md", "Patterns")))
+    assert listed == [*dict.fromkeys(patterns), "scattered"]
+    faults = re.findall(r'\[FAULT_\w+\] = \{"(.*?)"', source("compare/tuning/faults.c"))
+    assert quoted(first_cells(section("tolerances.md", "audit"))) == set(faults)
+    types = re.findall(r'\[DTYPE_\w+\] = \{"(\w*\d\w*)"', source("compare/model/dtype.c"))
+    assert types and set(types) <= quoted(section("formats.md", "Raw files"))
