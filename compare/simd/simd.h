@@ -49,6 +49,8 @@ struct skim_limits {
     enum skim_mode mode;
     double safe_gap, offset, slope;
     struct quotient_limit share;
+    /* For integers: from this magnitude on, any gap within `ulps` is within the rest. Or 0. */
+    uint64_t safe_golden;
 };
 
 struct simd_loops {

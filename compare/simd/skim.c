@@ -11,6 +11,11 @@
 /* Quotients in this range, and their rounding errors, stay normal when the skim scales them. */
 static const double LEAST_QUOTIENT = 1e-25, MOST_QUOTIENT = 1e15;
 
+/* A 32-bit lane holds the sum of 512 squares of such gaps, which is all that one skim gives it. */
+enum {
+    MAX_INTEGER_GAP = 2048
+};
+
 static double from_key(uint64_t key)
 {
     double error;
@@ -81,6 +86,20 @@ static void limit_share(const struct judge *judge, double largest, struct skim_l
     }
 }
 
+/* Rounding keeps order, so a larger golden or a smaller gap gives no larger quotient. */
+static uint64_t safe_golden(const struct judge *judge, const struct skim_limits *skim)
+{
+    double gap = (double)skim->ulps, most = skim->relative.most;
+
+    if (skim->mode == SKIM_EACH_SHARE || gap > MAX_INTEGER_GAP || gap >= most * 0x1p62)
+        return 0;
+
+    double least = round_down(judge->single, fmax(1, floor(gap / most)));
+    while (judge_product(judge, gap / least, 1) > most)
+        least = ceil(next_towards(judge->single, least, INFINITY));
+    return (uint64_t)least;
+}
+
 bool skim_prepare(const struct screener *screener, const uint64_t keys[MEASURE_COUNT],
                   struct skim_limits *skim)
 {
@@ -99,8 +118,10 @@ bool skim_prepare(const struct screener *screener, const uint64_t keys[MEASURE_C
     if (!squares_are_sound(judge, skim->gap))
         return false;
     limit_share(judge, from_key(keys[MEASURE_SHARE]), skim);
-    if (integers)
+    if (integers) {
         skim->ulps = min_u64(skim->ulps, (uint64_t)skim->gap);
+        skim->safe_golden = safe_golden(judge, skim);
+    }
     skim->across_zero = skim->ulps >> dtypes[judge->golden_type].fraction_bits;
     return skim->gap > 0 && skim->ulps > 0;
 }

@@ -163,6 +163,11 @@ DEFINE_ORDINAL(64)
     {                                                                                              \
         return INTRINSIC(fmadd_##kind)(left, right, added);                                        \
     }                                                                                              \
+    INLINE reals##bits multiply_subtract##bits(reals##bits left, reals##bits right,                \
+                                               reals##bits taken)                                  \
+    {                                                                                              \
+        return INTRINSIC(fmsub_##kind)(left, right, taken);                                        \
+    }                                                                                              \
     INLINE double sum##bits(reals##bits reals)                                                     \
     {                                                                                              \
         double sum = 0;                                                                            \
@@ -174,6 +179,15 @@ DEFINE_ORDINAL(64)
 
 DEFINE_SUMS(32, ps)
 DEFINE_SUMS(64, pd)
+
+/* Sums the squares of integers below 2^15 into 32-bit lanes, whatever their width. */
+INLINE words32 small_squares(words16 words, int bits)
+{
+    words16 low = bits == 8 ? words & 0xFF : words, high = words >> 8;
+    words32 sums = (words32)INTRINSIC(madd_epi16)(INTEGERS(low), INTEGERS(low));
+
+    return bits == 8 ? sums + (words32)INTRINSIC(madd_epi16)(INTEGERS(high), INTEGERS(high)) : sums;
+}
 
 /* Field number `part` of each 32-bit lane, zero-extended. Wide values are their own only field. */
 INLINE words8 slice(words8 bytes, int bits, int part)

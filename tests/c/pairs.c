@@ -157,6 +157,31 @@ static void check_pair(struct trial *trial, uint64_t golden, uint64_t actual)
     }
 }
 
+/* The longest run of the largest gaps gives the largest sums that a lane must hold. */
+static void check_full_run(struct trial *trial, const uint64_t leader[2])
+{
+    static uint64_t sides[2][SKIM_BYTES / sizeof(uint64_t)];
+    size_t size = dtypes[trial->type].size, count = SKIM_BYTES / size;
+    struct value_result exact;
+    double squares;
+
+    for (size_t at = 0; at < 2 * count; at++)
+        memcpy((char *)sides[at % 2] + at / 2 * size, &leader[at % 2], size);
+    judge_value(&trial->judge, sides[0], sides[1], &exact);
+
+    long double sum = exact.errors[MEASURE_ABS] * exact.errors[MEASURE_ABS] * (long double)count;
+    for (size_t set = 0; simd_available(set + 1); set++) {
+        if (trial->can_skim[set] &&
+            skim_run(&trial->screeners[set], &trial->skims[set], sides[0], sides[1], count,
+                     &squares) &&
+            fabsl(squares - sum) > 2e-5L * sum + 1e-9L * powl(trial->skims[set].gap, 2)) {
+            printf("%s, %s: a full run sums to %g, not %Lg\n", simd_available(set)->name,
+                   dtypes[trial->type].name, squares, sum);
+            exit(1);
+        }
+    }
+}
+
 /* Moves a leader a little, or to another scale at which its relative error is about the same. */
 static void check_near_leader(struct trial *trial)
 {
@@ -169,6 +194,9 @@ static void check_near_leader(struct trial *trial)
     else if (below(2))
         factor += below(9);
     check_pair(trial, factor * leader[0] + move, factor * leader[1] + move + nudged(0, below(2)));
+    /* Here an integer's skim changes from one loop to the other. */
+    other[0] = nudged(trial->skims[0].safe_golden, 2) * (below(2) ? 1 : UINT64_MAX);
+    check_pair(trial, other[0], other[0] + nudged(trial->skims[0].ulps, 1));
     draw_pair(trial->type, other);
     check_pair(trial, other[0], other[1]);
 }
@@ -183,6 +211,8 @@ int main(int argc, char **argv)
 
         for (uint64_t round = 0; round < rounds * (is_byte ? 1 : 4); round++) {
             invent(&trial, type, round);
+            for (int i = 0; i < LEADERS; i++)
+                check_full_run(&trial, trial.leaders[i]);
             for (uint64_t pair = 0; is_byte && pair < 65536; pair++)
                 check_pair(&trial, pair >> 8, pair & 0xFF);
             for (int pair = 0; !is_byte && pair < NEAR_PAIRS; pair++)
