@@ -3,6 +3,10 @@
 
 #include "readers/hdf5/read.h"
 
+enum {
+    TILE_RECORDS = 64 /* A cache line of each plane. */
+};
+
 typedef unsigned char lanes __attribute__((vector_size(VECTOR_BYTES)));
 
 #ifdef __clang__
@@ -58,13 +62,40 @@ INLINE size_t unshuffle_vectors(const char *planes, size_t count, size_t size, c
     return count - count % VECTOR_BYTES;
 }
 
+/*
+ * For records of any size. Each gets a whole vector from each group of planes, and what is too much
+ * lands on the records after it. So the last group goes first, and the last records are left over.
+ */
+static size_t unshuffle_groups(const char *planes, size_t count, size_t size, char *records)
+{
+    size_t done = 0;
+
+    for (; done + TILE_RECORDS + VECTOR_BYTES <= count; done += TILE_RECORDS) {
+        for (size_t group = (size - 1) / VECTOR_BYTES + 1; group-- > 0;) {
+            for (size_t at = done; at < done + TILE_RECORDS; at += VECTOR_BYTES) {
+                size_t first = group * VECTOR_BYTES;
+                lanes rows[VECTOR_BYTES];
+
+#pragma GCC unroll 16
+                for (size_t row = 0; row < VECTOR_BYTES; row++)
+                    memcpy(&rows[row], planes + min_u64(first + row, size - 1) * count + at,
+                           VECTOR_BYTES);
+                transpose(rows, VECTOR_BYTES, 1);
+#pragma GCC unroll 16
+                for (size_t row = 0; row < VECTOR_BYTES; row++)
+                    memcpy(records + (at + row) * size + first, &rows[row], VECTOR_BYTES);
+            }
+        }
+    }
+    return done;
+}
+
 void hdf5_unshuffle(const char *planes, size_t count, size_t size, char *records)
 {
-    size_t done = size == 2    ? unshuffle_vectors(planes, count, 2, records)
-                  : size == 4  ? unshuffle_vectors(planes, count, 4, records)
-                  : size == 8  ? unshuffle_vectors(planes, count, 8, records)
-                  : size == 16 ? unshuffle_vectors(planes, count, 16, records)
-                               : 0;
+    size_t done = size == 2   ? unshuffle_vectors(planes, count, 2, records)
+                  : size == 4 ? unshuffle_vectors(planes, count, 4, records)
+                  : size == 8 ? unshuffle_vectors(planes, count, 8, records)
+                              : unshuffle_groups(planes, count, size, records);
 
     for (size_t plane = 0; plane < size; plane++)
         for (size_t at = done; at < count; at++)

@@ -153,6 +153,22 @@ def test_a_repeated_header_must_still_meet_its_checksum():
     assert report["verdict"] == "fail" and '"/d7" is damaged' in report["reason"]
 
 
+@pytest.mark.parametrize("size", [2, 3, 4, 8, 12, 16, 17, 40, 128])
+def test_shuffled_records_of_any_size(size):
+    """The chunks' lengths leave few and many records over after the vector loops."""
+    values = np.random.default_rng(size).integers(0, 256, (500, size), "u1").view([("a", "u1", size)])
+
+    def shuffled(file):
+        for length in (15, 79, 80, 143, 144, 500):
+            file.create_dataset(f"x{length}", data=values, chunks=(length, 1), shuffle=True)
+
+    def plain(file):
+        for length in (15, 79, 80, 143, 144, 500):
+            file[f"x{length}"] = values
+    report = compare(plain, shuffled)
+    assert counts(report) == ("pass", 0) and report["compared"] == 6 * 500 * size
+
+
 def test_holes_and_skipped_filters():
     values = np.arange(30, dtype="f4")
 
