@@ -40,7 +40,7 @@ static enum status fail_on_values(const struct pair *pair, const struct tally *t
     uint64_t index;
 
     worst_of(pair, tally, &index);
-    TRY(example_read(pair, index, &worst, error));
+    TRY(example_read(pair, tally, index, &worst, error));
     result->failed = true;
     result->cause = CAUSE_VALUES;
     EXPLAIN(result, "\"%s\": %" PRIu64 " of %" PRIu64 " value%s %s %s%s%s", result->name,

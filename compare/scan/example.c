@@ -57,17 +57,14 @@ static void spell(const struct pair *pair, const void *golden_parts, const void 
     view_locate(pair->actual, pair->shape, example->index, example->place);
 }
 
-enum status example_read(const struct pair *pair, uint64_t index, struct example *example,
-                         struct error *error)
+static enum status read_again(const struct pair *pair, struct example *example, struct error *error)
 {
     struct cursor cursors[2] = {{0}, {0}};
     union any_value golden[2], actual[2];
     size_t parts = pair_parts(pair);
-    uint64_t first = index - index % parts;
+    uint64_t first = example->index - example->index % parts;
     enum status status = view_read_range(pair->golden, first, parts, golden, &cursors[0], error);
 
-    example->index = index;
-    example->by_modulus = false;
     if (status == STATUS_OK)
         status = view_read_range(pair->actual, first, parts, actual, &cursors[1], error);
     if (status == STATUS_OK)
@@ -75,6 +72,22 @@ enum status example_read(const struct pair *pair, uint64_t index, struct example
     cursor_release(&cursors[0]);
     cursor_release(&cursors[1]);
     return status;
+}
+
+enum status example_read(const struct pair *pair, const struct tally *tally, uint64_t index,
+                         struct example *example, struct error *error)
+{
+    example->index = index;
+    example->by_modulus = false;
+    for (int measure = 0; measure < MEASURE_COUNT; measure++) {
+        const struct record *record = &tally->largest[measure];
+
+        if (record->has_values && record->index == index) {
+            spell(pair, &record->golden, &record->actual, example);
+            return STATUS_OK;
+        }
+    }
+    return read_again(pair, example, error);
 }
 
 void example_append(const struct example *example, char *text, size_t size)

@@ -1,4 +1,4 @@
-/* One value of a pair, read again and spelled out so that a person can check it. */
+/* One value of a pair, spelled out so that a person can check it. */
 #ifndef COMPARE_SCAN_EXAMPLE_H
 #define COMPARE_SCAN_EXAMPLE_H
 
@@ -14,8 +14,9 @@ struct example {
     bool by_modulus;   /* The limit and the absolute error are those of its complex number. */
 };
 
-enum status example_read(const struct pair *pair, uint64_t index, struct example *example,
-                         struct error *error);
+/* `tally` is the pair's. A value that it has kept is not read again. */
+enum status example_read(const struct pair *pair, const struct tally *tally, uint64_t index,
+                         struct example *example, struct error *error);
 
 /* Adds, for example, "[7]: golden 1, output 1.5, error 0.5, limit 0.01". */
 void example_append(const struct example *example, char *text, size_t size);

@@ -220,6 +220,25 @@ static bool screen(const struct stretch *stretch, struct screener *screener, siz
     return true;
 }
 
+/* Gives the records that the value at `offset` has just set its two sides. */
+static void keep_values(const struct stretch *stretch, size_t offset, struct tally *tally)
+{
+    const struct pair *pair = stretch->pair;
+    enum dtype golden = pair->golden.field->type, actual = pair->actual.field->type;
+    uint64_t index = batch_index(stretch->batch, offset);
+
+    if (golden >= DTYPE_BINARY_COUNT || actual >= DTYPE_BINARY_COUNT || pair_parts(pair) > 1)
+        return;
+    for (struct record *record = tally->largest; record < tally->largest + MEASURE_COUNT;
+         record++) {
+        if (record->index != index)
+            continue;
+        record->has_values = true;
+        memcpy(&record->golden, golden_at(stretch, offset), dtypes[golden].size);
+        memcpy(&record->actual, actual_at(stretch, offset), dtypes[actual].size);
+    }
+}
+
 static void tally_exactly(const struct stretch *stretch, size_t offset, size_t count,
                           struct tally *tally)
 {
@@ -231,7 +250,8 @@ static void tally_exactly(const struct stretch *stretch, size_t offset, size_t c
         struct value_result result;
 
         judge_offset(stretch, offset + i, &result);
-        tally_add(tally, consecutive ? first + i : batch_index(batch, offset + i), &result);
+        if (tally_add(tally, consecutive ? first + i : batch_index(batch, offset + i), &result))
+            keep_values(stretch, offset + i, tally);
     }
 }
 
@@ -255,7 +275,8 @@ static void locate_record(const struct stretch *stretch, struct screener *screen
     for (; offset < stretch->end; offset++) {
         judge_offset(stretch, offset, &result);
         if (result.keys[measure] == key) {
-            tally_rank(tally, batch_index(stretch->batch, offset), &result);
+            if (tally_rank(tally, batch_index(stretch->batch, offset), &result))
+                keep_values(stretch, offset, tally);
             return;
         }
     }

@@ -27,15 +27,21 @@ static void count_unmeasured(struct tally *tally, uint64_t count, uint64_t first
     tally->unmeasured += count;
 }
 
-void tally_rank(struct tally *tally, uint64_t index, const struct value_result *result)
+bool tally_rank(struct tally *tally, uint64_t index, const struct value_result *result)
 {
-    for (int measure = 0; measure < MEASURE_COUNT; measure++)
-        if (record_is_beaten(&tally->largest[measure], result->keys[measure], index))
+    bool is_largest = false;
+
+    for (int measure = 0; measure < MEASURE_COUNT; measure++) {
+        if (record_is_beaten(&tally->largest[measure], result->keys[measure], index)) {
             tally->largest[measure] =
                 (struct record){result->keys[measure], index, result->errors[measure]};
+            is_largest = true;
+        }
+    }
+    return is_largest;
 }
 
-void tally_add(struct tally *tally, uint64_t index, const struct value_result *result)
+bool tally_add(struct tally *tally, uint64_t index, const struct value_result *result)
 {
     if (result->wrong) {
         tally->mismatches++;
@@ -43,7 +49,7 @@ void tally_add(struct tally *tally, uint64_t index, const struct value_result *r
         count_unmeasured(tally, !result->measured, index);
     }
     tally->squares += result->errors[MEASURE_ABS] * result->errors[MEASURE_ABS];
-    tally_rank(tally, index, result);
+    return tally_rank(tally, index, result);
 }
 
 void tally_merge(struct tally *into, const struct tally *from)

@@ -12,6 +12,9 @@ enum {
 struct record {
     uint64_t key, index;
     long double error;
+    /* Reading a value again may mean decoding a whole chunk, so plain numbers are kept. */
+    bool has_values;
+    uint64_t golden, actual;
 };
 
 /* Zero-initialise. */
@@ -30,11 +33,11 @@ static inline bool record_is_beaten(const struct record *record, uint64_t key, u
     return key > record->key || (key == record->key && index < record->index);
 }
 
-/* Counts one value, but not in `compared`. */
-void tally_add(struct tally *tally, uint64_t index, const struct value_result *result);
+/* Counts one value, but not in `compared`. Returns whether it has a new largest error. */
+bool tally_add(struct tally *tally, uint64_t index, const struct value_result *result);
 
 /* Updates only the largest errors. */
-void tally_rank(struct tally *tally, uint64_t index, const struct value_result *result);
+bool tally_rank(struct tally *tally, uint64_t index, const struct value_result *result);
 
 /* Whether a mismatch at `index` would be among the first few. */
 bool tally_wants(const struct tally *tally, uint64_t index);

@@ -13,12 +13,12 @@ enum {
     MAX_DIAGNOSED = 16 /* After these, only a field with far more wrong values is. */
 };
 
-static enum status describe_value(struct example_report *report, const struct pair *pair,
+static enum status describe_value(struct example_report *report, const struct field_result *result,
                                   uint64_t index, struct error *error)
 {
     struct example example;
 
-    TRY(example_read(pair, index, &example, error));
+    TRY(example_read(result->pair, &result->tally, index, &example, error));
     *report = (struct example_report){.index = index,
                                       .position = permanent_text(example.place),
                                       .golden = permanent_text(example.golden),
@@ -29,11 +29,11 @@ static enum status describe_value(struct example_report *report, const struct pa
     return STATUS_OK;
 }
 
-static enum status describe_values(example_list *list, const struct pair *pair,
+static enum status describe_values(example_list *list, const struct field_result *result,
                                    const uint64_t *indices, size_t count, struct error *error)
 {
     for (size_t i = 0; i < count; i++)
-        TRY(describe_value(PUSH(*list), pair, indices[i], error));
+        TRY(describe_value(PUSH(*list), result, indices[i], error));
     return STATUS_OK;
 }
 
@@ -77,9 +77,9 @@ static enum status add_values(struct field_report *field, const struct field_res
         add_errors(field, result);
     if (field_result_worst(result, &worst)) {
         field->worst = NEW(struct example_report, 0);
-        TRY(describe_value(field->worst, pair, worst, error));
+        TRY(describe_value(field->worst, result, worst, error));
     }
-    return describe_values(&field->first, pair, result->tally.first, result->tally.first_count,
+    return describe_values(&field->first, result, result->tally.first, result->tally.first_count,
                            error);
 }
 
@@ -138,7 +138,7 @@ static enum status lead_with(struct field_listing *listing, const struct field_r
             .owner = text_or_null(diagnosis->owner), .trait = text_or_null(diagnosis->lanes),
             .map = describe_map(&diagnosis->map),
             .histogram = describe_histogram(&diagnosis->histogram));
-    return describe_values(&report->diagnosis->worst, result->pair, diagnosis->worst,
+    return describe_values(&report->diagnosis->worst, result, diagnosis->worst,
                            diagnosis->worst_count, error);
 }
 

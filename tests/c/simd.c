@@ -169,6 +169,17 @@ static bool hash_mismatch(void *context, uint64_t index, const void *golden, con
     return true;
 }
 
+static bool kept_right_values(const struct trial *trial, const struct record *record)
+{
+    const uint64_t kept[] = {record->golden, record->actual};
+
+    for (int side = 0; record->has_values && side < 2; side++)
+        if (memcmp(&kept[side], dtype_at(trial->types[side], trial->values[side], record->index),
+                   dtypes[trial->types[side]].size) != 0)
+            return false;
+    return record->has_values || !record->key || trial->is_complex;
+}
+
 static struct result run(const struct trial *trial, const struct engine *engine, bool chunked)
 {
     struct source *source = memory_source_new("trial");
@@ -191,6 +202,12 @@ static struct result run(const struct trial *trial, const struct engine *engine,
         pair_each_mismatch(&pair, engine, hash_mismatch, &result.visited, &error) != STATUS_OK) {
         puts(error.message);
         exit(1);
+    }
+    for (int measure = 0; measure < MEASURE_COUNT; measure++) {
+        if (!kept_right_values(trial, &result.tally.largest[measure])) {
+            printf("%s kept the wrong values for a largest error\n", engine->simd->name);
+            exit(1);
+        }
     }
     result.peak = pair.scale.peak;
     source_close(source);
