@@ -132,8 +132,13 @@ static size_t size_of(const struct benchmark *benchmark)
 static enum status add_benchmark(struct reading *reading, const struct node *entry,
                                  struct variant dataset, struct variant config)
 {
-    struct benchmark *benchmark =
-        PERMANENT_PUSH(reading->manifest->benchmarks, reading->manifest->count);
+    struct manifest *manifest = reading->manifest;
+
+    /* Growing in permanent memory would leave as much again behind. */
+    manifest->benchmarks =
+        must(reallocarray(manifest->benchmarks, manifest->count + 1, sizeof(struct benchmark)));
+
+    struct benchmark *benchmark = &manifest->benchmarks[manifest->count++];
     struct placeholders *placeholders = &benchmark->placeholders;
     const char *name = node_get(entry, "name")->text;
     const char *row = dataset.name ? permanent_printf("%s/%s", name, dataset.name) : name;
@@ -297,7 +302,10 @@ enum status manifest_read(const char *path, struct manifest *manifest, struct er
     TRY(check_known_failures(&reading, reading.defaults));
 
     const struct node *entries = node_get(root, "benchmarks");
-    for (size_t i = 0; i < entries->count; i++)
-        TRY(read_entry(&reading, entries->items[i]));
-    return check_unique(manifest, error);
+    enum status status = STATUS_OK;
+    for (size_t i = 0; status == STATUS_OK && i < entries->count; i++)
+        status = read_entry(&reading, entries->items[i]);
+    manifest->benchmarks =
+        permanent_moved(manifest->benchmarks, manifest->count, sizeof(struct benchmark));
+    return status == STATUS_OK ? check_unique(manifest, error) : status;
 }

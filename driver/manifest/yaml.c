@@ -207,8 +207,8 @@ static enum status next_event(struct reading *reading, struct event *event)
     return has_nul ? NODE_ERROR(&node, reading->error, "a value holds a NUL character") : STATUS_OK;
 }
 
-static enum status add_entry(struct node *map, const struct node *key, const struct node *value,
-                             struct error *error)
+static enum status check_new_key(const struct node *map, const struct node *key,
+                                 struct error *error)
 {
     TRY(node_expect(key, NODE_SCALAR, "a key", error));
     if (node_get(map, key->text))
@@ -216,6 +216,13 @@ static enum status add_entry(struct node *map, const struct node *key, const str
                           node_get(map, key->text)->line);
     if (map->count == (size_t)2 * MAX_KEYS)
         return NODE_ERROR(key, error, "there are more than the limit of %d keys here", MAX_KEYS);
+    return STATUS_OK;
+}
+
+static enum status add_entry(struct node *map, const struct node *key, const struct node *value,
+                             struct error *error)
+{
+    TRY(check_new_key(map, key, error));
     *PERMANENT_PUSH(map->items, map->count) = key;
     *PERMANENT_PUSH(map->items, map->count) = value;
     return STATUS_OK;
@@ -240,13 +247,15 @@ static enum status finish_map(struct node *map, struct error *error)
 {
     const struct node listed = *map, *merged = NULL;
 
-    map->items = NULL;
     map->count = 0;
     for (size_t i = 0; i + 1 < listed.count; i += 2) {
-        if (strcmp(listed.items[i]->text, "<<") == 0 && !merged)
+        if (strcmp(listed.items[i]->text, "<<") == 0 && !merged) {
             merged = listed.items[i + 1];
-        else
-            TRY(add_entry(map, listed.items[i], listed.items[i + 1], error));
+            continue;
+        }
+        TRY(check_new_key(map, listed.items[i], error));
+        map->items[map->count++] = listed.items[i];
+        map->items[map->count++] = listed.items[i + 1];
     }
     map->own_count = map->count;
     return merged ? merge(map, merged, error) : STATUS_OK;

@@ -12,6 +12,7 @@ enum node_kind {
 
 struct node {
     enum node_kind kind;
+    bool is_quoted;
     const char *path;
     size_t line;
     const char *text;          /* Of a scalar; "" otherwise. */
@@ -19,7 +20,6 @@ struct node {
     size_t count;
     size_t own_count; /* Of a map: its items before those that a "<<" merged in. */
     size_t weight;    /* Nodes in all, with aliases written out. */
-    bool is_quoted;
 };
 
 /* Keys are scalars, and unique. Aliases and "<<" merges are resolved. */

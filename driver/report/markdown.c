@@ -62,7 +62,7 @@ static void put_rows(FILE *out, const char *title, const char *heading, const ch
 static void put_problems(FILE *out, const struct suite_report *suite)
 {
     struct table problems = {0}, failures = {0};
-    struct map *named = benchmarks_by_name(suite);
+    struct map *named = suite->problems.count ? benchmarks_by_name(suite) : NULL;
 
     EACH (problem, suite->problems) {
         TABLE_ROW(&problems, problem->summary, problem_extent(problem), problem->quickest,

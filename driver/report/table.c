@@ -76,7 +76,7 @@ static void put_failure(FILE *out, const struct benchmark_report *benchmark)
 static void put_problems(FILE *out, const struct suite_report *suite)
 {
     size_t failures = suite->benchmarks.count - suite->summary.verdicts[VERDICT_PASS];
-    struct map *named = benchmarks_by_name(suite);
+    struct map *named = suite->problems.count ? benchmarks_by_name(suite) : NULL;
 
     EACH (problem, suite->problems)
         EACH (name, problem->benchmarks)

@@ -94,6 +94,8 @@ static enum status read_items(json_t *json, const struct member *member, void *v
 
     if (is_map ? !json_is_object(json) : !json_is_array(json))
         return unexpected(member, error);
+    if (list.count == 0) /* It may stand for a list that take_list has read. */
+        return STATUS_OK;
     list.items = permanent_array(list.count, size);
     memcpy(value, &list, sizeof list);
     for (size_t i = 0; i < list.count; i++, entry = json_object_iter_next(json, entry)) {
@@ -148,6 +150,11 @@ static enum status read_members(json_t *json, const struct schema *schema, char 
     return STATUS_OK;
 }
 
+static bool has_version(const json_t *document)
+{
+    return json_integer_value(json_object_get(document, "version")) == DOCUMENT_VERSION;
+}
+
 enum status document_parse(const char *bytes, size_t size, const struct schema *schema,
                            void *object, struct error *error)
 {
@@ -157,11 +164,95 @@ enum status document_parse(const char *bytes, size_t size, const struct schema *
     if (!json)
         return TROUBLE(error, "line %d is bad JSON: %s", problem.line, problem.text);
 
-    enum status status = json_integer_value(json_object_get(json, "version")) == DOCUMENT_VERSION
+    enum status status = has_version(json)
                              ? read_members(json, schema, object, error)
                              : TROUBLE(error, "it lacks \"version\": %d", DOCUMENT_VERSION);
     json_decref(json);
     return status;
+}
+
+/* What is left of a file. A NUL follows it. */
+struct rest {
+    const char *at, *end;
+};
+
+static bool take_mark(struct rest *rest, char mark)
+{
+    rest->at += strspn(rest->at, " \t\r\n");
+    if (*rest->at != mark)
+        return false;
+    rest->at++;
+    return true;
+}
+
+static json_t *take_value(struct rest *rest)
+{
+    json_error_t problem;
+    json_t *json =
+        json_loadb(rest->at, (size_t)(rest->end - rest->at),
+                   JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &problem);
+
+    rest->at += json ? problem.position : 0;
+    return json;
+}
+
+/* Reads a list of structs from after its "[", and gives an empty array in its place. */
+static json_t *take_list(struct rest *rest, const struct schema *schema, void *value)
+{
+    LIST_OF(char) list = {0};
+    bool is_good = true;
+    char *items = NULL;
+
+    for (; is_good && !take_mark(rest, ']'); list.count++) {
+        json_t *item = list.count == 0 || take_mark(rest, ',') ? take_value(rest) : NULL;
+
+        items = must(reallocarray(items, list.count + 1, schema->size));
+        is_good =
+            json_is_object(item) &&
+            read_members(item, schema, memset(items + list.count * schema->size, 0, schema->size),
+                         &(struct error){0}) == STATUS_OK;
+        json_decref(item);
+    }
+    list.items = permanent_moved(items, list.count, schema->size);
+    memcpy(value, &list, sizeof list);
+    return is_good ? json_array() : NULL;
+}
+
+static bool take_member(struct rest *rest, const struct schema *schema, char *object,
+                        json_t *document)
+{
+    json_t *name = take_value(rest), *value = NULL;
+    const char *key = json_string_value(name);
+    const struct member *member = schema->members;
+
+    if (key && !json_object_get(document, key) && take_mark(rest, ':')) {
+        while (member->key && strcmp(member->key, key) != 0)
+            member++;
+        value = member->kind == MEMBER_LIST && take_mark(rest, '[')
+                    ? take_list(rest, member->schema, object + member->offset)
+                    : take_value(rest);
+    }
+
+    bool is_taken = json_object_set_new(document, key, value) == 0;
+    json_decref(name);
+    return is_taken;
+}
+
+/*
+ * Jansson's tree is five times the size of its text, so a document's own lists, such as a suite's
+ * benchmarks, are parsed an item at a time. If this fails, document_parse says why.
+ */
+static bool parse_piecemeal(struct rest rest, const struct schema *schema, void *object)
+{
+    json_t *document = must(json_object());
+    bool is_good = take_mark(&rest, '{') && take_member(&rest, schema, object, document);
+
+    while (is_good && !take_mark(&rest, '}'))
+        is_good = take_mark(&rest, ',') && take_member(&rest, schema, object, document);
+    is_good = is_good && take_mark(&rest, '\0') && rest.at > rest.end && has_version(document) &&
+              read_members(document, schema, object, &(struct error){0}) == STATUS_OK;
+    json_decref(document);
+    return is_good;
 }
 
 enum status document_load(const char *path, const char *what, const struct schema *schema,
@@ -174,7 +265,9 @@ enum status document_load(const char *path, const char *what, const struct schem
         return TROUBLE(error, "%s", error->message);
 
     size_t mark = strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    enum status status = document_parse(bytes + mark, size - mark, schema, object, error);
+    enum status status = parse_piecemeal((struct rest){bytes + mark, bytes + size}, schema, object)
+                             ? STATUS_OK
+                             : document_parse(bytes + mark, size - mark, schema, object, error);
 
     free(bytes);
     return status == STATUS_OK

@@ -30,12 +30,13 @@ void put_quoted(FILE *out, const char *text)
 
 static void put_text_of(FILE *out, const struct member *member, const char *text)
 {
-    char *doubled = member->is_path ? permanent_alloc(2 * strlen(text) + 1) : NULL;
+    char *doubled = member->is_path ? must(calloc(2 * strlen(text) + 1, 1)) : NULL;
 
     for (char *to = doubled; to && *text; *to++ = *text++)
         if (*text == '\\')
             *to++ = '\\';
     put_quoted(out, doubled ? doubled : text);
+    free(doubled);
 }
 
 static void put_real(FILE *out, double real)

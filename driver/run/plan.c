@@ -193,7 +193,7 @@ static void insert_capture(struct plan *plan, size_t position, struct strings op
 enum status plan_make(const struct benchmark *benchmark, const char *outputs, const char *launcher,
                       struct strings capture, struct plan *plan, struct error *error)
 {
-    const struct node given = {NODE_SCALAR, "--launcher", 1, launcher};
+    const struct node given = {NODE_SCALAR, .path = "--launcher", .line = 1, .text = launcher};
     const struct node *prefix = launcher ? &given : benchmark->launcher;
     struct placeholders placeholders = {.is_strict = benchmark->placeholders.is_strict};
 

@@ -58,6 +58,16 @@ void *permanent_array(size_t count, size_t size)
     return permanent_alloc(capacity * size);
 }
 
+void *permanent_moved(void *items, size_t count, size_t size)
+{
+    void *moved = permanent_array(count, size);
+
+    if (items)
+        memcpy(moved, items, count * size);
+    free(items);
+    return moved;
+}
+
 void *permanent_grown(void *items, size_t count, size_t size)
 {
     if (count == 0)

@@ -31,6 +31,9 @@ const char *text_or_null(const char *text);   /* The same, but so does "". */
 /* A zeroed array to which PERMANENT_PUSH can add. */
 void *permanent_array(size_t count, size_t size) NEVER_NULL;
 
+/* The same with the items of an array from malloc, which it frees. */
+void *permanent_moved(void *items, size_t count, size_t size) NEVER_NULL;
+
 /* Adds a zeroed item to an array that starts as NULL, and gives its address. */
 #define PERMANENT_PUSH(items, count)                                                               \
     ((items) = permanent_grown((items), (count), sizeof *(items)), &(items)[(count)++])

@@ -83,6 +83,25 @@ def test_a_bad_baseline_is_an_error(content, options, message):
     assert done.returncode == 2 and message in done.stderr
 
 
+ITEM = '{"name": "a", "verdict": "pass"}'
+
+
+@pytest.mark.parametrize("text, is_good", [
+    ('{"version":1,"benchmarks":[ITEM]}', True), ('{"benchmarks": [ITEM], "version": 1}\r\n', True),
+    ('{ "problems" : [ ] , "other": [1], "version" : 1 , "benchmarks" : [ ITEM ] }', True),
+    ('{"version": 1, "benchmarks": [ITEM,]}', False), ('{"version": 1, "benchmarks": [ITEM', False),
+    ('{"version": 1, "benchmarks": [,ITEM]}', False), ('{"version": 1, "benchmarks": [1]}', False),
+    ('{"version": 1, "benchmarks": [ITEM],}', False), ('{"version": 1 "benchmarks": [ITEM]}', False),
+    ('{"version": 1, "benchmarks": [ITEM]}{}', False), ('{"benchmarks": [ITEM]}', False),
+    ('{"version": 1, "benchmarks": [ITEM]}\0', False), ('{"version": 1, 2: [ITEM]}', False),
+    ('{"version": 1, "benchmarks": [ITEM], "benchmarks": []}', False)])
+def test_a_baseline_is_strict_json_in_any_spacing_and_order(text, is_good):
+    write("old.json", text.replace("ITEM", ITEM))
+    done, _ = judge("verify", manifest(entry("a"), entry("b")), "--baseline", "old.json")
+    assert done.returncode == (0 if is_good else 2)
+    assert not is_good or changed_names() == {"added": ["b"]}
+
+
 def test_a_bad_night_neither_leaves_a_pass_nor_blocks_the_next():
     text, rolling = manifest(entry("a")), ("--baseline", "results/report.json")
     judge("verify", text)
