@@ -13,7 +13,7 @@ enum {
 };
 
 static enum status read_members(json_t *json, const struct schema *schema, char *object,
-                                struct error *error);
+                                bool is_brief, struct error *error);
 
 static bool read_text(const json_t *json, const struct member *member, const char **text)
 {
@@ -84,7 +84,7 @@ static enum status unexpected(const struct member *member, struct error *error)
     return TROUBLE(error, "\"%s\" has a value that it cannot have", member->key);
 }
 
-static enum status read_items(json_t *json, const struct member *member, void *value,
+static enum status read_items(json_t *json, const struct member *member, void *value, bool is_brief,
                               struct error *error)
 {
     bool is_map = member->kind == MEMBER_MAP;
@@ -108,13 +108,14 @@ static enum status read_items(json_t *json, const struct member *member, void *v
             : member->kind == MEMBER_TEXTS ? !read_text(from, member, item)
                                            : !read_count(from, item))
             return unexpected(member, error);
-        if (member->schema && read_members(from, member->schema, item, error) != STATUS_OK)
+        if (member->schema &&
+            read_members(from, member->schema, item, is_brief, error) != STATUS_OK)
             return TROUBLE(error, "item %zu of \"%s\": %s", i + 1, member->key, error->message);
     }
     return STATUS_OK;
 }
 
-static enum status read_value(json_t *json, const struct member *member, void *value,
+static enum status read_value(json_t *json, const struct member *member, void *value, bool is_brief,
                               struct error *error)
 {
     switch (member->kind) {
@@ -122,20 +123,20 @@ static enum status read_value(json_t *json, const struct member *member, void *v
     case MEMBER_PART:
         if (member->kind == MEMBER_POINTER)
             value = *(void **)value = permanent_alloc(member->schema->size);
-        return json_is_object(json) ? read_members(json, member->schema, value, error)
+        return json_is_object(json) ? read_members(json, member->schema, value, is_brief, error)
                                     : unexpected(member, error);
     case MEMBER_TEXTS:
     case MEMBER_COUNTS:
     case MEMBER_LIST:
     case MEMBER_MAP:
-        return read_items(json, member, value, error);
+        return read_items(json, member, value, is_brief, error);
     default:
         return read_scalar(json, member, value) ? STATUS_OK : unexpected(member, error);
     }
 }
 
 static enum status read_members(json_t *json, const struct schema *schema, char *object,
-                                struct error *error)
+                                bool is_brief, struct error *error)
 {
     for (const struct member *member = schema->members; member->key; member++) {
         json_t *value = json_object_get(json, member->key);
@@ -144,8 +145,8 @@ static enum status read_members(json_t *json, const struct schema *schema, char 
             return TROUBLE(error, "\"%s\" is missing", member->key);
         if (value && member->condition)
             *(bool *)(object + member->condition - 1) = true;
-        if (value)
-            TRY(read_value(value, member, object + member->offset, error));
+        if (value && !(is_brief && member->is_detail))
+            TRY(read_value(value, member, object + member->offset, is_brief, error));
     }
     return STATUS_OK;
 }
@@ -165,7 +166,7 @@ enum status document_parse(const char *bytes, size_t size, const struct schema *
         return TROUBLE(error, "line %d is bad JSON: %s", problem.line, problem.text);
 
     enum status status = has_version(json)
-                             ? read_members(json, schema, object, error)
+                             ? read_members(json, schema, object, false, error)
                              : TROUBLE(error, "it lacks \"version\": %d", DOCUMENT_VERSION);
     json_decref(json);
     return status;
@@ -174,6 +175,7 @@ enum status document_parse(const char *bytes, size_t size, const struct schema *
 /* What is left of a file. A NUL follows it. */
 struct rest {
     const char *at, *end;
+    bool is_brief;
 };
 
 static bool take_mark(struct rest *rest, char mark)
@@ -210,7 +212,7 @@ static json_t *take_list(struct rest *rest, const struct schema *schema, void *v
         is_good =
             json_is_object(item) &&
             read_members(item, schema, memset(items + list.count * schema->size, 0, schema->size),
-                         &(struct error){0}) == STATUS_OK;
+                         rest->is_brief, &(struct error){0}) == STATUS_OK;
         json_decref(item);
     }
     list.items = permanent_moved(items, list.count, schema->size);
@@ -249,14 +251,15 @@ static bool parse_piecemeal(struct rest rest, const struct schema *schema, void 
 
     while (is_good && !take_mark(&rest, '}'))
         is_good = take_mark(&rest, ',') && take_member(&rest, schema, object, document);
-    is_good = is_good && take_mark(&rest, '\0') && rest.at > rest.end && has_version(document) &&
-              read_members(document, schema, object, &(struct error){0}) == STATUS_OK;
+    is_good =
+        is_good && take_mark(&rest, '\0') && rest.at > rest.end && has_version(document) &&
+        read_members(document, schema, object, rest.is_brief, &(struct error){0}) == STATUS_OK;
     json_decref(document);
     return is_good;
 }
 
-enum status document_load(const char *path, const char *what, const struct schema *schema,
-                          void *object, struct error *error)
+static enum status load(const char *path, const char *what, const struct schema *schema,
+                        void *object, bool is_brief, struct error *error)
 {
     char *bytes;
     size_t size;
@@ -265,12 +268,25 @@ enum status document_load(const char *path, const char *what, const struct schem
         return TROUBLE(error, "%s", error->message);
 
     size_t mark = strncmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    enum status status = parse_piecemeal((struct rest){bytes + mark, bytes + size}, schema, object)
-                             ? STATUS_OK
-                             : document_parse(bytes + mark, size - mark, schema, object, error);
+    enum status status =
+        parse_piecemeal((struct rest){bytes + mark, bytes + size, is_brief}, schema, object)
+            ? STATUS_OK
+            : document_parse(bytes + mark, size - mark, schema, object, error);
 
     free(bytes);
     return status == STATUS_OK
                ? STATUS_OK
                : TROUBLE(error, "%s: expected %s, but %s", path, what, error->message);
+}
+
+enum status document_load(const char *path, const char *what, const struct schema *schema,
+                          void *object, struct error *error)
+{
+    return load(path, what, schema, object, false, error);
+}
+
+enum status document_load_brief(const char *path, const char *what, const struct schema *schema,
+                                void *object, struct error *error)
+{
+    return load(path, what, schema, object, true, error);
 }

@@ -57,7 +57,7 @@ struct member {
     const struct schema *schema;
     const char *const *words;
     size_t word_count;
-    bool is_optional, is_required, is_path;
+    bool is_optional, is_required, is_path, is_detail;
     size_t condition; /* One more than the offset of the bool that says whether it is there. */
 };
 
@@ -87,6 +87,7 @@ struct schema {
 #define REQUIRED .is_required = true /* A document without it is refused. */
 #define IS_PATH .is_path = true      /* It is opened again, so it keeps its bytes: \ is doubled. */
 /* It is written only if the flag is set, and reading it sets the flag. */
+#define DETAIL .is_detail = true /* document_load_brief may leave it zero. */
 #define ONLY_IF(flag) .condition = offsetof(OWNER, flag) + 1
 
 /* Writes the struct as a document, with "version" first. Invalid UTF-8 becomes \xNN. */
@@ -101,6 +102,8 @@ enum status document_parse(const char *bytes, size_t size, const struct schema *
                            void *object, struct error *error);
 enum status document_load(const char *path, const char *what, const struct schema *schema,
                           void *object, struct error *error);
+enum status document_load_brief(const char *path, const char *what, const struct schema *schema,
+                                void *object, struct error *error);
 
 /* Writes a JSON string, which is a YAML one too. */
 void put_quoted(FILE *out, const char *text);

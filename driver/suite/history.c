@@ -28,7 +28,8 @@ const struct setting history_settings[] = {
 
 static enum status load(struct earlier_report *earlier, const char *path, struct error *error)
 {
-    TRY(document_load(path, "an earlier report.json", &suite_schema, &earlier->report, error));
+    TRY(document_load_brief(path, "an earlier report.json", &suite_schema, &earlier->report,
+                            error));
     earlier->named = NEW(struct map, 0);
     EACH (benchmark, earlier->report.benchmarks) {
         const void **slot = map_named(earlier->named, benchmark->name);

@@ -7,8 +7,8 @@
 #include "driver/result/result.h"
 
 struct earlier_report {
-    const char *path; /* As people know it. NULL if there is no such report. */
-    struct suite_report report;
+    const char *path;           /* As people know it. NULL if there is no such report. */
+    struct suite_report report; /* Without the members that its schema marks as DETAIL. */
     struct map *named;
 };
 
