@@ -284,7 +284,7 @@ enum status matches_check_shape(const struct matches *matches, const struct poli
 
     for (size_t i = 0; policy->shape.rank && i < matches->count; i++) {
         const struct match *match = &matches->items[i];
-        struct shape_room room;
+        struct shape_room room = {0};
         const struct shape *shape = match_shape(match, policy, &room, reason);
 
         if (!shape || match->excluded)

@@ -183,17 +183,19 @@ static bool reports_missing_program(const char *line)
     return false;
 }
 
-static struct sieve clues; /* Written once. */
+/* Written once. */
+static struct sieve clues;
+static uint64_t message_bits[COUNT_OF(messages)], signal_bits[COUNT_OF(signals)];
 
 static void add_clues(void)
 {
     for (size_t i = 0; i < COUNT_OF(messages); i++)
-        sieve_add(&clues, messages[i].clue);
+        message_bits[i] = sieve_add(&clues, messages[i].clue);
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         char start[7] = ""; /* The end of "Bus error" would let too many lines through. */
 
         append(start, sizeof start, "%s", signals[i].name);
-        sieve_add(&clues, start);
+        signal_bits[i] = sieve_add(&clues, start);
     }
     for (size_t i = 0; i < COUNT_OF(start_problems); i++)
         sieve_add(&clues, start_problems[i]);
@@ -205,13 +207,17 @@ enum notice notice_read(const char *line)
     const char *at;
 
     pthread_once(&once, add_clues);
-    if (!sieve_find(&clues, line))
+
+    uint64_t hits = sieve_hits(&clues, line);
+    if (!hits)
         return NOTICE_NONE;
     for (size_t i = 0; i < COUNT_OF(messages); i++)
-        if (strstr(line, messages[i].clue) && pattern_match(messages[i].pattern, line))
+        if ((hits & message_bits[i]) && strstr(line, messages[i].clue) &&
+            pattern_match(messages[i].pattern, line))
             return messages[i].notice;
     for (size_t i = 0; i < COUNT_OF(signals); i++)
-        if (((at = strstr(line, signals[i].name)) || (at = strcasestr(line, signals[i].name))) &&
+        if ((hits & signal_bits[i]) &&
+            ((at = strstr(line, signals[i].name)) || (at = strcasestr(line, signals[i].name))) &&
             reports_signal(line, at, &signals[i]))
             return signals[i].notice;
     return reports_missing_program(line) ? NOTICE_CRASHED : NOTICE_NONE;

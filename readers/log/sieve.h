@@ -26,14 +26,28 @@ static inline uint32_t sieve_hash(uint32_t window)
     return (window * 2654435761U) >> 18; /* Knuth's multiplier, 2^32 over the golden ratio. */
 }
 
-/* `clue` has at least four bytes. */
-static inline void sieve_add(struct sieve *sieve, const char *clue)
+/* `clue` has at least four bytes. Returns its bit in sieve_hits, which other clues may share. */
+static inline uint64_t sieve_add(struct sieve *sieve, const char *clue)
 {
     uint32_t window = 0;
 
     while (*clue)
         window = sieve_shift(window, *clue++);
     sieve->has_hash[sieve_hash(window)] = true;
+    return UINT64_C(1) << sieve_hash(window) % 64;
+}
+
+/* The bits of all the clues that the line may hold. */
+static inline uint64_t sieve_hits(const struct sieve *sieve, const char *line)
+{
+    uint64_t hits = 0;
+
+    for (uint32_t window = 0; *line; line++) {
+        window = sieve_shift(window, *line);
+        if (sieve->has_hash[sieve_hash(window)])
+            hits |= UINT64_C(1) << sieve_hash(window) % 64;
+    }
+    return hits;
 }
 
 /* Where the last four bytes of a clue may begin. NULL shows that the line holds none. */

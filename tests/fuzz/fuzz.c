@@ -13,6 +13,7 @@
 #include "driver/suite/summary.h"
 /* The driver never frees this arena, and a fuzzer must. */
 #include "driver/system/permanent.c" /* NOLINT(bugprone-suspicious-include) */
+#include "readers/log/expression.h"
 #include "readers/text/format.h"
 
 /* Parts an input's golden from its output. */
