@@ -18,7 +18,7 @@ test: test-programs
 	$(RUN_PYTHON) -m pytest tests $(TEST_FLAGS)
 
 test-quick: test-programs
-	$(RUN_PYTHON) -m pytest tests -m 'not builds and not slow' $(TEST_FLAGS)
+	$(RUN_PYTHON) -m pytest tests --quick $(TEST_FLAGS)
 
 test-sanitized:
 	$(MAKE) test BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' \

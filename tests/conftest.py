@@ -9,3 +9,17 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true",
+                     help="run one case of each test that is not marked builds or slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        first = {}
+        for item in items:
+            if not (item.get_closest_marker("builds") or item.get_closest_marker("slow")):
+                first.setdefault((item.path, item.originalname), item)
+        items[:] = first.values()

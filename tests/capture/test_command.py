@@ -15,6 +15,7 @@ def test_the_program_keeps_its_streams_and_its_exit_code():
     assert diff("output", "output")["verdict"] == "pass"
 
 
+@pytest.mark.slow
 def test_children_and_wrapper_scripts_do_not_spoil_the_file():
     text = PIPELINE + "os.system('true'); os.fork() or exit(); os.wait(); scale(first, second, 5)"
     capture("golden", text)
@@ -66,6 +67,7 @@ def test_the_library_is_found_from_an_installation_with_any_name():
                    env=RUNTIME).returncode == 0
 
 
+@pytest.mark.slow
 @pytest.mark.proves("follow")
 def test_following_judges_each_launch_on_right_inputs():
     assert len(wrong_fields(judge(PIPELINE, FAULT="1"))) == 3
@@ -75,6 +77,7 @@ def test_following_judges_each_launch_on_right_inputs():
     assert wrong_fields(diff("golden", "output")) == ["scale/arg1/launch 1"]
 
 
+@pytest.mark.slow
 @pytest.mark.proves("launch")
 def test_one_launch_runs_alone():
     capture("golden", PIPELINE)
@@ -89,6 +92,7 @@ def test_one_launch_runs_alone():
     assert diff("output", "golden")["verdict"] == "error"
 
 
+@pytest.mark.slow
 @pytest.mark.proves("results_only")
 def test_results_alone_are_judged_against_a_full_capture():
     capture("golden", PIPELINE)
@@ -99,6 +103,7 @@ def test_results_alone_are_judged_against_a_full_capture():
         assert diff("output", "golden")["verdict"] == report["verdict"]
 
 
+@pytest.mark.slow
 @pytest.mark.proves("uploads_from")
 def test_a_program_that_seeds_from_the_clock_runs_on_the_goldens_uploads():
     text = PIPELINE.replace('np.arange(1, 65, dtype="f4")', "np.random.rand(64).astype('f4')")

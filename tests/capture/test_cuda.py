@@ -21,6 +21,7 @@ def assert_seen(text, fields, *options):
     assert wrong_fields(judge(text, *options, FAULT="value")) == fields
 
 
+@pytest.mark.slow
 def test_every_form_of_launch():
     forms = ["cudaLaunchKernel", "cudaLaunchKernel_ptsz", "__cudaLaunchKernel",
              "__cudaLaunchKernel_ptsz", "cudaLaunchCooperativeKernel", "cudaLaunchKernelExC",
@@ -33,6 +34,7 @@ assert fill(malloc(256), grid=(0, 1, 1)) == 9
     assert_seen(text, [f"fill/arg0/launch {number}" for number in range(1, 8)])
 
 
+@pytest.mark.slow
 def test_every_form_of_copy_to_the_host():
     text = FILL + """
 data, copy, out = malloc(256), malloc(256), np.zeros(64, "f4")
@@ -80,6 +82,7 @@ for free in ["cudaFree"], ["cudaFreeAsync", STREAM], ["cudaDeviceReset"], ["cuda
     assert_seen(text, [f"fill/arg0/launch {number}" for number in range(1, 5)])
 
 
+@pytest.mark.slow
 def test_pitched_memory_is_compared_by_rows():
     text = """
 def add(data, pitch):
@@ -100,6 +103,7 @@ call("cudaMemcpy3D", struct.pack("19Qi", 0, 0, 0, 1, made.m0, made.m1, 40, 3,
     assert report["fields"][0]["worst"]["position"] == "[4, 7]" and report["compared"] == 90
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("allocation", [
     'data = malloc(512, "cudaMallocManaged", 1)', 'data = malloc(512, "cudaMallocHost")',
     'data = word(np.zeros(128, "f4")).value; call("cudaHostRegister", data, 512, 2)'])
@@ -113,6 +117,7 @@ fill(data)
     assert "without --results-only" in capture("quick", text, "--results-only", code=125).stderr
 
 
+@pytest.mark.slow
 def test_variables_and_pointers_in_every_position():
     text = """
 def scatter(count, inside, interior, table):
@@ -154,12 +159,14 @@ Kernel("_Z4walkP4NodePm", "PP", walk)(nodes, malloc(24))
 """
 
 
+@pytest.mark.slow
 def test_stored_pointers_are_known_by_their_buffer():
     assert_seen(LIST, ["link/arg0/launch 1", "walk/arg1/launch 2"])
     capture("followed", LIST, "--follow", "golden", FAULT="value", **OTHER_DEVICE)
     assert wrong_fields(diff("golden", "followed")) == ["link/arg0/launch 1"]
 
 
+@pytest.mark.slow
 def test_several_host_threads():
     text = """
 import threading
@@ -174,6 +181,7 @@ threads = [threading.Thread(target=lambda: [add(data) for _ in range(10)]) for _
     assert_seen(text, [f"add/arg0/launch {number}" for number in range(1, 41)])
 
 
+@pytest.mark.slow
 def test_a_graph_is_judged_by_its_effect():
     text = FILL + """
 data = malloc(256)
@@ -193,6 +201,7 @@ def with_kernels_of_its_own(path, *flags):
     return Path(path).resolve()
 
 
+@pytest.mark.slow
 def test_a_library_with_its_own_runtime_is_judged_by_its_effect():
     text = f"""
 c.CDLL("{with_kernels_of_its_own("libblas.so", "-shared")}")

@@ -7,6 +7,7 @@ from captures import OTHER_DEVICE, PIPELINE, capture, judge, shell, wrong_fields
 from harness import diff, run
 
 
+@pytest.mark.slow
 def test_the_first_wrong_launch_is_named_and_can_run_alone():
     report = judge(PIPELINE, "--html", "page.html", FAULT="3")
     first = report["first_wrong"]
@@ -77,6 +78,7 @@ download(queue, 64, "i4")
 """
 
 
+@pytest.mark.slow
 @pytest.mark.proves("any_order")
 def test_another_order_is_recognised_proposed_and_accepted():
     assert "--any-order push/arg0 " in judge(QUEUE, SEED="1")["first_wrong"]["advice"][0]
@@ -97,6 +99,7 @@ def test_audit_plants_faults_in_a_capture():
     assert [item["name"] for item in listed][:2] == ["scale/arg1/launch 1", "count/arg1/launch 2"]
 
 
+@pytest.mark.slow
 @pytest.mark.proves("uploads_from")
 def test_other_uploads_are_mentioned():
     text = PIPELINE.replace("np.arange(1, 65,", "np.arange(1 + bool(FAULT), 65 + bool(FAULT),")

@@ -40,6 +40,7 @@ def night(text, *options, fault=""):
     return judge("run", text, *options, env={**RUNTIME, "FAULT": fault})
 
 
+@pytest.mark.slow
 @pytest.mark.proves("capture")
 def test_one_key_is_enough():
     text = manifest(job("full", PIPELINE, capture=True), job("quick", PIPELINE, capture="results"))
@@ -54,6 +55,7 @@ def test_one_key_is_enough():
     assert alone.returncode == 1 and "launch 3 of 4" in alone.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.proves("mode")
 def test_a_capture_goes_beside_a_result_file():
     writer = PIPELINE + "open('result.txt', 'w').write('1 2 3')"
@@ -81,6 +83,7 @@ def test_a_program_that_never_uses_the_device_does_not_pass():
     assert night(text, fault="idle")[0].returncode != 0
 
 
+@pytest.mark.slow
 @pytest.mark.proves("follow")
 def test_following_a_nights_failures_ranks_the_opcode_first():
     text = manifest(*(job(name, CHAIN, kernels) for name, kernels in NIGHT.items()),
@@ -111,6 +114,7 @@ def test_following_a_nights_failures_ranks_the_opcode_first():
     assert night(text, "--rerun-failed")[0].returncode == 0
 
 
+@pytest.mark.slow
 def test_only_true_cycle_counts_can_drift():
     printing = PIPELINE + """
 print("*** GPGPU-Sim Simulator Version 4.2.0 ***\\nGPGPU-Sim PTX: pushing kernel 'k' to stream 0")

@@ -160,6 +160,7 @@ def accuracy(seeds, every=1):
     return names
 
 
+@pytest.mark.slow
 def test_planted_patterns_are_named():
     names = accuracy([1], every=2)
     assert set(names.pop("scattered")) == {"scattered"}

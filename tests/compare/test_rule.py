@@ -18,12 +18,14 @@ def floats(golden, output, *options, kind="f64", **more):
                          *options, **more)
 
 
+@pytest.mark.slow
 def test_vector_loops_agree_with_the_scalar_rule():
     done = execute(BUILD / "tests/simd")
     assert done.returncode == 0, done.stdout
     assert "baseline scalar" in done.stdout
 
 
+@pytest.mark.slow
 def test_vector_loops_agree_on_every_pair_of_bytes_and_at_each_limit():
     done = execute(BUILD / "tests/pairs")
     assert done.returncode == 0, done.stdout

@@ -127,6 +127,7 @@ def test_a_suites_own_golden_is_kept_and_outlives_the_tree():
     assert words("--outputs", "tonight") == ["pass"]
 
 
+@pytest.mark.slow
 def test_a_capture_is_checked_beside_the_result_file():
     def night(files=GOOD, **fault):
         for name in (job(BFS, "A", log(), files, prefix=CAPTURING),

@@ -52,6 +52,7 @@ def test_a_bad_manifest_names_its_line_and_cause(text, line, words):
     assert f"suite.yaml:{line}: " in done.stderr and words in done.stderr
 
 
+@pytest.mark.slow
 def test_too_many_combinations_are_refused():
     names = [f"n{number}" for number in range(500)]
     done, saved = verify(manifest({"name": "a", "output": "{name}", "datasets": names},
@@ -59,6 +60,7 @@ def test_too_many_combinations_are_refused():
     assert saved["verdict"] == "error" and "limit of 200000" in done.stderr
 
 
+@pytest.mark.slow
 def test_a_manifest_that_swells_is_refused():
     done, saved = verify(manifest({"name": "a", "check": "completion", "command": "true",
                                    "directory": "{v}" * 100, "vars": {"v": "x" * 1000},

@@ -125,6 +125,7 @@ def test_text(reader, good):
     assert_only_the_good_file_passes(["--reader", reader], good, damaged)
 
 
+@pytest.mark.slow
 def test_capture():
     def recorded(text, **env):
         capture("capture", text, **env)

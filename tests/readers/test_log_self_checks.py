@@ -250,6 +250,7 @@ def misread(lines, expected):
     return [line for line in lines if read(line) != expected]
 
 
+@pytest.mark.slow
 def test_failures_outweigh_a_success():
     assert not misread([f"{line}\nPASSED" for line in FAILURES], ("self-check-failed", False))
 

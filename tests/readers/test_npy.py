@@ -12,6 +12,7 @@ def with_header(header, data=b""):
     return b"\x93NUMPY\1\0" + len(header).to_bytes(2, "little") + header.encode() + data
 
 
+@pytest.mark.slow
 @given(st.sampled_from(CODES), st.sampled_from("<>"), st.sampled_from("CF"),
        st.sampled_from([(1, 0), (2, 0), (3, 0)]),
        st.lists(st.integers(1, 7), max_size=4) | st.sampled_from([[700, 301], [3, 530, 70]]),

@@ -45,6 +45,7 @@ def test_packed_floats_are_exact_bytes_with_a_type_and_a_shape():
     assert diff_contents(packed("F6_E3M2", [4]), packed("F6_E2M3", [4]))["verdict"] == "fail"
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(st.integers(1, 6) | st.sampled_from([70, 600]),
                           st.integers(0, 5) | st.sampled_from([70, 600, 4001])), max_size=3)
        .filter(lambda axes: np.prod([size for size, _ in axes]) < 10**6),
