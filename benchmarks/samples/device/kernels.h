@@ -8,7 +8,7 @@
 
 /* A sample with several kernels lists them. */
 #ifndef KERNELS
-#define KERNELS(EACH) EACH(run_thread)
+#define KERNELS(VISIT) VISIT(run_thread)
 #endif
 
 /* The kernel that the variable `name` names. */

@@ -3,7 +3,7 @@
 #include "device/dialect.h"
 #include "wave/problem.h"
 
-#define KERNELS(EACH) EACH(pull) EACH(damp) EACH(move)
+#define KERNELS(VISIT) VISIT(pull) VISIT(damp) VISIT(move)
 
 #define CELL_X (BLOCK_X * WAVE_BLOCK_X + THREAD_X)
 #define CELL_Y (BLOCK_Y * WAVE_BLOCK_Y + THREAD_Y)
