@@ -87,7 +87,8 @@ def test_one_launch_runs_alone():
         report = diff("golden", "output")
         assert len(report["fields"]) == 1 and wrong_fields(report) == wrong
         assert Path(f"calls{launch}").read_text().count("launch") == 1
-    assert "no launch 5" in capture("x", PIPELINE, "--follow", "golden", "--launch", 5, code=125).stderr
+    done = capture("x", PIPELINE, "--follow", "golden", "--launch", 5, code=125)
+    assert "no launch 5" in done.stderr
     assert "needs --follow" in capture("x", PIPELINE, "--launch", 1, code=125).stderr
     assert diff("output", "golden")["verdict"] == "error"
 

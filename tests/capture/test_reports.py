@@ -69,7 +69,8 @@ Kernel("_Z4workPv", "P", body)(malloc(32))
 
 QUEUE = """
 def push(queue):
-    memory(queue, 64, "i4")[:] = np.random.default_rng(int(os.environ.get("SEED", 0))).permutation(64)
+    chance = np.random.default_rng(int(os.environ.get("SEED", 0)))
+    memory(queue, 64, "i4")[:] = chance.permutation(64)
     memory(queue, 64, "i4")[7] += 64 * (FAULT == "value")
 
 queue = malloc(256)

@@ -9,7 +9,8 @@ def complex_diff(golden, output, *options, kind="c128"):
     return diff_contents(np.array(golden, dtype), np.array(output, dtype), "--type", kind, *options)
 
 
-@pytest.mark.parametrize("kind, scale", [("c64", 1), ("c128", 1), ("c128", 1e200), ("c128", 1e-200)])
+@pytest.mark.parametrize("kind, scale",
+                         [("c64", 1), ("c128", 1), ("c128", 1e200), ("c128", 1e-200)])
 @pytest.mark.parametrize("noise", [2e-4, 1e-3])
 def test_atol_and_rtol_agree_with_numpy(kind, scale, noise):
     random = np.random.default_rng(1)

@@ -105,13 +105,15 @@ def test_a_job_that_is_still_queued_is_checked_by_its_values(config):
 
 
 def test_queens_that_the_gpu_miscounts_are_not_blessed():
-    job("ispass-2009-NQU", "A", log("CPU: 8 queen = 92  time = 1.5\nGPU: 8 queen = 40  time = 2.5\n"))
+    job("ispass-2009-NQU", "A",
+        log("CPU: 8 queen = 92  time = 1.5\nGPU: 8 queen = 40  time = 2.5\n"))
     init(TREE)
     assert run("bless", "suite.yaml").returncode == 1
 
 
 def test_a_printed_golden_changes_only_with_its_values():
-    for cycles, value, word in (10, "4.5", "new"), (20, "4.5", "unchanged"), (20, "4.5001", "changed"):
+    for cycles, value, word in [(10, "4.5", "new"), (20, "4.5", "unchanged"),
+                                (20, "4.5001", "changed")]:
         job("ispass-2009-LIB", "A", log(f"v = {value}\n", cycles=cycles))
         init(TREE)
         assert word in bless().splitlines()[1].split()

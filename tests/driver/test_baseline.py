@@ -91,7 +91,8 @@ ITEM = '{"name": "a", "verdict": "pass"}'
     ('{ "problems" : [ ] , "other": [1], "version" : 1 , "benchmarks" : [ ITEM ] }', True),
     ('{"version": 1, "benchmarks": [ITEM,]}', False), ('{"version": 1, "benchmarks": [ITEM', False),
     ('{"version": 1, "benchmarks": [,ITEM]}', False), ('{"version": 1, "benchmarks": [1]}', False),
-    ('{"version": 1, "benchmarks": [ITEM],}', False), ('{"version": 1 "benchmarks": [ITEM]}', False),
+    ('{"version": 1, "benchmarks": [ITEM],}', False),
+    ('{"version": 1 "benchmarks": [ITEM]}', False),
     ('{"version": 1, "benchmarks": [ITEM]}{}', False), ('{"benchmarks": [ITEM]}', False),
     ('{"version": 1, "benchmarks": [ITEM]}\0', False), ('{"version": 1, 2: [ITEM]}', False),
     ('{"version": 1, "benchmarks": [ITEM], "benchmarks": []}', False)])

@@ -156,7 +156,8 @@ def test_a_repeated_header_must_still_meet_its_checksum():
 @pytest.mark.parametrize("size", [2, 3, 4, 8, 12, 16, 17, 40, 128])
 def test_shuffled_records_of_any_size(size):
     """The chunks' lengths leave few and many records over after the vector loops."""
-    values = np.random.default_rng(size).integers(0, 256, (500, size), "u1").view([("a", "u1", size)])
+    values = np.random.default_rng(size).integers(0, 256, (500, size), "u1")
+    values = values.view([("a", "u1", size)])
 
     def shuffled(file):
         for length in (15, 79, 80, 143, 144, 500):
@@ -265,7 +266,8 @@ def test_lzf_holds_strings_and_its_damage_is_found():
 def test_a_file_may_be_compressed_or_piped(storage):
     values = np.arange(99999.0)
     np.save("g.npy", values + (values == 77777))
-    packed = write("o.h5.gz", gzip.compress(Path(save("o.h5", values, 512, **storage)).read_bytes(), 1))
+    plain = Path(save("o.h5", values, 512, **storage))
+    packed = write("o.h5.gz", gzip.compress(plain.read_bytes(), 1))
     assert counts(diff("g.npy", packed)) == ("fail", 1)
     with piped("o.h5") as pipe:
         assert counts(diff("g.npy", "/dev/stdin", stdin=pipe)) == ("fail", 1)

@@ -1,5 +1,4 @@
 """netCDF-4's conventions, in files that h5py lays out as the netCDF library does."""
-import h5py
 import numpy as np
 import pytest
 from harness import diff

@@ -67,7 +67,8 @@ def test_the_stand_in_answers_parboils_driver():
 
 def test_the_manifest_checks_a_parboil_tree():
     manifest = ROOT / "benchmarks/parboil.yaml"
-    entries = re.findall(r"parboil/(\S+).*\n(?: +#.*\n)* +output: (\S+)\n +golden: (\S+)", manifest.read_text())
+    entries = re.findall(r"parboil/(\S+).*\n(?: +#.*\n)* +output: (\S+)\n +golden: (\S+)",
+                         manifest.read_text())
     for name, output, golden in entries:
         make, value, inside, _ = PROGRAMS[name]
         write(output, make(inside))
