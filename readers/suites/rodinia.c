@@ -78,10 +78,11 @@ static const struct reader readers[] = {
     {"rodinia/hotspot3D", "text: each cell's index and temperature", TEMPERATURES,
      BOUNDS(.rel = 1e-5)},
 
-    {"rodinia/hybridsort", "text: one line of values", FORMAT(.record = {{"values"}}),
-     BOUNDS(.abs = 1e-6), .missing_hint = NEEDS_OUTPUT,
-     .note = "as shipped, hybridsort writes its input to this file, not the GPU's result; "
-             "build it with -DVERIFY and check its log"},
+    {"rodinia/hybridsort", "text: one line of values",
+     FORMAT(.record = {{"values"}},
+            .if_unsorted = "as shipped, hybridsort writes its input to this file, not the GPU's "
+                           "result; capture it, or build it with -DVERIFY and check its log"),
+     BOUNDS(.abs = 1e-6), .missing_hint = NEEDS_OUTPUT},
 
     {"rodinia/kmeans", "log or text: each centroid's index and features",
      FORMAT(.record = {{"cluster", TEXT_EXACT}, {"features"}}, .column_of = index_then_data,

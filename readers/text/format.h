@@ -59,9 +59,10 @@ struct text_format {
     /* Optional. The record column of a number after the header, where they do not take turns. */
     size_t (*column_of)(const struct text_place *place);
     bool has_words; /* Words and punctuation are part of the result, and must match exactly. */
-    bool may_lack_values; /* Words alone are a result. */
-    bool is_unknown;      /* Nothing says which numbers are indices, so the file must show it. */
-    bool is_hexadecimal;  /* Everything is a word, since "1e3" and "1d3" are not equal. */
+    bool may_lack_values;    /* Words alone are a result. */
+    bool is_unknown;         /* Nothing says which numbers are indices, so the file must show it. */
+    bool is_hexadecimal;     /* Everything is a word, since "1e3" and "1d3" are not equal. */
+    const char *if_unsorted; /* Optional. The golden must ascend, and this says why one may not. */
     struct text_picking pick[PICKING_COUNT]; /* For results on standard output. */
 };
 

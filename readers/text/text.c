@@ -363,6 +363,28 @@ static enum status check_has_results(const struct text_source *text, struct erro
     return STATUS_OK;
 }
 
+static enum status check_sorted(struct text_source *text, struct error *error)
+{
+    struct view view = {&text->opened.source, &text->opened.source.fields[0]};
+    struct decimal numbers[256];
+    struct cursor cursor = {0};
+    enum status status = STATUS_OK;
+    uint64_t total = view.field->shape.count;
+    double previous = -INFINITY;
+
+    for (uint64_t first = 0; first < total && status == STATUS_OK; first += COUNT_OF(numbers)) {
+        size_t count = min_u64(COUNT_OF(numbers), total - first);
+
+        status = view_read_range(view, first, count, numbers, &cursor, error);
+        for (size_t i = 0; i < count && status == STATUS_OK; previous = numbers[i++].value)
+            if (numbers[i].value < previous)
+                status = BAD_DATA(error, "%s: its values are not sorted; %s",
+                                  text->opened.file.path, text->format->if_unsorted);
+    }
+    cursor_release(&cursor);
+    return status;
+}
+
 /* Makes the fields anew, from the lines that are now chosen. */
 static enum status load(struct text_source *text, struct error *error)
 {
@@ -380,7 +402,8 @@ static enum status load(struct text_source *text, struct error *error)
                         "cells with commas",
                         text->opened.file.path, text->outline.ragged_line);
     TRY(text_find_indices(text, error));
-    return add_fields(text, error);
+    TRY(add_fields(text, error));
+    return text->is_golden && text->format->if_unsorted ? check_sorted(text, error) : STATUS_OK;
 }
 
 /*

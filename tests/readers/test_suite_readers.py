@@ -129,6 +129,17 @@ def test_a_missing_result_names_the_switch(name, switch):
             assert report["verdict"] == "fail" and switch in report["reason"]
 
 
+@pytest.mark.parametrize("at", [1, 256, 999])
+def test_hybridsorts_input_is_no_golden(at):
+    values = list(range(1000))
+    ordered = write("sorted", " ".join(map(str, values)))
+    values[at] = values[at - 1] - 0.5
+    shipped = write("shipped", " ".join(map(str, values)))
+    report = diff("--reader", "rodinia/hybridsort", shipped, write("output", shipped.read_text()))
+    assert report["verdict"] == "error" and "writes its input" in report["reason"]
+    assert diff("--reader", "rodinia/hybridsort", ordered, shipped)["cause"] == "values"
+
+
 def test_every_reader_is_tested_documented_and_tight():
     rows = [row for row in run("readers").stdout.splitlines()
             if row.startswith(("rodinia/", "pannotia/", "ispass/"))]
