@@ -90,9 +90,11 @@ def print_setting(options):
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     versions = [subprocess.check_output([tool, "--version"], text=True).strip().replace("\n", ", ")
                 for tool in (PROGRAM, H5DIFF)]
+    start = median(measure([PROGRAM, "readers"], options, "").seconds for _ in range(9))
     print(f"{model[1] if model else platform.machine()}, {os.environ['OMP_NUM_THREADS']} threads; "
           f"{'; '.join(versions)}.\nMedians of {options.rounds} runs, in "
-          f"{'processor' if options.processor_time else 'elapsed'} time.")
+          f"{'processor' if options.processor_time else 'elapsed'} time. "
+          f"Starting simverify takes {start:.3f} s.")
 
 
 def main():

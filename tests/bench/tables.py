@@ -60,7 +60,7 @@ TABLES = [
         row("HDF5, 10,000 small datasets", "3", cases.small_datasets, 10000),
         row("Text, a million numbers", "", cases.text, 10**6),
         row("Stored .npz, 512 MiB", "", cases.archived, stored_npz, NUMPY_NPZ),
-        row("`verify`, 10,000 small benchmarks", "", cases.suite, 10000),
+        row("`verify`, 10,000 small benchmarks", "2 beside 1.0.0, in 64 MiB", cases.suite, 10000),
     ]),
     Table("Times as long as a simpler job", times_as_long, [
         row("Gzipped compound of 32 members, 64 MiB", "1.5", cases.compound, 64, **GZIP),
