@@ -330,10 +330,8 @@ static void raise_verdict_for(struct job *job, enum status status, const struct 
                       NULL, error->message);
 }
 
-static enum status review(struct job *job, struct error *error)
+static enum status review(struct job *job, const struct source_ops *ops, struct error *error)
 {
-    const struct source_ops *ops = job->golden->ops->review ? job->golden->ops : job->actual->ops;
-
     if (!ops->review || job->result->verdict == VERDICT_ERROR)
         return STATUS_OK;
 
@@ -356,7 +354,9 @@ void compare_sources(struct source *golden, struct source *actual, const struct 
         append(result->reason, MESSAGE_SIZE, "; %zu more field%s failed", result->failed_fields - 1,
                PLURAL(result->failed_fields - 1));
 
-    raise_verdict_for(&job, review(&job, &error), &error);
+    raise_verdict_for(&job, review(&job, golden->ops, &error), &error);
+    if (actual->ops != golden->ops)
+        raise_verdict_for(&job, review(&job, actual->ops, &error), &error);
 
     /* A file that changed explains any mismatch better than the mismatch does. */
     enum status status = finish(actual, &error);

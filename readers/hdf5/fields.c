@@ -48,9 +48,10 @@ static enum status find_chunk(struct source *source, const struct hdf5_form *for
 }
 
 /* What the leaf is in HDF5's fill value. An array's first item stands for all of them. */
-static long double stored_fill(const struct hdf5_node *node, const struct hdf5_leaf *leaf)
+static long double stored_fill(const struct hdf5_node *node, const struct hdf5_leaf *leaf,
+                               const char *record)
 {
-    const char *from = node->form->fill + leaf->offset;
+    const char *from = record + leaf->offset;
     long double stored; /* Any type fits. */
 
     for (int at = 0; at < leaf->step_count; at++)
@@ -63,25 +64,36 @@ static long double stored_fill(const struct hdf5_node *node, const struct hdf5_l
 }
 
 /* Zero, NaN and infinity never add to a peak, so they need not be listed. */
+static void list_fill(struct field *field, long double *fills, long double fill)
+{
+    field->fills = fills;
+    if (fill != 0 && isfinite(fill) && !field_is_fill(field, fill))
+        fills[field->fill_count++] = fill;
+}
+
 static enum status find_fills(struct source *source, const struct hdf5_node *node,
                               const struct hdf5_leaf *leaf, struct field *field,
                               struct error *error)
 {
     const struct netcdf_variable *variable = node->variable;
+    const struct hdf5_fill *of_sources = node->parts ? node->parts->source_fills : NULL;
     size_t declared = variable && !variable->is_packed ? variable->missing_count : 0;
-    long double fills[MAX_MISSING_VALUES + 1];
+    size_t most = declared + (node->form->fill != NULL);
 
-    for (size_t i = 0; i < declared + (node->form->fill != NULL); i++) {
-        long double fill = i < declared ? variable->missing[i] : stored_fill(node, leaf);
+    for (const struct hdf5_fill *fill = of_sources; fill; fill = fill->next)
+        most++;
+    if (most == 0)
+        return STATUS_OK;
 
-        field->fills = fills;
-        if (fill != 0 && isfinite(fill) && !field_is_fill(field, fill))
-            fills[field->fill_count++] = fill;
-    }
-    field->fills = NULL;
-    if (field->fill_count &&
-        !(field->fills = arena_copy(&source->arena, fills, field->fill_count * sizeof *fills)))
+    long double *fills = arena_alloc(&source->arena, most * sizeof *fills);
+    if (!fills)
         return NO_MEMORY(error);
+    for (size_t i = 0; i < declared; i++)
+        list_fill(field, fills, variable->missing[i]);
+    if (node->form->fill)
+        list_fill(field, fills, stored_fill(node, leaf, node->form->fill));
+    for (const struct hdf5_fill *fill = of_sources; fill; fill = fill->next)
+        list_fill(field, fills, stored_fill(node, leaf, fill->record));
     return STATUS_OK;
 }
 

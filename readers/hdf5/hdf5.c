@@ -1,6 +1,7 @@
 /* The reader: opening and closing a source, and the files behind it. */
 #include "readers/hdf5/hdf5.h"
 
+#include "compare/compare.h"
 #include "readers/hdf5/library.h"
 #include "readers/hdf5/read.h"
 #include "readers/hdf5/walk.h"
@@ -77,6 +78,38 @@ static enum status list_result_files(struct source *source, const struct policy 
     return list_some_files(source, policy, has_own_values, files, error);
 }
 
+/* Attributes and the text of links are no evidence if the selection leaves out all of the data. */
+static enum status review(struct source *golden, struct source *actual, const struct policy *policy,
+                          const struct engine *engine, struct file_result *result,
+                          struct error *error)
+{
+    const struct hdf5_node *link = NULL;
+    bool has_values = false;
+
+    (void)engine;
+    if (golden->ops != actual->ops || ((struct hdf5_source *)golden)->is_in_folder ||
+        result->verdict != VERDICT_PASS)
+        return STATUS_OK;
+    for (size_t i = 0; i < golden->field_count; i++) {
+        const struct hdf5_node *node = ((const struct hdf5_detail *)golden->fields[i].detail)->node;
+        bool holds_values = node->kind == NODE_DATASET && golden->fields[i].shape.count;
+
+        has_values |= holds_values;
+        if (!selected_node(golden, policy, i))
+            continue;
+        if (holds_values)
+            return STATUS_OK;
+        if (node->kind == NODE_SOFT_LINK || node->kind == NODE_MISSING_TARGET)
+            link = node;
+    }
+    return link && has_values
+               ? TROUBLE(error,
+                         "%s: \"%s\" is only a link to %s, and no selected dataset holds a "
+                         "value to compare",
+                         golden->path, link->field_name, link->text)
+               : STATUS_OK;
+}
+
 static enum status finish(struct source *source, struct error *error)
 {
     return hdf5_files_check_unchanged(&((struct hdf5_source *)source)->files, error);
@@ -108,6 +141,7 @@ enum status hdf5_open(struct input *input, const struct hdf5_scope *scope, struc
 {
     static const struct source_ops ops = {.read_box = hdf5_read_box,
                                           .read_records = hdf5_read_records,
+                                          .review = review,
                                           .list_files = list_files,
                                           .list_result_files = list_result_files,
                                           .finish = finish,

@@ -23,6 +23,8 @@ struct search {
     hid_t type; /* The outermost dataset's. */
     bool is_indirect, is_endless;
     struct map seen; /* The parts of each source, by its place. */
+    struct map seen_fills;
+    const struct hdf5_fill *fills;
     int depth;
     struct error flaw; /* The first part that is missing. The search goes on without it. */
     struct error *error;
@@ -147,6 +149,61 @@ static bool expand(const char *pattern, uint64_t number, char name[PATH_MAX])
             append(name, PATH_MAX, "%c", *at);
     }
     return is_numbered;
+}
+
+/* HDF5 converts compounds by name, and leaves alone what the source does not have. */
+static bool has_all_members(hid_t source, hid_t whole)
+{
+    H5T_class_t class = H5Tget_class(whole);
+    bool is_compound = class == H5T_COMPOUND, has_all = true;
+
+    if (!is_compound && class != H5T_ARRAY && class != H5T_VLEN)
+        return true;
+    for (int at = 0; has_all && at < (is_compound ? H5Tget_nmembers(whole) : 1); at++) {
+        char *name = is_compound ? H5Tget_member_name(whole, (unsigned)at) : NULL;
+        hid_t wanted = name ? H5Tget_member_type(whole, (unsigned)at) : H5Tget_super(whole);
+        hid_t found = name ? H5Tget_member_type(source, (unsigned)H5Tget_member_index(source, name))
+                           : H5Tget_super(source);
+
+        has_all = found >= 0 && has_all_members(found, wanted);
+        H5Tclose(wanted);
+        H5Tclose(found);
+        H5free_memory(name);
+    }
+    return has_all;
+}
+
+static enum status add_fill(struct search *search, hid_t creation)
+{
+    H5D_fill_value_t kind = H5D_FILL_VALUE_DEFAULT;
+    size_t size = H5Tget_size(search->type);
+
+    H5Pfill_value_defined(creation, &kind);
+    if (kind != H5D_FILL_VALUE_USER_DEFINED || search->is_indirect)
+        return STATUS_OK;
+
+    struct hdf5_fill *fill = arena_alloc(&search->files->arena, sizeof *fill + size);
+    if (fill && H5Pget_fill_value(creation, search->type, fill->record) < 0)
+        return damaged(search);
+
+    const void **seen = fill ? map_slot(&search->seen_fills, fill->record, size) : NULL;
+    if (!seen)
+        return NO_MEMORY(search->error);
+    if (!*seen) {
+        fill->next = search->fills;
+        *seen = search->fills = fill;
+    }
+    return STATUS_OK;
+}
+
+static enum status check_source(struct search *search, hid_t dataset, hid_t creation)
+{
+    hid_t type = H5Dget_type(dataset);
+    bool is_whole = has_all_members(type, search->type);
+
+    H5Tclose(type);
+    return is_whole ? add_fill(search, creation)
+                    : BAD_DATA(search->error, "it lacks a member of the compound");
 }
 
 static enum status find_parts_at(struct search *search, struct hdf5_place place,
@@ -354,6 +411,9 @@ static enum status find_parts(struct search *search, struct hdf5_place place, hi
         status = find_sources(search, dataset, creation, parts);
     else if ((status = keep(search, H5Dget_space(dataset), &parts->space)) == STATUS_OK)
         status = find_raw_files(search, dataset, creation, parts);
+    if (status == STATUS_OK && search->depth > 0)
+        status = check_source(search, dataset, creation);
+    parts->source_fills = search->depth == 0 ? search->fills : NULL;
     H5Pclose(creation);
     *result = status == STATUS_OK ? parts : NULL;
     return status;
@@ -368,6 +428,7 @@ enum status hdf5_parts_find(struct hdf5_part_store *store, struct hdf5_files *fi
 
     H5Tclose(search.type);
     map_clear(&search.seen);
+    map_clear(&search.seen_fills);
     return status == STATUS_OK && search.flaw.cause
                ? FAULT(error, search.flaw.cause, "%s", search.flaw.message)
                : status;

@@ -23,6 +23,12 @@ struct hdf5_mapping {
     struct hdf5_mapping *next;
 };
 
+/* The fill value of a source, in the outermost dataset's type. */
+struct hdf5_fill {
+    const struct hdf5_fill *next;
+    char record[];
+};
+
 /* Where the values of one dataset are. */
 struct hdf5_parts {
     struct hdf5_place place;
@@ -33,6 +39,7 @@ struct hdf5_parts {
     struct hdf5_mapping *mappings; /* Where they overlap, the later one holds. */
     size_t mapping_count;
     const void *fill; /* For what no mapping covers, in the outermost dataset's type; or NULL. */
+    const struct hdf5_fill *source_fills; /* Only in the outermost: those of all its sources. */
 };
 
 /* What one source keeps in HDF5 for its parts. Zero-initialise. */

@@ -147,6 +147,48 @@ def test_links_are_no_result():
     assert diff(save("g.h5", hollow), save("o.h5", hollow))["verdict"] == "error"
 
 
+@pytest.mark.parametrize("link", [h5py.SoftLink("/x"), h5py.ExternalLink("gone.h5", "y")])
+def test_a_selection_of_links_and_attributes_is_no_result(link):
+    def linked(file):
+        file.update(x=np.ones(2), y=link)
+        file.attrs["steps"] = 3
+
+    assert diff(save("g.h5", linked), save("o.h5", linked))["verdict"] == "pass"
+    report = diff("--exclude", "x", "g.h5", "o.h5")
+    assert report["verdict"] == "error" and "only a link" in report["reason"]
+    assert diff("--exclude", "x", "--exclude", "y*", "g.h5", "o.h5")["verdict"] == "pass"
+
+
+def save_over(name, dtype, source):
+    """A virtual dataset of 8 values over the dataset "x" that `source` makes."""
+    layout = h5py.VirtualLayout((8,), dtype)
+    layout[:] = h5py.VirtualSource(save(f"{name}-source.h5", source), "x", (8,))
+    return save(f"{name}.h5", lambda file: file.create_virtual_dataset("x", layout))
+
+
+def test_a_source_s_fill_value_is_outside_the_peak():
+    def half_written(last):
+        def fill(file):
+            file.create_dataset("x", (8,), "f8", chunks=(4,), fillvalue=1e30)[:4] = [1, 2, 3, last]
+        return fill
+
+    golden = save_over("g", "f4", half_written(4))
+    for last, wrong in (4.001, 0), (9, 1):
+        report = diff("--peak", "1e-3", golden, save_over("o", "f4", half_written(last)))
+        assert counts(report) == ("fail" if wrong else "pass", wrong)
+
+
+def test_a_member_that_a_source_lacks_is_not_zero():
+    def nested(*names):
+        return np.dtype([("a", "f4"), ("inner", [(name, "f4") for name in names], 2)])
+
+    whole = nested("b", "c")
+    golden = save("g.h5", np.zeros(8, whole))
+    assert counts(diff(golden, save_over("o", whole, np.zeros(8, nested("c", "b"))))) == ("pass", 0)
+    report = diff(golden, save_over("o", whole, np.zeros(8, nested("b"))))
+    assert report["verdict"] == "fail" and "lacks a member" in report["reason"]
+
+
 def test_more_sources_than_can_be_open():
     def few_files():
         resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
