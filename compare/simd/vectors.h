@@ -207,6 +207,7 @@ INLINE words8 slice(words8 bytes, int bits, int part)
 INLINE void split_floats(words16 stored, int bits, int bias, reals32 *parts)
 {
     words16 halves[2] = {bits == 8 ? stored << 8 : stored, stored & 0xFF00};
+    const int count = 32 / bits; /* GCC unrolls no loop whose test a sanitizer has to check. */
 
     if (bias == 127) { /* bfloat16 is the top of a float32. */
         parts[0] = (reals32)((words32)stored << 16);
@@ -217,7 +218,7 @@ INLINE void split_floats(words16 stored, int bits, int bias, reals32 *parts)
         halves[0] = (words16)((ints16)halves[0] >> 1) & 0xBF80;
         halves[1] = (words16)((ints16)stored >> 1) & 0xBF80;
     }
-    UNROLLED for (int part = 0; part < 32 / bits; part++)
+    UNROLLED for (int part = 0; part < count; part++)
     {
         half_of_vector half;
 

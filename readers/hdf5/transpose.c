@@ -33,10 +33,11 @@ INLINE lanes interleave(lanes left, lanes right, size_t size, bool high)
 /* Interleaving the first half of the rows with the second, log2(count) times, transposes them. */
 INLINE void transpose(lanes *rows, size_t count, size_t size)
 {
+    const int rounds = __builtin_ctzl(count);
     lanes mixed[VECTOR_BYTES];
 
 #pragma GCC unroll 4
-    for (int round = 0; round < __builtin_ctzl(count); round++) {
+    for (int round = 0; round < rounds; round++) {
 #pragma GCC unroll 16
         for (size_t row = 0; row < count; row++)
             mixed[row] = interleave(rows[row / 2], rows[row / 2 + count / 2], size, row % 2);

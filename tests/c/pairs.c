@@ -25,6 +25,7 @@ struct trial {
     struct judge judge;
     uint64_t leaders[LEADERS][2]; /* The pairs that set the largest errors. */
     uint64_t keys[MEASURE_COUNT];
+    double largest_gap;
     struct screener screeners[MAX_SETS];
     struct skim_limits skims[MAX_SETS];
     bool can_skim[MAX_SETS];
@@ -92,6 +93,7 @@ static void invent(struct trial *trial, enum dtype type, uint64_t round)
                (struct strictness){!below(8), !below(12), !below(8)}, &(struct field_scale){0});
     for (uint64_t i = 0, count = 1 + below(LEADERS); i < count; i++) {
         judge_value(&trial->judge, &trial->leaders[i][0], &trial->leaders[i][1], &first);
+        trial->largest_gap = fmax(trial->largest_gap, (double)first.errors[MEASURE_ABS]);
         for (int measure = 0; measure < MEASURE_COUNT; measure++)
             trial->keys[measure] = max_u64(trial->keys[measure], first.keys[measure]);
     }
@@ -128,9 +130,9 @@ static const char *check_set(struct trial *trial, size_t set, const void *golden
     for (int measure = 0; measure < MEASURE_COUNT; measure++)
         if (exact->keys[measure] > trial->keys[measure])
             return "the skim missed a new largest error";
-    return exact->wrong                                          ? "the skim passed a wrong value"
-           : !square_agrees(squares, gap, trial->skims[set].gap) ? "the skim's square is wrong"
-                                                                 : NULL;
+    return exact->wrong                                       ? "the skim passed a wrong value"
+           : !square_agrees(squares, gap, trial->largest_gap) ? "the skim's square is wrong"
+                                                              : NULL;
 }
 
 /* The pair stands at a random place among zeros. */
@@ -174,7 +176,7 @@ static void check_full_run(struct trial *trial, const uint64_t leader[2])
         if (trial->can_skim[set] &&
             skim_run(&trial->screeners[set], &trial->skims[set], sides[0], sides[1], count,
                      &squares) &&
-            fabsl(squares - sum) > 2e-5L * sum + 1e-9L * powl(trial->skims[set].gap, 2)) {
+            fabsl(squares - sum) > 2e-5L * sum + 1e-9L * powl(trial->largest_gap, 2)) {
             printf("%s, %s: a full run sums to %g, not %Lg\n", simd_available(set)->name,
                    dtypes[trial->type].name, squares, sum);
             exit(1);
