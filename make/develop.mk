@@ -43,7 +43,7 @@ format:
 		xargs -0 clang-format -i
 
 FUZZ_TARGETS ?= layout text input npy npz torch safetensors pnm bmp benchmarks \
-	log expression arguments manifest lock report
+	capture log expression arguments manifest lock report
 FUZZ_SECONDS ?= 300
 FUZZ_BUILD := $(abspath $(BUILD))/fuzz
 
@@ -61,7 +61,7 @@ fuzz-run-%: fuzz-program
 		{ tail -n 60 $(FUZZ_BUILD)/$*.log; exit 1; }
 	@echo "$*: $$(tail -n 1 $(FUZZ_BUILD)/$*.log)"
 
-fuzz-program: all
+fuzz-program: all $(BUILD)/tests/libtest-runtime.so
 	$(MAKE) $(FUZZ_BUILD)/fuzzer BUILD=$(FUZZ_BUILD) CC=clang \
 		CFLAGS='-O1 -g -Wno-pass-failed -fsanitize=fuzzer-no-link $(SANITIZERS)'
 	PYTHONPATH=tests/support:tests/readers $(RUN_PYTHON) tests/fuzz/seeds.py $(FUZZ_BUILD)/corpus

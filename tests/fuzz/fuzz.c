@@ -1,6 +1,7 @@
 /* libFuzzer targets for every parser. FUZZ_TARGET chooses one; files go in the working folder. */
 #include <stdlib.h>
 #include <string.h>
+#include <zstd.h>
 
 #include "driver/check/check.h"
 #include "driver/commands/init/command_line.h"
@@ -201,6 +202,46 @@ static void fuzz_torch(struct bytes input)
     compare_if_small("input");
 }
 
+/* A part is a capture's records, each without its last two members and with a plain payload. */
+static void save_capture(const char *path, struct bytes part)
+{
+    enum {
+        HEAD_SIZE = offsetof(struct capture_record, stored_size),
+        MAX_SIZE = 4 * CAPTURE_PAGE_SIZE /* Larger buffers would only take longer. */
+    };
+    static char stored[ZSTD_COMPRESSBOUND(CAPTURE_PAGE_SIZE)];
+    FILE *out = must(fopen(path, "w"));
+    struct capture_record record = {0};
+
+    fputs(CAPTURE_SIGNATURE, out);
+    for (size_t at = 0; at + HEAD_SIZE <= part.size; at += record.plain_size) {
+        memcpy(&record, (const char *)part.data + at, HEAD_SIZE);
+        at += HEAD_SIZE;
+        record.size %= MAX_SIZE;
+        record.plain_size =
+            (uint32_t)min_u64(record.plain_size % CAPTURE_PAGE_SIZE, part.size - at);
+        record.stored_size = (uint32_t)ZSTD_compress(
+            stored, sizeof stored, (const char *)part.data + at, record.plain_size, 1);
+        record.checksum = capture_checksum(record.checksum, &record, stored);
+        fwrite(&record, sizeof record, 1, out);
+        fwrite(stored, 1, record.stored_size, out);
+    }
+    fclose(out);
+}
+
+static void fuzz_capture(struct bytes input)
+{
+    const char *everything = "*";
+    struct request request = {
+        .capture = {.any_order = {&everything, input.size % 2}, .may_be_unused = true}};
+
+    save_capture("golden", take_part(&input));
+    save_capture("output", input);
+    check(&request, "golden", "output");
+    if (check(&request, "golden", "golden") == VERDICT_FAIL)
+        abort();
+}
+
 static void fuzz_bmp(struct bytes input)
 {
     fuzz_reader("parboil/histo", NULL, input);
@@ -305,6 +346,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                    {"input", fuzz_input},
                    {"bmp", fuzz_bmp},
                    {"benchmarks", fuzz_benchmarks},
+                   {"capture", fuzz_capture},
                    {"log", fuzz_log},
                    {"expression", fuzz_expression},
                    {"arguments", fuzz_arguments},

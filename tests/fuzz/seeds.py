@@ -2,11 +2,13 @@
 import os
 import re
 import struct
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
+from captures import OTHER_DEVICE, PIPELINE, capture
 from formats import CODECS, npy, npz, pnm, safetensors, safetensors_of
 from harness import ROOT, run, write
 from parboil_files import PROGRAMS
@@ -33,6 +35,15 @@ benchmarks:
     outputs:
       - {output: a, reader: text, ignore_lines: ['^#x{2}'], fields: [{column: 1, digits: 1}]}
       - {output: b, layout: 'u8 x[]', shape: [8, 8], fields: [{field: x, range: 0-1, abs: 1}]}
+"""
+# Its types come from the PTX, and it stores a pointer.
+TRACED = """
+def body(count, inside, table):
+    memory(inside, 2)[:], memory(table, 1, "u8")[0], memory(total, 1)[0] = 1, inside, 2
+
+total = variable("total", 8)
+Kernel("k", ["iP", "P"], body, "ld.param.u64 %rd1, [k_param_0+8]; add.s64 %rd2, %rd1, 4; "
+       "@%p1 st.global.v2.f32 [%rd2], {%f1, %f2}; call (r), k;")((2, malloc(8)), malloc(16))
 """
 
 
@@ -63,6 +74,32 @@ def pickles():
     return [members(content, protocol)["data.pkl"] for content in contents for protocol in (2, 4)]
 
 
+def plain_records(text, *options, **env):
+    """A capture in the form that the fuzzer's save_capture takes."""
+    capture("capture", text, *options, **env)
+    rest, plain = Path("capture").read_bytes()[8:], b""
+    while rest:
+        size = struct.unpack_from("<I", rest, 36)[0]
+        plain += rest[:36] + (subprocess.check_output(["zstd", "-d"], input=rest[48:48 + size])
+                              if size else b"")
+        rest = rest[48 + size:]
+    return plain
+
+
+def captures():
+    golden = plain_records(PIPELINE)
+    # The same run, as if its code were OpenCL C and its first kernel took structures.
+    source = b"#define N (1 + 1)\nenum { M = N * 2 };\ntypedef struct { int a[M]; float2 b; } cell;"
+    kernel = b"k\0k\0in\0const float*\0out\0cell*\0n\0int\0"
+    start = 36 + struct.unpack_from("<I", golden, 32)[0]
+    added = b"".join(struct.pack("<II24xI", kind, 1, len(text)) + text
+                     for kind, text in [(2, source), (3, kernel)])
+    opencl = golden[:start] + added + golden[start:]
+    return [(golden, plain_records(PIPELINE, FAULT="3", **OTHER_DEVICE)), (opencl, opencl),
+            (golden, plain_records(PIPELINE, "--results-only")),
+            (plain_records(TRACED), plain_records(TRACED, **OTHER_DEVICE))]
+
+
 def seeds():
     grid = np.arange(6, dtype="f4").reshape(2, 3)
     arrays = [grid, np.asfortranarray(grid, ">c8"), np.zeros(2, "V2"),
@@ -88,6 +125,7 @@ def seeds():
         "pnm": [tuple(images), (images[1], images[1])],
         "input": [*(pack(npy(grid)) for pack in CODECS.values()), *images, npz(a=grid),
                   without_checksums(torch({"a": grid}))],
+        "capture": captures(),
         "bmp": [programs["histo"]],
         "benchmarks": [(f"parboil/{name}", *pair) for name, pair in programs.items()] + [
             (name, "2 2\n1 2.5\n3 4\n", LOG) for name in readers],
