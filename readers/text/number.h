@@ -48,21 +48,19 @@ static inline bool number_is_whole(const struct decimal *number)
 /* The value of the `length` bytes just scanned. */
 double number_value(const char *text, size_t length, struct decimal number);
 
-/* The scanned number with its value. */
-ALWAYS_INLINE struct decimal number_converted(const char *text, size_t length,
-                                              struct decimal number)
+/* Gives the scanned number its value. */
+ALWAYS_INLINE void number_convert(const char *text, size_t length, struct decimal *number)
 {
     /* The powers of ten that a double holds exactly. */
     static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    size_t places = (size_t)-number.exponent;
+    size_t places = (size_t)-number->exponent;
     /* One operation on two exact operands rounds correctly. */
-    bool is_exact = number.digits - 1 < UINT64_C(1) << DBL_MANT_DIG && places < COUNT_OF(tens);
+    bool is_exact = number->digits - 1 < UINT64_C(1) << DBL_MANT_DIG && places < COUNT_OF(tens);
 
-    number.value = is_exact ? number.value * (double)(int64_t)number.digits / tens[places]
-                            : number_value(text, length, number);
-    return number;
+    number->value = is_exact ? number->value * (double)(int64_t)number->digits / tens[places]
+                             : number_value(text, length, *number);
 }
 
 #endif

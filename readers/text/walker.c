@@ -174,10 +174,16 @@ ALWAYS_INLINE bool store(const struct slot_range *range, uint64_t index, const s
     if (index - range->first >= range->count)
         return false;
 
+    /* Member by member: copying a struct that was just written in pieces stalls the processor. */
     struct decimal *number = &range->numbers[index - range->first];
-    *number = number_converted(token->text, token->length, token->number);
-    if (index_bits & 1)
-        number->is_index = number_is_whole(&token->number);
+    number->digits = token->number.digits;
+    number->tail = token->number.tail;
+    number->exponent = token->number.exponent;
+    number->significant = token->number.significant;
+    number->has_exponent = token->number.has_exponent;
+    number->is_index = index_bits & 1 && number_is_whole(&token->number);
+    number->value = token->number.value;
+    number_convert(token->text, token->length, number);
     return true;
 }
 
