@@ -4,9 +4,9 @@
 /* clang-format off */
 static const struct program programs[] = {
     /* The microbenchmarks store the cycle counter beside their results. */
-    {"mem_bw", .not_values = "*/arg[67]/*"},
+    {"mem_bw", .exclude = "'*/arg[67]/*'"},
     {"@(l[12]_bw_*|l[12]_lat|l1_shared_bw|mem_lat|shared_bw|shared_lat|MaxFlops|atomic_add_*)",
-     .not_values = "*/arg[01]/*"},
+     .exclude = "'*/arg[01]/*'"},
 
     /* LonestarGPU and Dragon go on until nothing changes, or take work from queues. */
     {"lonestar-bfs*", NULL, {{"text", "bfs-output.txt"}}, .has_races = true},

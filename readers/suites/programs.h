@@ -33,8 +33,8 @@ struct program {
 
     bool seeds_from_clock;  /* Its results repeat only under a capture. */
     bool has_races;         /* Its launches depend on timing, so no two captures agree. */
-    const char *any_order;  /* Patterns for the captured buffers that atomics fill. */
-    const char *not_values; /* The same for those that hold no result, such as cycle counts. */
+    /* For its capture: keys of the manifest, each with a list of patterns in YAML. */
+    const char *any_order, *include, *exclude;
     const char *note;
 };
 

@@ -155,7 +155,11 @@ static struct checked_run describe_run(struct draft *draft, const struct workloa
     }
     if (suite && suite->has_goldens)
         run.own_golden = own_golden(draft, job);
-    if (job->capture && !run.program->has_races && draft_admits(draft, job->capture)) {
+
+    /* A capture of results alone has no launch to pick. */
+    bool is_comparable =
+        !run.program->has_races && !(run.program->include && job->captures_results_only);
+    if (job->capture && is_comparable && draft_admits(draft, job->capture)) {
         run.is_captured = true;
         run.capture_file = job->capture;
         run.captures_results_only = job->captures_results_only;

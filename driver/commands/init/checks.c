@@ -148,15 +148,10 @@ static void add_results(struct choice *choice)
                    reader_find(first->reader)->missing_hint);
 }
 
-/* `patterns` are parted by spaces. */
 static void add_patterns(struct strings *keys, const char *key, const char *patterns)
 {
-    struct strings items = {0};
-
-    for (char *rest = (char *)permanent_text(patterns); rest;)
-        strings_add(&items, strsep(&rest, " "));
-    if (items.count)
-        strings_add(keys, permanent_printf("%s: [%s]", key, yaml_items(items)));
+    if (patterns)
+        strings_add(keys, permanent_printf("%s: [%s]", key, patterns));
 }
 
 static void add_capture(struct draft *draft, const struct checked_run *run)
@@ -170,7 +165,8 @@ static void add_capture(struct draft *draft, const struct checked_run *run)
     if (run->captures_results_only)
         strings_add(&keys, "mode: results");
     add_patterns(&keys, "any_order", run->program->any_order);
-    add_patterns(&keys, "exclude", run->program->not_values);
+    add_patterns(&keys, "include", run->program->include);
+    add_patterns(&keys, "exclude", run->program->exclude);
     draft_line(draft, keys.count ? permanent_printf("capture: {%s}", strings_joined(keys, ", "))
                                  : "capture: true");
 }
