@@ -76,6 +76,7 @@ benchmarks:
   - name: GRAMSCHM
     command: '"$GPUAPPS_ROOT/bin/$CUDA_VERSION/release/polybench-gramschmidt"'
     log: GRAMSCHM/run.log
+    # Its matrix has rank 1, so all after the first column is rounding noise or NaN.
     check: log
     # To check its values, capture it: its own check passes NaN.
 

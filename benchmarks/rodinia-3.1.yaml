@@ -107,6 +107,7 @@ benchmarks:
 
   - name: myocyte
     command: 'ln -sfn "$GPUAPPS_ROOT/data_dirs/cuda/rodinia/3.1/myocyte-rodinia-3.1/data" data && "$GPUAPPS_ROOT/bin/$CUDA_VERSION/release/myocyte-rodinia-3.1" 100 1 0'
+    # No capture is compared: its solver chooses its own steps, and tries some that give NaN.
     reader: rodinia/myocyte  # default tolerance: abs 1e-12 or rel 0.0001
     output: myocyte/output.txt
 

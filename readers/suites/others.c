@@ -9,14 +9,14 @@ static const struct program programs[] = {
      .exclude = "'*/arg[01]/*'"},
 
     /* LonestarGPU and Dragon go on until nothing changes, or take work from queues. */
-    {"lonestar-bfs*", NULL, {{"text", "bfs-output.txt"}}, .has_races = true},
-    {"lonestar-sssp*", NULL, {{"text", "sssp-output.txt"}}, .has_races = true},
-    {"lonestar-mst", NULL, {{"text", .lines = " result: weight: "}}, .has_races = true},
-    {"lonestar-dmr", .success = "^0 final bad triangles", .has_races = true},
-    {"lonestar-bh", .has_races = true},
+    {"lonestar-bfs*", NULL, {{"text", "bfs-output.txt"}}, HAS_RACES},
+    {"lonestar-sssp*", NULL, {{"text", "sssp-output.txt"}}, HAS_RACES},
+    {"lonestar-mst", NULL, {{"text", .lines = " result: weight: "}}, HAS_RACES},
+    {"lonestar-dmr", .success = "^0 final bad triangles", HAS_RACES},
+    {"lonestar-bh", HAS_RACES},
     {"test@(Amr|Bfs|Join|Sssp)?(-cdp)", .only_with = "?(* )@(-e|--verify)?( *)",
-     .checks_itself = true, .has_races = true},
-    {"test@(Amr|Bfs|Join|Sssp)?(-cdp)", .has_races = true},
+     .checks_itself = true, HAS_RACES},
+    {"test@(Amr|Bfs|Join|Sssp)?(-cdp)", HAS_RACES},
 };
 /* clang-format on */
 

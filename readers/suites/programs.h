@@ -20,6 +20,8 @@ struct program_result {
     const char *lines; /* Those of the log that hold it, if the reader does not know them. */
 };
 
+#define HAS_RACES .unsteady = "its launches depend on timing"
+
 struct program {
     const char *name;      /* May be an extended shell pattern, unless it has `arguments`. */
     const char *arguments; /* The usual ones, or NULL if it has no place in a shipped manifest. */
@@ -32,7 +34,7 @@ struct program {
     const char *success; /* Its own check's line, where the log reader cannot be left to find it. */
 
     bool seeds_from_clock;  /* Its results repeat only under a capture. */
-    bool has_races;         /* Its launches depend on timing, so no two captures agree. */
+    const char *unsteady;   /* Why its healthy captures differ, if they do. */
     /* For its capture: keys of the manifest, each with a list of patterns in YAML. */
     const char *any_order, *include, *exclude;
     const char *note;

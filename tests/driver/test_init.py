@@ -81,7 +81,8 @@ def test_a_shipped_manifest_is_what_init_prints(path):
     assert init("--suite", path.stem).stdout == path.read_text()
     count = len(verdicts())
     captured = init("--suite", path.stem, "--capture").stdout
-    assert captured.count("\n    capture: ") == count == len(verdicts())
+    assert captured.count("\n    capture: ") + captured.count("No capture is") == count
+    assert len(verdicts()) == count
 
 
 def test_a_shipped_manifest_runs_the_programs_of_the_named_folder():

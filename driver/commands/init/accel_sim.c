@@ -158,7 +158,7 @@ static struct checked_run describe_run(struct draft *draft, const struct workloa
 
     /* A capture of results alone has no launch to pick. */
     bool is_comparable =
-        !run.program->has_races && !(run.program->include && job->captures_results_only);
+        !run.program->unsteady && !(run.program->include && job->captures_results_only);
     if (job->capture && is_comparable && draft_admits(draft, job->capture)) {
         run.is_captured = true;
         run.capture_file = job->capture;

@@ -179,8 +179,8 @@ struct strings draft_checks(struct draft *draft, const struct checked_run *run)
 
     if (program->note)
         draft_comment(draft, program->note);
-    if (program->has_races)
-        draft_comment(draft, "No capture is compared: its launches depend on timing.");
+    if (program->unsteady)
+        comment_on(&choice, "No capture is compared", program->unsteady);
     if (run->is_captured)
         add_capture(draft, run);
     add_results(&choice);
@@ -193,7 +193,7 @@ struct strings draft_checks(struct draft *draft, const struct checked_run *run)
     if (choice.outputs.count || run->is_captured)
         return choice.goldens;
     draft_key(draft, "check", checks_itself ? "log" : "completion");
-    if (!program->has_races)
+    if (!program->unsteady)
         comment_on(&choice, "To check its values, capture it",
                    program->accepts_nan ? "its own check passes NaN"
                    : checks_itself      ? "only its own check is read"

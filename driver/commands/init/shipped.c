@@ -31,7 +31,7 @@ static void add_program(struct draft *draft, const struct benchmark_suite *suite
     if (log)
         draft_key(draft, "log", log);
     draft_checks(draft, &(struct checked_run){program, command_line_read(program->arguments),
-                                              program->name, log, .is_captured = captures_all,
+                                              program->name, log, .is_captured = captures_all && !program->unsteady,
                                               .is_rebuilt = !captures_all});
 }
 
@@ -51,7 +51,7 @@ static void add_parboil_program(struct draft *draft, const struct program *progr
     draft_checks(draft, &(struct checked_run){
                             program, arguments, permanent_printf("benchmarks/%s/run/%s", name, set),
                             .golden_folder = permanent_printf("datasets/%s/%s/output", name, set),
-                            .is_captured = captures});
+                            .is_captured = captures && !program->unsteady});
 }
 
 static void add_heading(struct draft *draft, const struct benchmark_suite *suite, bool is_parboil)
