@@ -88,7 +88,7 @@ struct schema {
 #define IS_PATH .is_path = true      /* It is opened again, so it keeps its bytes: \ is doubled. */
 /* It is written only if the flag is set, and reading it sets the flag. */
 #define DETAIL .is_detail = true /* document_load_brief may leave it zero. */
-#define ONLY_IF(flag) .condition = offsetof(OWNER, flag) + 1
+#define ONLY_IF(flag) .condition = (offsetof(OWNER, flag) + 1)
 
 /* Writes the struct as a document, with "version" first. Invalid UTF-8 becomes \xNN. */
 void document_write(FILE *out, const struct schema *schema, const void *object);
