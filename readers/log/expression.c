@@ -16,6 +16,7 @@ struct translation {
     char *out;
     size_t depth;         /* Of open parentheses. */
     bool has_alternative; /* A "|" outside all of them. */
+    bool follows_repeat;  /* The last symbol was "*", "+", "?" or "}". */
     size_t run;           /* The plain characters that end at `at`, outside all parentheses. */
     const char *longest;
     size_t longest_run;
@@ -133,11 +134,25 @@ static void follow_plain_run(struct translation *work)
     }
 }
 
+/* As in "{2,3}". Any other "}" is a plain character. */
+static bool ends_count(const struct translation *work)
+{
+    return *work->at == '}' && (isdigit((unsigned char)work->out[-1]) || work->out[-1] == ',');
+}
+
 static void translate(struct translation *work)
 {
     while (work->at < work->end && !work->problem) {
+        bool follows_repeat = work->follows_repeat;
+
+        work->follows_repeat = strchr("*+?", *work->at) || ends_count(work);
         follow_plain_run(work);
-        if (*work->at == '\\') {
+        if (follows_repeat && *work->at == '?') {
+            work->at++; /* Perl's lazy "+?" matches the same lines as "+". POSIX's is optional. */
+        } else if (follows_repeat && strchr("*+", *work->at) && work->out[-1] != '}') {
+            /* Two in a row mean as much as one, but take regcomp exponential time. */
+            work->out[-1] = *work->at++ == '+' && work->out[-1] == '+' ? '+' : '*';
+        } else if (*work->at == '\\') {
             translate_escape(work);
         } else if (*work->at == '[') {
             translate_brackets(work);

@@ -275,8 +275,13 @@ static void fuzz_expression(struct bytes input)
 {
     const char *text = take_text(&input), *line = take_text(&input);
     struct expression expression;
+    int repetitions = 0;
 
-    if (expression_compile(&expression, text, false, &(struct error){0}) != STATUS_OK)
+    /* The C library's own time grows steeply with nested repetitions. */
+    for (const char *at = text; (at = strpbrk(at, "*+{")); at++)
+        repetitions++;
+    if (repetitions > 3 || strlen(text) > 64 ||
+        expression_compile(&expression, text, false, &(struct error){0}) != STATUS_OK)
         return;
 
     bool matches = expression_matches(&expression, line);

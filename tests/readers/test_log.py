@@ -244,3 +244,10 @@ def test_the_text_shows_the_end_of_a_bad_run_safely():
     done = run("log", write("run.log", BANNER + LAUNCH + "\x1b]0;title\alast words\n"))
     assert done.stdout.startswith("stopped-early: run.log")
     assert "last words" in done.stdout and "\x1b" not in done.stdout
+
+
+@pytest.mark.parametrize("expression", [
+    r"ok \d+?", r"ok \d{1,2}?", r"ok .*?\d", r"ok \+?}?\d", r"ok \d++ ***", r"ok 1?+++++2"])
+def test_lazy_and_doubled_repetitions(expression):
+    for line, passed in ("ok 12\n", True), ("ok \n", False):
+        assert classify(line, "--success", expression)["self_check_passed"] == passed
