@@ -50,11 +50,13 @@ call("cudaMemcpy2D", out, 16, data + 8, 32, 8, 8, TO_HOST)
     assert_seen(text, ["fill/arg0/launch 1"] + [f"fill/arg0/copy {n}" for n in (1, 2, 3, 4)])
 
 
+@pytest.mark.slow
 def test_a_copy_that_delivers_nothing_is_wrong_though_the_kernel_is_right():
     text = FILL + "data = malloc(256); fill(data); download(data, 64, direction=ANY_DIRECTION)"
     assert wrong_fields(judge(text, RUNTIME_LOSES_COPIES="1")) == ["fill/arg0/copy 1"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fill, size", [
     ('"cudaMemset", data + 1, 1, 7', 7), ('"cudaMemsetAsync_ptsz", data, 1, 5, STREAM', 5),
     ('"cudaMemset2D", data + 1, pitch, 1, 3, 4', 12),
@@ -72,6 +74,7 @@ Kernel("_Z4markPh", "P", lambda data: memory(data + 5 * pitch, 1, "u1").fill(9))
     assert judge(text, RUNTIME_LOSES_FILLS="1")["mismatches"] == size
 
 
+@pytest.mark.slow
 def test_memory_that_is_freed_is_not_read_again():
     text = FILL + """
 for free in ["cudaFree"], ["cudaFreeAsync", STREAM], ["cudaDeviceReset"], ["cudaFree"]:
@@ -135,6 +138,7 @@ call("cudaMemcpyFromSymbol", np.zeros(1, "f4"), total, 4, 4, TO_HOST)
     assert {item["golden_type"] for item in diff("golden", "output")["fields"]} == {"f32"}
 
 
+@pytest.mark.slow
 def test_a_variable_that_is_given_by_its_name_and_its_address():
     text = FILL + """
 table, address = variable("table", 256), c.c_size_t()

@@ -48,12 +48,14 @@ def test_wrong_values_come_before_the_other_steps_that_they_cause():
     assert report["first_wrong"]["launch"] == 1 and "other steps" in report["first_wrong"]["sequel"]
 
 
+@pytest.mark.slow
 def test_tolerances_go_by_kernel_and_argument():
     judge(PIPELINE, FAULT="3")
     assert diff("--field", "scale/arg1:abs=1", "golden", "output")["verdict"] == "pass"
     assert diff("--field", "count/arg1:abs=1", "golden", "output")["verdict"] == "fail"
 
 
+@pytest.mark.slow
 @pytest.mark.proves("element_type")
 def test_the_user_gives_bytes_their_type():
     text = """

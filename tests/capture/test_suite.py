@@ -77,6 +77,7 @@ def test_a_key_that_cannot_work_is_refused(keys, words):
     assert done.returncode == 2 and words in done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_a_program_that_never_uses_the_device_does_not_pass():
     text = manifest(job("a", f"if FAULT: exit()\n{PIPELINE}", capture=True))
     bless(text)

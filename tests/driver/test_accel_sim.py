@@ -148,6 +148,7 @@ def test_a_capture_is_checked_beside_the_result_file():
     assert words() == ["fail", "pass", "pass"]
 
 
+@pytest.mark.slow
 def test_a_microbenchmarks_cycle_counters_are_no_results():
     text = """
 def probe(start, stop, sink):
@@ -185,6 +186,7 @@ def test_a_program_with_races_is_judged_by_its_answer():
     assert words() == ["fail"] * 4
 
 
+@pytest.mark.slow
 def test_the_same_manifest_runs_where_there_is_no_launcher():
     name = job(BFS, "A", log(), GOOD, prefix=CAPTURING)
     (TREE / name / "data").symlink_to(write("inputs/graph.txt", COSTS).parent.absolute())

@@ -149,6 +149,7 @@ def test_a_time_limit_follows_the_last_good_time():
     assert found["timed_out"] and found["last_good"]["run_seconds"] < found["run_seconds"]
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 def test_git_bisect_finds_the_commit_and_blames_none_for_an_error():
     def git(*words):

@@ -30,6 +30,7 @@ def test_the_interface_from_several_threads():
                                     "shared.h5", "shared.npy"]
 
 
+@pytest.mark.slow
 def test_a_decimal_comma_locale_changes_nothing():
     if not shutil.which("localedef") or not os.path.exists("/usr/share/i18n/locales/de_DE"):
         pytest.skip("needs the locales package")

@@ -211,6 +211,7 @@ def test_numbers_of_odd_widths():
     assert counts(compare(third, np.nextafter(third, 1))) == ("fail", 1)
 
 
+@pytest.mark.slow
 def test_strings_enums_sequences_and_complex_numbers():
     text = np.array(["a", "bc"], h5py.string_dtype())
     assert counts(compare(text, np.array([b"a", b"bd"], "S9"))) == ("fail", 1)

@@ -189,6 +189,7 @@ def test_a_member_that_a_source_lacks_is_not_zero():
     assert report["verdict"] == "fail" and "lacks a member" in report["reason"]
 
 
+@pytest.mark.slow
 def test_more_sources_than_can_be_open():
     def few_files():
         resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))

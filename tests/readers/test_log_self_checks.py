@@ -259,6 +259,7 @@ def test_successes():
     assert not misread(SUCCESSES, ("finished", True))
 
 
+@pytest.mark.slow
 def test_lookalikes_are_neither():
     assert not misread(NEITHER, ("finished", False))
 

@@ -177,6 +177,7 @@ def test_the_report_does_not_depend_on_the_instruction_set(form, bound):
         assert fast == plain
 
 
+@pytest.mark.slow
 def test_a_large_file_on_several_threads():
     rows = [f"{index} {index * 0.37:.3f} ok\n" for index in range(200000)]
     write("golden", "".join(rows))

@@ -162,6 +162,7 @@ def test_a_table_is_diagnosed_by_its_columns(spoil, pattern):
     assert report["pattern"] == pattern and "in column 2 of 3" in str(report)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ragged", [False, True])
 def test_columns_that_are_read_together_keep_their_own_counts(ragged):
     chance = random.Random(3)
