@@ -332,7 +332,7 @@ bool find_lane(struct clues *clues, struct finding *finding)
 {
     const struct grid *grid = &clues->grid;
     int along = grid->block_size ? ALONG_THREADS : ALONG_ELEMENTS;
-    struct stripes warp, wavefront = {0};
+    struct stripes warp, wavefront = {.period = WAVEFRONT};
 
     if (grid->shares_elements)
         return false;

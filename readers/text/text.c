@@ -376,10 +376,12 @@ static enum status check_sorted(struct text_source *text, struct error *error)
         size_t count = min_u64(COUNT_OF(numbers), total - first);
 
         status = view_read_range(view, first, count, numbers, &cursor, error);
-        for (size_t i = 0; i < count && status == STATUS_OK; previous = numbers[i++].value)
+        for (size_t i = 0; i < count && status == STATUS_OK; i++) {
             if (numbers[i].value < previous)
                 status = BAD_DATA(error, "%s: its values are not sorted; %s",
                                   text->opened.file.path, text->format->if_unsorted);
+            previous = numbers[i].value;
+        }
     }
     cursor_release(&cursor);
     return status;
