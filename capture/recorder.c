@@ -1,5 +1,6 @@
 #include "capture/recorder.h"
 
+#include <assert.h>
 #include <pthread.h>
 #include <stdio.h>
 
@@ -163,6 +164,7 @@ static void record_transfer(const struct transfer *transfer)
     uint64_t end = start_of_row(place, extent->rows - 1, extent->slices - 1) + extent->width;
     bool is_padding;
 
+    assert(place->buffer);
     if (extent->width == 0 || extent->rows == 0 || extent->slices == 0)
         return;
     buffer_unpad(place->buffer, &start, &is_padding);

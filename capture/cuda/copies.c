@@ -118,7 +118,7 @@ static int copied_3d(struct call *call, int status, const struct copy_3d *given)
     WRAPPER(int, name, UNWRAPPED parameters)                                                       \
     {                                                                                              \
         struct call call = cuda_enter(#name, stream);                                              \
-        int status = REAL(name) arguments;                                                         \
+        int status = REAL(name)(UNWRAPPED arguments);                                              \
                                                                                                    \
         return record;                                                                             \
     }

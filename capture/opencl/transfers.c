@@ -211,7 +211,7 @@ WRAPPER(int, clEnqueueUnmapMemObject, void *queue, void *handle, void *pointer, 
     if (records && status == 0 && (!records_launches() || opencl_wait(queue)) && map) {
         struct end to = {handle, NULL, AT(map->offset)};
 
-        place_of(&to, BYTES(map->size)).buffer->writable_maps--;
+        opencl_place(handle).buffer->writable_maps--;
         record_copy(to, (struct end){NULL, written, AT(0)}, BYTES(map->size));
         *link = map->next;
         free(map);

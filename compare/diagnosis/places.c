@@ -1,4 +1,5 @@
 /* Patterns in where the wrong values are, whatever they are. */
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -220,6 +221,7 @@ static bool is_in_stripes(const struct clues *clues, const struct sample *sample
 {
     const struct stripes *stripes = place;
 
+    assert(stripes->period > 0);
     return stripes->marked[position_of(clues, sample, stripes->along) % stripes->period];
 }
 

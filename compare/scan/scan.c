@@ -81,7 +81,7 @@ static void plan_tiles(struct schedule *schedule)
     const struct field *golden = scan->golden.field;
     const struct field *actual = scan->actual.field ? scan->actual.field : golden;
     const uint64_t *chunks[] = {golden->chunk, actual->chunk};
-    uint64_t size = schedule->record_bytes;
+    uint64_t size = max_u64(schedule->record_bytes, 1);
     uint64_t stream_run = max_u64(golden->stream_run, actual->stream_run);
     uint64_t wanted = max_u64(TILE_BYTES / size, stream_run / schedule->member_count), values = 1;
 

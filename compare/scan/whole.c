@@ -124,7 +124,7 @@ enum status whole_measure(const struct pair *pairs, size_t count, const struct e
     if (status == STATUS_OK)
         status = scan_run_all(scans, count, engine, error);
     for (size_t i = 0; status == STATUS_OK && i < count; i++)
-        if (scans[i].shape)
+        if (sums[i].pair)
             status = conclude(&sums[i], errors[i].of, error);
     free(sums);
     free(scans);

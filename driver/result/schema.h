@@ -86,8 +86,8 @@ struct schema {
 #define OPTIONAL .is_optional = true /* It is left out when it is zero, false or empty. */
 #define REQUIRED .is_required = true /* A document without it is refused. */
 #define IS_PATH .is_path = true      /* It is opened again, so it keeps its bytes: \ is doubled. */
+#define DETAIL .is_detail = true     /* document_load_brief may leave it zero. */
 /* It is written only if the flag is set, and reading it sets the flag. */
-#define DETAIL .is_detail = true /* document_load_brief may leave it zero. */
 #define ONLY_IF(flag) .condition = (offsetof(OWNER, flag) + 1)
 
 /* Writes the struct as a document, with "version" first. Invalid UTF-8 becomes \xNN. */

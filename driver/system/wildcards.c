@@ -1,5 +1,6 @@
 #include "driver/system/wildcards.h"
 
+#include <assert.h>
 #include <fnmatch.h>
 #include <glob.h>
 #include <string.h>
@@ -54,8 +55,9 @@ struct strings files_matching(const char *folder, const char *pattern)
 
 static const char *newest_of(struct strings files)
 {
-    const char *newest = files.items[0];
+    assert(files.items);
 
+    const char *newest = files.items[0];
     EACH (file, files) {
         int64_t time = modified_at(*file), newest_time = modified_at(newest);
 

@@ -42,11 +42,10 @@ static int by_value(const void *left, const void *right, void *context)
     const struct element *element = context;
 
     for (size_t at = 0; at < 2 * element->member_count; at++) {
-        const struct member *member = &element->members[at % element->member_count];
+        bool takes_floats = at >= element->member_count;
+        const struct member *member = &element->members[at - takes_floats * element->member_count];
 
-        for (size_t i = 0;
-             dtype_is_float(member->type) == (at >= element->member_count) && i < member->count;
-             i++) {
+        for (size_t i = 0; dtype_is_float(member->type) == takes_floats && i < member->count; i++) {
             size_t offset = member->offset + i * dtypes[member->type].size;
             long double first = value_load(member->type, (const char *)left + offset);
             long double second = value_load(member->type, (const char *)right + offset);

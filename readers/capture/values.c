@@ -184,7 +184,7 @@ static uint64_t first_in_page(const struct slice *slice, uint64_t page)
 #define DEFINE_SELECT(name, word)                                                                  \
     static size_t name(const struct pages *pages, struct run run, void *to)                        \
     {                                                                                              \
-        typedef word __attribute__((may_alias)) value;                                             \
+        typedef __typeof__(word) __attribute__((may_alias)) value;                                 \
         const value *marks = (const value *)(pages->marks + run.offset);                           \
         const value *contents = (const value *)(pages->contents + run.offset);                     \
         uint32_t count = 0;                                                                        \

@@ -66,7 +66,6 @@ static long double stored_fill(const struct hdf5_node *node, const struct hdf5_l
 /* Zero, NaN and infinity never add to a peak, so they need not be listed. */
 static void list_fill(struct field *field, long double *fills, long double fill)
 {
-    field->fills = fills;
     if (fill != 0 && isfinite(fill) && !field_is_fill(field, fill))
         fills[field->fill_count++] = fill;
 }
@@ -88,6 +87,8 @@ static enum status find_fills(struct source *source, const struct hdf5_node *nod
     long double *fills = arena_alloc(&source->arena, most * sizeof *fills);
     if (!fills)
         return NO_MEMORY(error);
+    field->fills = fills;
+    field->fill_count = 0;
     for (size_t i = 0; i < declared; i++)
         list_fill(field, fills, variable->missing[i]);
     if (node->form->fill)

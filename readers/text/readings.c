@@ -108,7 +108,7 @@ static enum status note_all(struct walker *walker, struct evidence *evidence, st
             note_exponent(evidence, &token);
         }
         evidence->commas_part_words |= token.gap.is_comma && isalpha((unsigned char)*token.text);
-        before = token.kind == TOKEN_WORD ? token.text[token.length - 1] : '\0';
+        before = (char)(token.kind == TOKEN_WORD ? token.text[token.length - 1] : '\0');
     } while (token.kind != TOKEN_END);
     return STATUS_OK;
 }

@@ -173,8 +173,8 @@ API(cudaMalloc, void **pointer, size_t size)
 {
     static uintptr_t used;
 
-    *pointer = (void *)(setting("RUNTIME_BASE", 0x100000000000) +
-                        used); // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    *pointer = (void *)(setting("RUNTIME_BASE", 0x100000000000) + used);
     used += (size / 256 + 1) * 256;
     add_allocation(*pointer, size, malloc(size));
     return 0;

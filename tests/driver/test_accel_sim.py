@@ -263,8 +263,10 @@ def test_adding_keeps_the_users_edits(restyle):
     assert Path("suite.yaml").read_bytes() == added
 
 
-def test_a_manifest_that_cannot_be_edited_is_left_alone():
+@pytest.mark.parametrize("text", [
+    "{version: 1, configs: [A], benchmarks: [{name: x, check: completion, log: x}]}\n",
+    "version: 1\rconfigs: [A]\rbenchmarks:\r  - {name: x, check: completion, log: x}\r"])
+def test_a_manifest_that_cannot_be_edited_is_left_alone(text):
     job("mystery", "A", log())
-    text = "{version: 1, configs: [A], benchmarks: [{name: x, check: completion, log: x}]}\n"
     done = run("init", TREE, "--add", write("suite.yaml", text))
-    assert done.returncode == 2 and Path("suite.yaml").read_text() == text
+    assert done.returncode == 2 and Path("suite.yaml").read_bytes() == text.encode()

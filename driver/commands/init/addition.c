@@ -53,6 +53,15 @@ static enum status read_lines(const char *path, struct strings *lines, struct er
     return STATUS_OK;
 }
 
+static size_t highest_line(const struct node *node)
+{
+    size_t line = node->line;
+
+    for (size_t i = 0; i < node->count; i++)
+        line = max_u64(line, highest_line(node->items[i]));
+    return line;
+}
+
 static struct listed_entry *entry_at(const struct editing *editing, size_t line)
 {
     const void **slot = map_named(editing->entries, permanent_printf("%zu", line));
@@ -261,6 +270,8 @@ enum status addition_save(struct addition *addition, const struct draft *draft, 
                        "manifest with -o",
                        path, editing.configs.count ? "has" : "has no", draft->kind);
     TRY(read_lines(path, &editing.lines, error));
+    if (!editing.lines.items || highest_line(addition->root) > editing.lines.count)
+        return TROUBLE(error, "%s has line ends other than LF or CRLF; save it with those", path);
     edit(&editing, draft);
     return save_file(path_absolute(path), (struct content){write_checked, &editing}, error);
 }

@@ -85,8 +85,9 @@ static field_list choose_listed(field_list fields)
 {
     field_list listed = {0};
 
-    if (fields.count)
-        qsort(fields.items, fields.count, sizeof *fields.items, by_name);
+    if (!fields.items)
+        return listed;
+    qsort(fields.items, fields.count, sizeof *fields.items, by_name);
     for (size_t i = 0; i < fields.count && listed.count <= MAX_OVERRIDES; i++) {
         bool needed = fields.items[i].max_abs_error > 0;
 
