@@ -35,7 +35,8 @@ static bool is_stream(const char *path)
 static bool is_replaceable(const char *path)
 {
     static const char *const reports[] = {
-        "{*\"verdict\":*",
+        "{*([[:space:]])\"version\":?( )1,*\"verdict\":?( )\"@(pass|fail|error)\"*",
+        "{*([[:space:]])\"verdict\":?( )\"@(pass|fail|error)\"*([[:space:]])}*",
         "{?( )\n \"version\": 1,\n \"@(path|file)\":*",
         "<!doctype html>*<title>simverify: *",
         "<?xml*<testsuite name=\"simverify\"*",

@@ -87,6 +87,10 @@ static enum status check_options(const struct suite_task *own, struct error *err
 
     if (own->runner.no_verify && unused)
         return TROUBLE(error, "%s has no effect with --no-verify, which makes no report", unused);
+    if (!own->job.runner && own->job.verification.suite.time_limit.multiple > 0 &&
+        own->job.verification.suite.time_limit.seconds == 0)
+        return TROUBLE(error,
+                       "--time-limit as a multiple bounds only a run, and `verify` runs nothing");
     if (own->job.shard.count && own->history.limits_drift)
         return TROUBLE(error, "--max-drift judges a whole night; give it to `simverify merge`");
     return STATUS_OK;

@@ -315,10 +315,27 @@ static enum status examine_output(const struct run_status *run, const struct req
                            examination, candidate, first, error);
 }
 
+/* A pattern's golden that the user has deleted, and the run no longer writes, leaves the lock. */
+static void forget_deleted(const struct lock *lock, const char *pattern,
+                           struct candidate *candidate)
+{
+    struct strings deleted = deleted_matching(lock->folder, pattern, lock->blessed);
+
+    EACH (golden, deleted) {
+        bool is_written = false;
+
+        EACH (file, candidate->files)
+            is_written |= same_text(path_of_entry(file->golden), path_of_entry(*golden));
+        if (!is_written)
+            *PUSH(candidate->files) = (struct candidate_file){*golden};
+    }
+}
+
 void candidate_examine(struct run_status *run, const struct examination *examination,
                        struct candidate *candidate)
 {
-    struct requests requests = outputs_with_goldens(run, examination->goldens, true);
+    struct requests requests =
+        outputs_with_goldens(run, examination->goldens, (struct strings){0}, true);
     struct judgement *judgement = &candidate->judgement;
     struct error error;
 
@@ -335,6 +352,8 @@ void candidate_examine(struct run_status *run, const struct examination *examina
             judge_status(judgement, examine_output(run, request, examination, candidate, &error),
                          &error);
     }
+    for (size_t i = 0; i < run->benchmark->request_count; i++)
+        forget_deleted(examination->lock, run->benchmark->paths[i].golden.pattern, candidate);
     if (judgement->verdict != VERDICT_PASS)
         candidate->files.count = 0;
     candidate->command = run->record.command;

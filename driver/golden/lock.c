@@ -69,6 +69,8 @@ enum status lock_open(struct lock *lock, const char *folder, struct error *error
     EACH (entry, lock->files) {
         if (!text_or_null(entry->hash) && !entry->next)
             return TROUBLE(error, "%s: the entry for %s has no \"hash\"", lock->path, entry->key);
+        if (entry->hash)
+            strings_add(&lock->blessed, entry->key);
         index_entry(lock, (size_t)(entry - lock->files.items));
     }
     return STATUS_OK;

@@ -19,7 +19,8 @@ struct lock {
     const char *algorithm;
     LIST_OF(struct locked_file) files;
     const char *folder, *path;
-    struct map *positions; /* Entries are found by what their paths resolve to. */
+    struct strings blessed; /* The keys of the files that it held when it was opened. */
+    struct map *positions;  /* Entries are found by what their paths resolve to. */
 };
 
 /* A folder without a lock file gives an empty lock. */

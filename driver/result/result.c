@@ -239,7 +239,7 @@ SCHEMA(log_schema,
 #undef OWNER
 
 static const char *const role_names[FILE_ROLE_COUNT] = {
-    "output", "stale-output", "log", "golden", "other"};
+    "output", "stale-output", "log", "golden", "other", "earlier-log"};
 
 #define OWNER struct file_stamp
 static SCHEMA(stamp_schema,

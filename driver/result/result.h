@@ -179,6 +179,7 @@ enum file_role {
     FILE_LOG,
     FILE_GOLDEN,
     FILE_OTHER,
+    FILE_EARLIER_LOG, /* It is gone, and the next one must come with new outputs. */
     FILE_ROLE_COUNT
 };
 

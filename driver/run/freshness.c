@@ -33,25 +33,38 @@ static bool is_unchanged(const struct file_stamp *stamp, const char *path)
     return same_text(stamp->path, path_absolute(path)) && stamp->modified == modified_at(path);
 }
 
+/* The finished log that the last report held the outputs against, or NULL. */
+static const struct file_stamp *earlier_log(const struct benchmark_report *earlier)
+{
+    EACH (stamp, earlier->files)
+        if (stamp->role == FILE_EARLIER_LOG ||
+            (stamp->role == FILE_LOG && earlier->log && earlier->log->run == RUN_FINISHED))
+            return stamp;
+    return NULL;
+}
+
 static bool finished_log_was_replaced(const struct run_status *run)
 {
-    const struct benchmark_report *earlier = run->earlier;
+    const struct file_stamp *log = earlier_log(run->earlier);
 
-    if (!run->log_path || is_absent(run->log_path) || !earlier->log ||
-        earlier->log->run != RUN_FINISHED)
-        return false;
-    EACH (stamp, earlier->files)
-        if (stamp->role == FILE_LOG)
-            return !is_unchanged(stamp, run->log_path);
-    return false;
+    return log && run->log_path && !is_absent(run->log_path) && !is_unchanged(log, run->log_path);
+}
+
+const struct file_stamp *run_awaited_log(const struct run_status *run)
+{
+    if (!run->earlier || !run->log_path || !is_absent(run->log_path))
+        return NULL;
+    EACH (stamp, run->earlier->files)
+        if (stamp->role == FILE_OUTPUT && stamp->modified != modified_at(stamp->path))
+            return NULL;
+    return earlier_log(run->earlier);
 }
 
 bool run_left_unwritten(const struct run_status *run, const char *path)
 {
-    int64_t written =
-        run->earlier && !run->start && !run->freshness.is_off ? modified_at(path) : -1;
+    int64_t written = run->earlier && !run->freshness.is_off ? modified_at(path) : -1;
 
-    if (written < 0)
+    if (written < 0 || (run->start && written >= run->start))
         return false;
     EACH (stamp, run->earlier->files)
         if (stamp->role <= FILE_STALE_OUTPUT && stamp->modified == written &&
@@ -67,7 +80,7 @@ const char *run_staleness(const struct run_status *run, const char *path)
 
     if (written < 0)
         return NULL;
-    if (run_left_unwritten(run, path))
+    if (!run->start && run_left_unwritten(run, path))
         return permanent_printf("%s: the file is stale: it was last written at %s, and an earlier "
                                 "report judged it with another log than this run's",
                                 path, moment_text(written));

@@ -32,11 +32,39 @@ static const char *name_of(const struct matches *matches, const char *file)
     return name ? name : file;
 }
 
+/*
+ * A pattern such as "result*" may match a folder by chance. One counts if the goldens have folders
+ * there too, if the pattern takes everything, or if it finds nothing else.
+ */
+static struct strings with_folders(const char *folder, struct named_file named, bool are_expected)
+{
+    struct strings files = files_named(folder, named), folders = {0};
+    bool has_files = !is_absent(files.items[0]);
+
+    if (named.pattern && is_absent(path_join(folder, named.path)) &&
+        (are_expected || !has_files || strcmp(path_name(named.pattern), "*") == 0))
+        folders = folders_matching(folder, named.pattern);
+    if (folders.count && !has_files)
+        return folders;
+    EACH (match, folders)
+        strings_add(&files, *match);
+    return files;
+}
+
+static bool has_folder(const struct matches *matches)
+{
+    EACH (file, matches->files)
+        if (is_folder(*file))
+            return true;
+    return false;
+}
+
 /* The stale matches are earlier runs' files, unless there are no others. */
-static struct matches find_outputs(const struct run_status *run, struct named_file named)
+static struct matches find_outputs(const struct run_status *run, struct named_file named,
+                                   bool expects_folders)
 {
     const struct benchmark *benchmark = run->benchmark;
-    struct strings all = files_named(run->folder, named), fresh = {0};
+    struct strings all = with_folders(run->folder, named, expects_folders), fresh = {0};
 
     /* Results in the log come from the very log that was read. */
     if (benchmark->log.path && run->log_path && strcmp(named.path, benchmark->log.path) == 0 &&
@@ -77,12 +105,20 @@ static void pair_by_name(struct requests *requests, struct request request,
 }
 
 /* One whose very name is the pattern is not among them: it is the golden of a lone match. */
-static struct matches find_goldens(const char *folder, struct named_file named)
+static struct matches find_goldens(const char *folder, struct named_file named,
+                                   struct strings locked)
 {
-    struct strings all =
-        named.pattern ? files_matching(folder, named.pattern) : (struct strings){0};
-    struct strings others = {0};
+    struct strings all = {0}, others = {0};
 
+    if (!named.pattern)
+        return split(folder, named, others);
+
+    const struct strings found[] = {files_matching(folder, named.pattern),
+                                    folders_matching(folder, named.pattern),
+                                    deleted_matching(folder, named.pattern, locked)};
+    for (size_t i = 0; i < COUNT_OF(found); i++)
+        EACH (file, found[i])
+            strings_add(&all, *file);
     EACH (file, all)
         if (strcmp(*file, path_join(folder, named.path)) != 0)
             strings_add(&others, *file);
@@ -90,7 +126,7 @@ static struct matches find_goldens(const char *folder, struct named_file named)
 }
 
 struct requests outputs_with_goldens(const struct run_status *run, const char *folder,
-                                     bool is_blessing)
+                                     struct strings locked, bool is_blessing)
 {
     const struct benchmark *benchmark = run->benchmark;
     struct requests requests = {0};
@@ -98,8 +134,8 @@ struct requests outputs_with_goldens(const struct run_status *run, const char *f
     for (size_t i = 0; i < benchmark->request_count; i++) {
         const struct output_paths *paths = &benchmark->paths[i];
         struct request request = benchmark->requests[i];
-        struct matches outputs = find_outputs(run, paths->output);
-        struct matches goldens = find_goldens(folder, paths->golden);
+        struct matches goldens = find_goldens(folder, paths->golden, locked);
+        struct matches outputs = find_outputs(run, paths->output, has_folder(&goldens));
         bool is_same_pattern = paths->golden.pattern && strcmp(goldens.tail, outputs.tail) == 0;
 
         if (is_same_pattern &&
@@ -119,8 +155,9 @@ struct requests outputs_with_run(const struct run_status *run, const struct run_
     struct requests requests = {0};
 
     for (size_t i = 0; i < benchmark->request_count; i++) {
-        struct matches outputs = find_outputs(run, benchmark->paths[i].output);
-        struct matches goldens = find_outputs(other, other->benchmark->paths[i].output);
+        struct matches goldens = find_outputs(other, other->benchmark->paths[i].output, false);
+        struct matches outputs =
+            find_outputs(run, benchmark->paths[i].output, has_folder(&goldens));
 
         if (outputs.files.count == 1 && goldens.files.count == 1)
             add(&requests, benchmark->requests[i], goldens.files.items[0], outputs.files.items[0]);

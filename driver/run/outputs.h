@@ -11,11 +11,11 @@ struct requests {
 
 /*
  * A pattern gives a request for each of its matches. Where the golden is the same pattern, files
- * pair by name, and one on either side only gets a request too. `is_blessing` counts the goldens
- * that do not exist yet.
+ * pair by name, and one on either side only gets a request too, as does one that only `locked`
+ * still names. `is_blessing` counts the goldens that do not exist yet.
  */
 struct requests outputs_with_goldens(const struct run_status *run, const char *goldens,
-                                     bool is_blessing);
+                                     struct strings locked, bool is_blessing);
 
 /* The same, with another run's outputs as the goldens. */
 struct requests outputs_with_run(const struct run_status *run, const struct run_status *other);

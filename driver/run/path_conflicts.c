@@ -6,32 +6,79 @@
 #include "driver/system/files.h"
 #include "driver/system/permanent.h"
 
-/* `owners` maps each file that is spoken for to its owner's description. */
-static void claim_goldens(struct map *owners, const struct benchmark *benchmark,
-                          const char *against)
+struct claims {
+    struct map owners;  /* From each path that is spoken for to its owner's description. */
+    struct map holders; /* The same for the folders above those paths. */
+    struct map goldens; /* By identity, which a hard link shares. */
+};
+
+static void mark(struct claims *claims, const char *path, const char *owner)
+{
+    *map_named(&claims->owners, path) = owner;
+    while (strcmp(path, "/") != 0 && strcmp(path, ".") != 0) {
+        path = path_folder(path);
+
+        const void **holder = map_named(&claims->holders, path);
+        if (same_text(*holder, owner))
+            return;
+        *holder = *holder ? "a golden or another benchmark's" : owner;
+    }
+}
+
+static void claim_goldens(struct claims *claims, const struct suite *suite,
+                          const struct benchmark *benchmark, const char *against)
 {
     for (size_t i = 0; i < benchmark->request_count; i++) {
         const struct request *request = &benchmark->requests[i];
         const char *golden = path_absolute(request->golden);
+        struct strings matches = against ? files_named(against, benchmark->paths[i].output)
+                                         : files_named(suite->golden, benchmark->paths[i].golden);
 
         if (!against || strcmp(golden, path_absolute(request->output)) != 0)
-            *map_named(owners, golden) = "a golden (are --outputs and --golden the same folder?)";
+            mark(claims, golden, "a golden (are --outputs and --golden the same folder?)");
         if (against)
-            *map_named(owners, path_absolute(path_join(against, benchmark->paths[i].output.path))) =
-                "in the run to compare against";
+            mark(claims, path_absolute(path_join(against, benchmark->paths[i].output.path)),
+                 "in the run to compare against");
+        EACH (match, matches)
+            *map_named(&claims->goldens, file_identity(*match)) = *match;
     }
 }
 
-static enum status claim(struct map *owners, const char *name, const char *file,
+/* Nor may it lie in another's folder, or be a folder that holds another's file. */
+static enum status claim(struct claims *claims, const char *name, const char *file,
                          struct error *error)
 {
-    const void **owner = map_named(owners, path_absolute(file));
-    const char *own = permanent_printf("written by \"%s\"", name);
+    const char *path = path_absolute(file), *own = permanent_printf("written by \"%s\"", name);
+    const char *held = *map_named(&claims->holders, path);
 
-    if (*owner && strcmp(*owner, own) != 0)
-        return TROUBLE(error, "\"%s\" would write %s, which is %s; give it a path of its own", name,
-                       file, (const char *)*owner);
-    *owner = own;
+    if (held && strcmp(held, own) != 0)
+        return TROUBLE(error,
+                       "\"%s\" would move %s aside with a file that is %s; give it a folder of "
+                       "its own",
+                       name, file, held);
+    for (const char *at = path; strcmp(at, "/") != 0 && strcmp(at, ".") != 0;
+         at = path_folder(at)) {
+        const char *owner = *map_named(&claims->owners, at);
+
+        if (owner && strcmp(owner, own) != 0)
+            return TROUBLE(error, "\"%s\" would write %s, which is %s%s; give it a path of its own",
+                           name, file, at == path ? "" : "in a folder that is ", owner);
+    }
+    mark(claims, path, own);
+    return STATUS_OK;
+}
+
+/* A pattern's matches stay in place, so the command would write through a link to a golden. */
+static enum status check_matches(struct claims *claims, const char *name, struct strings matches,
+                                 struct error *error)
+{
+    EACH (match, matches) {
+        const char *golden = *map_named(&claims->goldens, file_identity(*match));
+
+        if (golden && !is_absent(*match))
+            return TROUBLE(error, "\"%s\" could write %s, which is the same file as the golden %s",
+                           name, *match, golden);
+    }
     return STATUS_OK;
 }
 
@@ -48,17 +95,20 @@ static enum status check_folder(const struct suite *suite, const struct benchmar
     return STATUS_OK;
 }
 
-static enum status claim_files(struct map *owners, const struct suite *suite,
+static enum status claim_files(struct claims *claims, const struct suite *suite,
                                const struct benchmark *benchmark, struct error *error)
 {
     const char *name = benchmark->name, *outputs = suite->outputs;
 
-    TRY(claim(owners, name, plan_stream(benchmark, outputs, benchmark->log, "log"), error));
-    TRY(claim(owners, name, plan_stream(benchmark, outputs, benchmark->stderr_log, "stderr"),
+    TRY(claim(claims, name, plan_stream(benchmark, outputs, benchmark->log, "log"), error));
+    TRY(claim(claims, name, plan_stream(benchmark, outputs, benchmark->stderr_log, "stderr"),
               error));
     for (size_t i = 0; i < benchmark->request_count; i++) {
         TRY(check_folder(suite, benchmark, benchmark->requests[i].output, error));
-        TRY(claim(owners, name, benchmark->requests[i].output, error));
+        TRY(claim(claims, name, benchmark->requests[i].output, error));
+        if (benchmark->paths[i].output.pattern)
+            TRY(check_matches(claims, name, files_named(outputs, benchmark->paths[i].output),
+                              error));
     }
     return STATUS_OK;
 }
@@ -66,13 +116,13 @@ static enum status claim_files(struct map *owners, const struct suite *suite,
 enum status check_path_conflicts(const struct suite *suite, const struct manifest *running,
                                  const char *against, struct error *error)
 {
-    struct map *owners = NEW(struct map, 0);
+    struct claims *claims = permanent_alloc(sizeof *claims);
 
     for (size_t i = 0; i < suite->unselected.count; i++)
-        claim_goldens(owners, &suite->unselected.benchmarks[i], against);
+        claim_goldens(claims, suite, &suite->unselected.benchmarks[i], against);
     for (size_t i = 0; i < running->count; i++)
         if (running->benchmarks[i].command)
-            TRY(claim_files(owners, suite, &running->benchmarks[i], error));
+            TRY(claim_files(claims, suite, &running->benchmarks[i], error));
     return STATUS_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "driver/run/plan.h"
 
+#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
@@ -74,13 +75,15 @@ static enum status add_environment(struct plan *plan, const struct placeholders 
 /* `head` and its like end a pipeline early on purpose, which pipefail would take for a crash. */
 static bool needs_pipefail(const char *code)
 {
-    static const char *const cutters[] = {"| head", "|head", "yes |", "yes|", "grep -q", "grep -m"};
+    static const char *const cutters[] = {"*[!|]|*([[:space:]])head?([!-_.[:alnum:]]*)",
+                                          "*[!|]|*([[:space:]])grep -[qm]*",
+                                          "?(*[!-_.[:alnum:]])yes*( )|[!|]*"};
     const char *bar = code;
 
     while ((bar = strchr(bar, '|')) && bar[1] == '|')
         bar += 2;
-    for (size_t i = 0; i < COUNT_OF(cutters); i++)
-        if (strstr(code, cutters[i]))
+    for (size_t i = 0; bar && i < COUNT_OF(cutters); i++)
+        if (fnmatch(cutters[i], code, FNM_EXTMATCH) == 0)
             return false;
     return bar;
 }

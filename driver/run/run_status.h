@@ -46,8 +46,11 @@ void run_check_command(struct run_status *run, const char *simulator);
 /* Why the file is stale, or NULL if it is not or is missing. */
 const char *run_staleness(const struct run_status *run, const char *path);
 
-/* Whether only the last report shows that: it has not been written since, though the log has. */
+/* Whether the last report shows that: it has not been written since, though the log has. */
 bool run_left_unwritten(const struct run_status *run, const char *path);
+
+/* While the log is absent and the outputs are as they were, the log that they came with. */
+const struct file_stamp *run_awaited_log(const struct run_status *run);
 
 struct log_report *log_describe(const char *path, const struct log_summary *summary);
 

@@ -108,6 +108,17 @@ static enum status clear_output(const struct suite *suite, const struct request 
     return STATUS_OK;
 }
 
+/*
+ * A command that once made its output folder may say `mkdir` or `cp -r`, which need it absent. This
+ * file remembers that.
+ */
+static const char *maker_mark(const struct suite *suite, const struct benchmark *benchmark,
+                              size_t output)
+{
+    return record_path(suite->outputs, benchmark,
+                       permanent_printf("%.12s-makes-%zu", plan_fingerprint(benchmark), output));
+}
+
 static enum status open_stream(const char *path, int *descriptor, struct error *error)
 {
     /* Appending lets both streams share a file. */
@@ -119,13 +130,22 @@ static enum status open_stream(const char *path, int *descriptor, struct error *
 static enum status carry_out(const struct suite *suite, const struct plan *plan,
                              struct run_record *record, struct error *error)
 {
+    const struct benchmark *benchmark = plan->benchmark;
     struct process process = plan->process;
+    struct counts absent = {0};
 
-    for (size_t i = 0; i < plan->benchmark->request_count; i++) {
-        const struct request *request = &plan->benchmark->requests[i];
+    for (size_t i = 0; i < benchmark->request_count; i++) {
+        const char *output = benchmark->requests[i].output;
 
-        if (!plan->benchmark->paths[i].output.pattern || !is_absent(request->output))
-            TRY(clear_output(suite, request, error));
+        if (benchmark->paths[i].output.pattern && is_absent(output))
+            continue;
+        TRY(clear_output(suite, &benchmark->requests[i], error));
+        if (output[strlen(output) - 1] == '/')
+            TRY(make_folders(output, error));
+        else if (!is_absent(maker_mark(suite, benchmark, i)))
+            rmdir(output);
+        else if (is_absent(output))
+            *PUSH(absent) = i;
     }
     if (!is_folder(plan->log))
         TRY(clear_away(plan->log, error));
@@ -136,7 +156,16 @@ static enum status carry_out(const struct suite *suite, const struct plan *plan,
     TRY(open_stream(plan->stderr_log, &process.err, error));
     /* A file server's clock may differ from this machine's, and it dates the outputs. */
     record->started = modified_at(plan->log);
-    return process_run(&process, record, error);
+    TRY(process_run(&process, record, error));
+    EACH (output, absent) {
+        int mark;
+
+        if (is_folder(benchmark->requests[*output].output)) {
+            TRY(open_stream(maker_mark(suite, benchmark, *output), &mark, error));
+            close(mark);
+        }
+    }
+    return STATUS_OK;
 }
 
 /* Takes a lock that the command inherits, so that it holds even if every simverify is killed. */

@@ -59,10 +59,44 @@ static bool is_complete(const struct suite_report *report)
     return report->manifest && !report->run.partial && !report->shard && !report->judgement.reason;
 }
 
-static const char *kept_name(const char *results, const char *manifest)
+static const char *manifest_in_full(const struct suite_report *report)
+{
+    return path_join(report->run.directory ? report->run.directory : "", report->manifest);
+}
+
+static const char *kept_name(const char *results, const char *manifest, int place)
 {
     return path_join(results,
-                     permanent_printf(EARLIER_FOLDER "/%.200s.baseline", path_name(manifest)));
+                     permanent_printf(EARLIER_FOLDER "/%.200s%s.baseline", path_name(manifest),
+                                      place > 1 ? permanent_printf(".%d", place) : ""));
+}
+
+/* Manifests of one name in several folders each get a place, which is free again once one is gone.
+ */
+static const char *place_to_keep(const char *results, const struct suite_report *report)
+{
+    for (int place = 1;; place++) {
+        const char *path = kept_name(results, report->manifest, place);
+        struct earlier_report kept = {0};
+
+        if (load(&kept, path, &(struct error){0}) != STATUS_OK || !kept.report.manifest ||
+            is_of(&kept.report, report->manifest) ||
+            is_of(&kept.report, manifest_in_full(report)) ||
+            is_absent(manifest_in_full(&kept.report)))
+            return path;
+    }
+}
+
+static struct earlier_report find_kept(const char *results, const char *manifest)
+{
+    for (int place = 1; !is_absent(kept_name(results, manifest, place)); place++) {
+        struct earlier_report kept = {0};
+
+        if (load(&kept, kept_name(results, manifest, place), &(struct error){0}) == STATUS_OK &&
+            is_of(&kept.report, manifest))
+            return kept;
+    }
+    return (struct earlier_report){0};
 }
 
 void history_open(struct history *history, const char *results, const char *last,
@@ -72,7 +106,7 @@ void history_open(struct history *history, const char *results, const char *last
     struct error ignored;
 
     if (load(&history->last, last, &ignored) == STATUS_OK && is_complete(report)) {
-        const char *kept = kept_name(results, report->manifest);
+        const char *kept = place_to_keep(results, report);
 
         make_folders(path_folder(kept), &ignored);
         unlink(kept);
@@ -83,10 +117,8 @@ void history_open(struct history *history, const char *results, const char *last
         history->last.path = NULL;
     if (history->last.path && is_complete(report))
         history->complete = history->last;
-    else if (manifest &&
-             load(&history->complete, kept_name(results, manifest), &ignored) == STATUS_OK &&
-             !is_of(&history->complete.report, manifest))
-        history->complete.path = NULL;
+    else if (manifest)
+        history->complete = find_kept(results, manifest);
 }
 
 enum status history_read_named(struct history *history, const char *path, struct error *error)

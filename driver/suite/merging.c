@@ -38,7 +38,9 @@ static enum status check_same_run(const struct part *first, const struct part *p
                              : own->count != expected->count           ? "the number of shards"
                              : !same_text(own->suite, expected->suite) ? "its manifest or --only"
                              : own->total != expected->total           ? "the number of benchmarks"
-                                                                       : NULL;
+                             : !part->report->run.against != !first->report->run.against
+                                 ? "--against"
+                                 : NULL;
 
     return difference ? TROUBLE(error, "%s is from another run than %s: %s differs", part->path,
                                 first->path, difference)
@@ -57,7 +59,7 @@ static enum status check_unchanged(const struct part *part, struct error *error)
         EACH (file, benchmark->files) {
             int64_t modified = modified_at(file->path);
 
-            if (modified != file->modified &&
+            if (modified != file->modified && file->role != FILE_EARLIER_LOG &&
                 (ran_here || (modified >= 0 && file->role != FILE_GOLDEN)))
                 return TROUBLE(error, "%s is from another run: %s has changed since it was judged",
                                part->path, file->path);

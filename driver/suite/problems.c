@@ -3,6 +3,7 @@
  * the finest evidence that does not depend on the program, and equal signatures make one problem.
  */
 #include <ctype.h>
+#include <fnmatch.h>
 #include <string.h>
 
 #include "driver/suite/summary.h"
@@ -64,7 +65,11 @@ static const char *gist_of(const char *line)
     for (size_t i = 0; i < COUNT_OF(signals); i++)
         if (strstr(line, signals[i]))
             return signals[i];
-    return line;
+
+    const char *loader = strstr(line, "error while loading shared libraries");
+    if (!loader)
+        loader = strstr(line, "undefined symbol");
+    return loader ? loader : line;
 }
 
 static bool names_own_run(const char *word, const struct benchmark_report *benchmark)
@@ -78,11 +83,15 @@ static bool names_own_run(const char *word, const struct benchmark_report *bench
     return strchr(word, '/') || strncmp(word, "_Z", 2) == 0;
 }
 
-/* Addresses, counts, paths and names become "#". "bar.sync" and "f64" are words, and stay. */
+/*
+ * Addresses, counts, paths and names become "#". "bar.sync" and "f64" are words, and stay. So does
+ * the line of a source file, which is all that tells one `assert(0)` from the next.
+ */
 static const char *generalised(const char *line, const struct benchmark_report *benchmark)
 {
     static const char breaks[] = " \t:;,=()[]{}<>'\"`@*";
     char text[MESSAGE_SIZE] = "";
+    bool names_node = false, is_source_line = false;
 
     while (*line) {
         size_t length = strcspn(line, breaks), gap = strspn(line + length, breaks);
@@ -94,10 +103,16 @@ static const char *generalised(const char *line, const struct benchmark_report *
         bool is_numbered = stem < length && !strchr(word, '.') &&
                            strspn(word + stem, "0123456789-_") == length - stem &&
                            !(stem == 1 && strchr("fsub", word[0]));
+        bool varies = names_node || (is_number && !is_source_line) ||
+                      (length && names_own_run(word, benchmark));
 
-        if (is_number || (length && names_own_run(word, benchmark)))
+        /* Slurm says "JOB 12 ON node CANCELLED". */
+        names_node = strcmp(word, "ON") == 0;
+        is_source_line =
+            line[length] == ':' && fnmatch("*.@(c|cc|cpp|h|hh|hpp)", word, FNM_EXTMATCH) == 0;
+        if (varies)
             word = "#";
-        else if (is_numbered)
+        else if (is_numbered && !is_number)
             word = permanent_printf("%.*s#", (int)stem, word);
         /* A list of cores or warps is as long as the case makes it. */
         size_t used = strlen(text);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "driver/check/check.h"
 #include "driver/run/hardware.h"
@@ -60,7 +61,8 @@ static void stamp(struct work *work, const char *path, enum file_role role)
 
     if (role == FILE_OUTPUT && run_left_unwritten(&work->run, path)) {
         role = FILE_STALE_OUTPUT;
-        work->since = modified + 2000; /* Past the rounding of the command's microseconds. */
+        if (!work->run.start)
+            work->since = modified + 2000; /* Past the rounding of the command's microseconds. */
     }
     *PUSH(work->report->files) = (struct file_stamp){path_absolute(path), role, modified};
 }
@@ -98,6 +100,20 @@ static struct check_report check_golden(const struct work *work, struct strings 
     return found;
 }
 
+/* A folder that was blessed is locked as a whole, so no file may join it. */
+static void check_none_added(const struct lock *lock, const char *folder, struct strings files,
+                             struct judgement *judgement)
+{
+    if (!is_folder(folder) || lock_files_within(lock, folder).count == 0)
+        return;
+    EACH (file, files)
+        if (path_within(folder, *file) && lock_find(lock, *file).count == 0)
+            judge(judgement, CAUSE_BAD_GOLDEN,
+                  "bad golden: %s is not in %s, as the rest of its folder is; remove it, or bless "
+                  "the folder again",
+                  *file, lock->path);
+}
+
 /* The files behind a folder are in it, and the lock has checked those with the folder. */
 static struct strings linked_to(const char *named, struct strings files, bool is_locked)
 {
@@ -121,6 +137,9 @@ static void compare_output(struct work *work, struct request *request, struct ch
         golden.judgement =
             check_golden(work, linked_to(request->golden, files->golden, !verification->against))
                 .judgement;
+        if (!verification->against)
+            check_none_added(&verification->lock, request->golden, files->golden,
+                             &golden.judgement);
     }
     check->provenance = golden.provenance;
     EACH (note, golden.notes)
@@ -159,6 +178,8 @@ static void check_output(struct work *work, struct request *request, struct chec
     compare_output(work, request, check, &files);
     stamp_side(work, request->output, files.output, FILE_OUTPUT);
     stamp_side(work, request->golden, files.golden, FILE_GOLDEN);
+    if (is_folder(request->output) && files.output.count)
+        stamp(work, request->output, FILE_OTHER); /* Its time shows a file that is added. */
     if (differs_from_diff)
         check->command = verify_command(work->verification, run->benchmark, work->since);
     if (check->judgement.verdict == VERDICT_ERROR)
@@ -200,7 +221,8 @@ static void check_outputs(struct work *work)
         run_status_read(&work->other);
         requests = outputs_with_run(&work->run, &work->other);
     } else {
-        requests = outputs_with_goldens(&work->run, verification->suite.golden, false);
+        requests = outputs_with_goldens(&work->run, verification->suite.golden,
+                                        verification->lock.blessed, false);
     }
     EACH (request, requests) {
         run_read_printed_output(&work->run, request->output);
@@ -223,6 +245,15 @@ static void check_outputs(struct work *work)
     report->has_values = report->compared > 0;
 }
 
+/* The loader's "undefined symbol" has the same exit code, but is a fault of the simulator. */
+static bool never_started(const struct run_status *run)
+{
+    const char *tail = run->log ? run->log->tail : NULL;
+
+    return (run->record.exit_code == 126 || run->record.exit_code == 127) && tail &&
+           !run->log->simulator && !strstr(tail, "undefined symbol");
+}
+
 static void describe_run(struct work *work)
 {
     const struct run_status *run = &work->run;
@@ -243,7 +274,7 @@ static void describe_run(struct work *work)
     report->exit_code = record->exit_code;
     report->run_seconds = record->seconds;
     report->timed_out = record->state == RECORD_TIMED_OUT;
-    report->not_run = record->state == RECORD_INTERRUPTED ||
+    report->not_run = record->state == RECORD_INTERRUPTED || never_started(run) ||
                       ((cause == CAUSE_MISSING || cause == CAUSE_STALE) &&
                        (run->judgement.verdict != VERDICT_PASS || !(run->log || record->started)));
     report->log = run->log;
@@ -257,6 +288,10 @@ static void describe_run(struct work *work)
         stamp(work, run->log_path, FILE_LOG);
     EACH (file, run->evidence)
         stamp(work, *file, FILE_OTHER);
+
+    const struct file_stamp *gone = run_awaited_log(run);
+    if (gone)
+        *PUSH(report->files) = (struct file_stamp){gone->path, FILE_EARLIER_LOG, gone->modified};
 }
 
 static void judge_benchmark(const struct pool *pool, size_t job, void *result)
@@ -279,6 +314,10 @@ static void judge_benchmark(const struct pool *pool, size_t job, void *result)
         return;
     }
     run_status_read(&work.run);
+    /* `verify` may name the build afterwards, but what `run` names is the one that it runs. */
+    if (verification->follows_run && verification->simulator && benchmark->command &&
+        work.run.record.started && !work.run.record.simulator)
+        work.run.record.simulator = "unnamed";
     run_check_command(&work.run, verification->simulator);
     report->judgement = work.run.judgement;
     if (benchmark->request_count && !verification->skips_outputs)

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/own_files.h"
 #include "driver/system/files.h"
 #include "driver/system/permanent.h"
 
@@ -38,7 +39,7 @@ void sort_naturally(struct strings paths)
         qsort(paths.items, paths.count, sizeof *paths.items, by_version);
 }
 
-struct strings files_matching(const char *folder, const char *pattern)
+static struct strings matching(const char *folder, const char *pattern, mode_t kind)
 {
     struct strings files = {0};
     struct stat file;
@@ -46,10 +47,40 @@ struct strings files_matching(const char *folder, const char *pattern)
 
     glob(path_join(wildcards_escaped(folder), pattern), 0, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
-        if (stat(found.gl_pathv[i], &file) == 0 && S_ISREG(file.st_mode))
+        if (stat(found.gl_pathv[i], &file) == 0 && (file.st_mode & S_IFMT) == kind)
             strings_add(&files, permanent_printf("%s", found.gl_pathv[i]));
     globfree(&found);
     sort_naturally(files);
+    return files;
+}
+
+struct strings files_matching(const char *folder, const char *pattern)
+{
+    return matching(folder, pattern, S_IFREG);
+}
+
+struct strings folders_matching(const char *folder, const char *pattern)
+{
+    struct strings all = matching(folder, pattern, S_IFDIR), folders = {0};
+
+    EACH (match, all)
+        if (!is_own_file(path_name(*match)) && path_name(*match)[0] != '.')
+            strings_add(&folders, *match);
+    return folders;
+}
+
+struct strings deleted_matching(const char *folder, const char *pattern, struct strings names)
+{
+    struct strings files = {0};
+
+    if (!pattern)
+        return files;
+    while (strncmp(pattern, "./", 2) == 0)
+        pattern += 2;
+    EACH (name, names)
+        if (fnmatch(pattern, *name, FNM_PATHNAME | FNM_PERIOD) == 0 &&
+            is_absent(path_join(folder, *name)))
+            strings_add(&files, path_join(folder, *name));
     return files;
 }
 

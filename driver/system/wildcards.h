@@ -20,6 +20,12 @@ const char *wildcards_escaped(const char *text);
 /* The regular files under `folder` that match a pattern. The folder's name is only text. */
 struct strings files_matching(const char *folder, const char *pattern);
 
+/* The same for folders, other than simverify's own. */
+struct strings folders_matching(const char *folder, const char *pattern);
+
+/* The paths of those `names` under `folder` that are gone, but match a pattern, if there is one. */
+struct strings deleted_matching(const char *folder, const char *pattern, struct strings names);
+
 /* "layer2" comes before "layer10". */
 void sort_naturally(struct strings paths);
 

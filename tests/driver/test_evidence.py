@@ -157,3 +157,127 @@ def test_a_failures_command_gives_the_same_verdict_from_another_suite(monkeypatc
         assert execute("sh", "-c", benchmark["command"], env={
             "PATH": f"{BUILD}:{os.environ['PATH']}", "TMPDIR": str(Path.cwd())}).returncode == 1
     assert json.dumps(report("../results")) == before
+
+
+def own_text(name, output, **keys):
+    return {"name": name, "reader": "text", "output": output, **keys}
+
+
+@pytest.mark.parametrize("pattern", ["dump/*", "dump/step*"])
+def test_a_pattern_judges_the_folders_that_it_matches(pattern):
+    for side in "out", "gold":
+        write(f"{side}/dump/step1/x", "1"), write(f"{side}/dump/steps", "1")
+    text = manifest(own_text("x", pattern))
+    assert judge("verify", text)[1]["x"]["compared"] == 2
+    write("out/dump/step1/x", "2")
+    assert judge("verify", text)[0].returncode == 1
+    assert bless(text).returncode == 0 and judge("verify", text)[0].returncode == 0
+    write("out/dump/step2/x", "2")
+    assert judge("verify", text)[0].returncode != 0
+
+
+def test_a_pattern_passes_over_a_folder_that_it_matches_by_chance():
+    write("out/result.txt", "1"), write("gold/g", "1"), write("out/results/other", "2")
+    assert judge("verify", manifest(own_text("x", "result*", golden="g")))[0].returncode == 0
+
+
+def test_the_lock_misses_a_deleted_golden_of_a_pattern_until_it_is_blessed_again():
+    write("out/d/x.txt", "1"), write("out/d/y.txt", "2")
+    text = manifest(own_text("x", "d/*.txt"))
+    assert bless(text).returncode == 0
+    os.remove("out/d/y.txt"), os.remove("gold/d/y.txt")
+    assert judge("verify", text)[1]["x"]["cause"] == "bad-golden"
+    assert "removed" in bless(text).stdout and judge("verify", text)[0].returncode == 0
+
+
+def test_no_file_joins_a_locked_folder():
+    write("out/d/x", "1")
+    text = manifest(own_text("x", "d"))
+    assert bless(text).returncode == 0
+    write("out/d/y", "2"), write("gold/d/y", "2")
+    assert judge("verify", text)[1]["x"]["cause"] == "bad-golden"
+    assert bless(text).returncode == 0 and judge("verify", text)[0].returncode == 0
+
+
+@pytest.mark.parametrize("link", [os.link, os.symlink])
+def test_a_run_does_not_write_through_a_patterns_link_to_its_golden(link):
+    write("gold/x.txt", "1"), os.mkdir("out"), link(os.path.abspath("gold/x.txt"), "out/x.txt")
+    done, _ = judge("run", manifest(own_text("x", "*.txt", command="echo 7 >x.txt")))
+    assert done.returncode == 2 and Path("gold/x.txt").read_text() == "1"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("other", [{"output": "d/y"}, {"output": "../gold/d/x", "golden": "y"},
+                                   {"output": "y", "golden": "../out/d/x"}])
+def test_a_folder_holds_nothing_of_another_benchmark(other, order):
+    write("out/d/x", "1"), write("gold/d/x", "1")
+    entries = [own_text("a", "d", command="true"), own_text("b", command="true", **other)]
+    assert judge("run", manifest(*entries[::order]))[0].returncode == 2
+    assert Path("out/d/x").exists() and Path("gold/d/x").exists()
+
+
+@pytest.mark.parametrize("output, command", [("d", "mkdir d && echo 1 >d/x"),
+                                             ("d/", "echo 1 >d/x")])
+def test_a_command_finds_its_folder_the_same_every_night(output, command):
+    write("gold/d/x", "1")
+    for _ in range(3):
+        assert judge("run", manifest(own_text("x", output, command=command)))[0].returncode == 0
+
+
+@pytest.mark.parametrize("data", ['{"case": 4, "verdict": "SAT"}', '{"verdict": "pass", "y": [1]}'])
+def test_data_with_a_verdict_of_its_own_is_no_report(data):
+    done = run("diff", "--reader=text", "--json", write("data.json", data), write("a", "1"),
+               write("b", "1"))
+    assert done.returncode == 2 and Path("data.json").read_text() == data
+
+
+@pytest.mark.parametrize("between", ["no log", "--since=1h"])
+def test_a_report_in_between_does_not_launder_a_stale_output(between):
+    text = manifest(entry("x", log="x/log"))
+    age("out/x/result.txt", 9000), age(write("out/x/log", FINISHED), 9000)
+    assert judge("verify", text)[0].returncode == 0
+    os.remove("out/x/log") if between == "no log" else write("out/x/log", FINISHED)
+    for _ in range(2):
+        assert judge("verify", text, *[between][:between != "no log"])[0].returncode == 1
+    write("out/x/log", FINISHED)
+    assert judge("verify", text)[1]["x"]["cause"] == "stale"
+    write("out/x/result.txt", "1 2 3")
+    assert judge("verify", text)[0].returncode == 0
+
+
+def test_a_run_on_an_unnamed_build_does_not_pass_for_a_named_one():
+    text = manifest(entry("x", command="echo 1 2 $(cat {manifest}/last) >result.txt"))
+    write("last", "3")
+    assert judge("run", text)[0].returncode == 0
+    write("last", "4")
+    assert judge("run", text, "--rerun-failed", "--simulator=new")[1]["x"]["cause"] == "values"
+
+
+@pytest.mark.parametrize("command, code", [
+    ("(exit 3) | tee l && ! grep -q FAIL l", 1), ("(exit 3) | headers=1 cat", 1),
+    ("seq 999999 | head -1", 0), ("seq 999999 |grep -q 1", 0), ("yes | true", 0)])
+def test_only_a_pipeline_that_is_cut_on_purpose_hides_an_exit_code(command, code):
+    text = manifest(entry("x", command="echo 1 2 3 >result.txt; " + command))
+    assert judge("run", text)[0].returncode == code
+
+
+@pytest.mark.parametrize("command, code", [
+    ("./absent", 1), (["./absent"], 1), ("echo undefined symbol: cudaFoo >&2; exit 127", 0)])
+def test_a_known_failure_whose_program_is_absent_is_not_excused(command, code):
+    text = manifest(entry("x", command=command, known_failure="a bug"))
+    assert judge("run", text)[0].returncode == code
+
+
+def test_a_merge_notices_a_file_that_joined_a_folder_and_a_shard_with_other_goldens():
+    write("out/d/x", "1"), write("gold/d/x", "1"), write("other/d/x", "1"), age("out/d", 5)
+    suite = write("suite.yaml", manifest(own_text("a", "d"), own_text("b", "d")))
+    for extra, code in ([], 0), (["--against=other"], 2), ([], 0):
+        run("verify", suite, *FOLDERS, "--run-id=x", "--results=shards", "--shard=1/2")
+        run("verify", suite, *FOLDERS, "--run-id=x", "--results=shards", "--shard=2/2", *extra)
+        assert run("merge", "shards").returncode == code
+    write("out/d/y", "nan")
+    assert run("merge", "shards").returncode == 2
+
+
+def test_verify_refuses_a_limit_that_only_a_run_has():
+    assert judge("verify", manifest(entry("x")), "--time-limit=3x")[0].returncode == 2

@@ -169,3 +169,12 @@ def test_git_bisect_finds_the_commit_and_blames_none_for_an_error():
 
     assert "change 4" in bisect("../gold").split("is the first bad commit")[1]
     assert "is the first bad commit" not in bisect("../mistyped")
+
+
+def test_manifests_of_one_name_each_keep_their_baseline():
+    for output in GOOD, BAD:
+        text = manifest(entry("x", output))
+        for folder in "one", "two", "three":
+            run("verify", write(f"{folder}/suite.yaml", text), *FOLDERS, f"--run-id={folder}")
+            assert output == GOOD or report()["baseline"]["run"]["id"] == folder
+    assert len(list(Path("results/simverify-earlier").iterdir())) == 3
