@@ -78,6 +78,20 @@ static struct span next_operand(const char **at)
     return span;
 }
 
+static bool begins_with_any(const char *opcode, const char *const *prefixes)
+{
+    while (*prefixes && strncmp(opcode, *prefixes, strlen(*prefixes)) != 0)
+        prefixes++;
+    return *prefixes != NULL;
+}
+
+#define IS_ONE_OF(opcode, ...) begins_with_any(opcode, (const char *const[]){__VA_ARGS__, NULL})
+
+/* These have a value though no instruction sets them. */
+#define SPECIAL_REGISTERS                                                                          \
+    "%clock", "%globaltimer", "%tid", "%ntid", "%ctaid", "%nctaid", "%lane", "%warpid",            \
+        "%nwarpid", "%smid", "%nsmid", "%gridid"
+
 static struct contents read_operand(struct reading *reading, struct span span, bool keeps_offset)
 {
     struct ptx_kernel *kernel = reading->kernel;
@@ -85,6 +99,8 @@ static struct contents read_operand(struct reading *reading, struct span span, b
 
     if (span.length == 0 || isdigit((unsigned char)*span.text) || *span.text == '-')
         return (struct contents){.has_other = strspn(span.text, "0fdx") < span.length};
+    if (IS_ONE_OF(span.text, SPECIAL_REGISTERS))
+        return (struct contents){.has_other = true};
     if (plus && !keeps_offset)
         span.length = (size_t)(plus - span.text);
     if (*span.text != '%')
@@ -95,15 +111,6 @@ static struct contents read_operand(struct reading *reading, struct span span, b
     const struct contents *known = contents_of(reading, span);
     return known ? *known : (struct contents){0};
 }
-
-static bool begins_with_any(const char *opcode, const char *const *prefixes)
-{
-    while (*prefixes && strncmp(opcode, *prefixes, strlen(*prefixes)) != 0)
-        prefixes++;
-    return *prefixes != NULL;
-}
-
-#define IS_ONE_OF(opcode, ...) begins_with_any(opcode, (const char *const[]){__VA_ARGS__, NULL})
 
 /* The first type in an opcode is its result's. */
 static enum dtype type_of(const char *opcode)

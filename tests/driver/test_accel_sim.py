@@ -156,7 +156,9 @@ def probe(start, stop, sink):
     memory(sink, 1, "u4")[0] = 3 + (FAULT == "sink")
 
 buffers = [upload(np.zeros(1, "u4")) for _ in range(3)]
-Kernel("_Z6l1_latPjS_S_", "PPP", probe, "")(*buffers)
+code = "".join(f"ld.param.u64 %rd{n}, [_Z6l1_latPjS_S__param_{n}]; mov.u32 %r{n}, {value};"
+               f"st.global.u32 [%rd{n}], %r{n};" for n, value in enumerate(["%clock", "%clock", 3]))
+Kernel("_Z6l1_latPjS_S_", "PPP", probe, code)(*buffers)
 for buffer in buffers:
     download(buffer, 1)
 """
