@@ -66,7 +66,8 @@ static void describe_wp(struct layout *file)
 static const struct reader readers[] = {
     {"ispass/AES", "raw bytes", .describe = describe_bytes},
 
-    {"ispass/BFS", "text: each node's index and cost", PER_NODE("cost")},
+    {"ispass/BFS", "text: each node's index and cost", PER_NODE("cost"),
+     .note = "the program has a race, so healthy runs with other timing find other costs"},
 
     {"ispass/CP", CP_FILE(NULL), BOUNDS(.peak = 1e-6, .digits = 1),
      .missing_hint = "the program writes its result only with -o FILE"},
@@ -117,7 +118,7 @@ const struct reader_table ispass_readers = {readers, COUNT_OF(readers)};
 /* clang-format off */
 static const struct program programs[] = {
     {"AES", "e 128 ./data/output.bmp ./data/key128.txt", {{"ispass/AES", "output_*.dat"}}},
-    {"BFS", "./data/graph65536.txt", {{"ispass/BFS", "result.txt"}}},
+    {"BFS", "./data/graph65536.txt", .unsteady = "its kernel has a race, which changes even the costs in result.txt"},
     {"CP", "-o ref.txt", {{"ispass/CP", "{-o}"}}, .note = NOT_BUILT},
     {"DG", "./data/cubeK268.neu", {{"ispass/DG"}}, .note = NOT_BUILT},
     {"LIB", "", {{"ispass/LIB"}}},

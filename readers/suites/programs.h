@@ -33,8 +33,8 @@ struct program {
     bool accepts_nan;    /* Its own check does. */
     const char *success; /* Its own check's line, where the log reader cannot be left to find it. */
 
-    bool seeds_from_clock;  /* Its results repeat only under a capture. */
-    const char *unsteady;   /* Why its healthy captures differ, if they do. */
+    bool seeds_from_clock; /* Its results repeat only under a capture. */
+    const char *unsteady;  /* Why its healthy captures differ, if they do. */
     /* For its capture: keys of the manifest, each with a list of patterns in YAML. */
     const char *any_order, *include, *exclude;
     const char *note;

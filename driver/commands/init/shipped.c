@@ -31,7 +31,8 @@ static void add_program(struct draft *draft, const struct benchmark_suite *suite
     if (log)
         draft_key(draft, "log", log);
     draft_checks(draft, &(struct checked_run){program, command_line_read(program->arguments),
-                                              program->name, log, .is_captured = captures_all && !program->unsteady,
+                                              program->name, log,
+                                              .is_captured = captures_all && !program->unsteady,
                                               .is_rebuilt = !captures_all});
 }
 
