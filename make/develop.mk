@@ -55,7 +55,7 @@ fuzz: $(FUZZ_TARGETS:%=fuzz-run-%)
 
 fuzz-run-%: fuzz-program
 	@scratch=$$(mktemp -d -p /dev/shm) && cd $$scratch && trap 'rm -rf $$scratch' EXIT && \
-		FUZZ_TARGET=$* $(FUZZ_BUILD)/fuzzer $(FUZZ_BUILD)/corpus/$* -max_len=8192 -timeout=10 \
+		FUZZ_TARGET=$* $(FUZZ_BUILD)/fuzzer $(FUZZ_BUILD)/corpus/$* -max_len=16384 -timeout=10 \
 		-malloc_limit_mb=2100 \
 		-max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(FUZZ_BUILD)/$*- 2>$(FUZZ_BUILD)/$*.log || \
 		{ tail -n 60 $(FUZZ_BUILD)/$*.log; exit 1; }

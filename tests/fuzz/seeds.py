@@ -147,5 +147,6 @@ if __name__ == "__main__":
         for target, inputs in seeds().items():
             for number, parts in enumerate(inputs):
                 parts = parts if isinstance(parts, tuple) else [parts]
-                write(corpus / target / f"seed-{number}", b"=|=".join(
+                seed = write(corpus / target / f"seed-{number}", b"=|=".join(
                     part.encode() if isinstance(part, str) else part for part in parts))
+                assert seed.stat().st_size <= 16384, f"the fuzzer's -max_len would cut {seed} short"
