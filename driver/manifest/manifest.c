@@ -134,9 +134,8 @@ static enum status add_benchmark(struct reading *reading, const struct node *ent
 {
     struct manifest *manifest = reading->manifest;
 
-    /* Growing in permanent memory would leave as much again behind. */
     manifest->benchmarks =
-        must(reallocarray(manifest->benchmarks, manifest->count + 1, sizeof(struct benchmark)));
+        heap_grown(manifest->benchmarks, manifest->count, sizeof(struct benchmark));
 
     struct benchmark *benchmark = &manifest->benchmarks[manifest->count++];
     struct placeholders *placeholders = &benchmark->placeholders;

@@ -208,7 +208,7 @@ static json_t *take_list(struct rest *rest, const struct schema *schema, void *v
     for (; is_good && !take_mark(rest, ']'); list.count++) {
         json_t *item = list.count == 0 || take_mark(rest, ',') ? take_value(rest) : NULL;
 
-        items = must(reallocarray(items, list.count + 1, schema->size));
+        items = heap_grown(items, list.count, schema->size);
         is_good =
             json_is_object(item) &&
             read_members(item, schema, memset(items + list.count * schema->size, 0, schema->size),

@@ -58,6 +58,11 @@ void *permanent_array(size_t count, size_t size)
     return permanent_alloc(capacity * size);
 }
 
+void *heap_grown(void *items, size_t count, size_t size)
+{
+    return count & (count - 1) ? items : must(reallocarray(items, count ? 2 * count : 1, size));
+}
+
 void *permanent_moved(void *items, size_t count, size_t size)
 {
     void *moved = permanent_array(count, size);

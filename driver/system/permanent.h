@@ -31,7 +31,8 @@ const char *text_or_null(const char *text);   /* The same, but so does "". */
 /* A zeroed array to which PERMANENT_PUSH can add. */
 void *permanent_array(size_t count, size_t size) NEVER_NULL;
 
-/* The same with the items of an array from malloc, which it frees. */
+/* An array that may get long grows on the heap, which leaves no copies behind, and then moves. */
+void *heap_grown(void *items, size_t count, size_t size) NEVER_NULL; /* Room for one more. */
 void *permanent_moved(void *items, size_t count, size_t size) NEVER_NULL;
 
 /* Adds a zeroed item to an array that starts as NULL, and gives its address. */
