@@ -13,7 +13,7 @@ EXIT = {"pass": 0, "fail": 1, "error": 2}
 SANITIZED = "-fsanitize" in (BUILD / "flags").read_text()
 
 # A sanitizer's own exit code is 1, which would read as "fail".
-os.environ["ASAN_OPTIONS"] = "exitcode=99"
+os.environ["ASAN_OPTIONS"] = f"exitcode=99:suppressions='{ROOT}/tests/support/asan.supp'"
 os.environ["UBSAN_OPTIONS"] = "exitcode=99:print_stacktrace=1"
 for inherited in ("MAKEFLAGS", "MAKELEVEL", "MFLAGS", "BUG", "SIMVERIFY_ISA"):
     os.environ.pop(inherited, None)
