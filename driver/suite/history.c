@@ -71,18 +71,28 @@ static const char *kept_name(const char *results, const char *manifest, int plac
                                       place > 1 ? permanent_printf(".%d", place) : ""));
 }
 
+/* Only whose report it is. Its benchmarks are parsed one by one, and nothing of them is kept. */
+static const struct schema nothing_schema = {1, (const struct member[]){{0}}};
+#define OWNER struct run_report
+static SCHEMA(directory_schema, {VALUE("directory", directory)});
+#undef OWNER
+#define OWNER struct suite_report
+static SCHEMA(owner_schema, {VALUE("manifest", manifest)}, {PART("run", run, directory_schema)},
+              {LIST("benchmarks", benchmarks, nothing_schema), REQUIRED});
+#undef OWNER
+
 /* Manifests of one name in several folders each get a place, which is free again once one is gone.
  */
 static const char *place_to_keep(const char *results, const struct suite_report *report)
 {
     for (int place = 1;; place++) {
         const char *path = kept_name(results, report->manifest, place);
-        struct earlier_report kept = {0};
+        struct suite_report kept = {0};
 
-        if (load(&kept, path, &(struct error){0}) != STATUS_OK || !kept.report.manifest ||
-            is_of(&kept.report, report->manifest) ||
-            is_of(&kept.report, manifest_in_full(report)) ||
-            is_absent(manifest_in_full(&kept.report)))
+        if (document_load(path, "a report", &owner_schema, &kept, &(struct error){0}) !=
+                STATUS_OK ||
+            !kept.manifest || is_of(&kept, report->manifest) ||
+            is_of(&kept, manifest_in_full(report)) || is_absent(manifest_in_full(&kept)))
             return path;
     }
 }
