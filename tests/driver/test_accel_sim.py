@@ -63,6 +63,13 @@ def test_results_are_found_where_the_arguments_put_them():
     assert "blessed" not in init(".").stderr
 
 
+def test_a_captured_job_needs_no_file_that_a_later_configuration_would_overwrite():
+    planes = {f"data/a.bmp.dwt.{plane}": plane for plane in "rgb"}
+    for prefix, count in ("", 3), (CAPTURING, 0):
+        job("dwt2d-rodinia-3.1 ./data/a.bmp", "A", log(), planes, prefix=prefix)
+        assert init(TREE).stdout.count("output: '{name}/data/") == count
+
+
 def test_an_optional_result_is_expected_once_the_build_writes_it():
     job("nw-rodinia-3.1 64 10", "A", log())
     assert "-DTRACEBACK" in init(TREE).stdout and words() == ["pass"]

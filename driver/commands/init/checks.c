@@ -102,10 +102,11 @@ static bool add_file(struct choice *choice, const struct program_result *result,
     if (!draft_admits(choice->draft, name) ||
         (result->is_optional && !run->is_rebuilt && !was_written(run, name)))
         return false;
+    /* A capture has the same values, and still does once a second configuration is added. */
     if (name[0] == '/' || path_within("..", name) ||
-        (run->shares_data && path_within("data", name)))
+        ((run->shares_data || run->is_captured) && path_within("data", name)))
         comment_on(choice, permanent_printf("%s is not checked", name),
-                   "other configurations write the same file");
+                   "every configuration writes that same file");
     else
         add_output(choice, result, path_join(run->folder, name), path_name(name));
     return true;
