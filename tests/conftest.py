@@ -11,6 +11,11 @@ def in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Compressed bytes hold the time, and workers must agree on each test's name."""
+    return argname if isinstance(val, bytes) else None
+
+
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true",
                      help="run one case of each test that is not marked builds or slow")

@@ -121,7 +121,7 @@ def tar(form, *contents):
     (zipped({"a.txt": "1"}), "zip archive"), (b"CDF\2" + bytes(28), "nccopy"),
     (b"MATLAB 5.0 MAT-file".ljust(128), "-v7.3"), (b"\x89PNG\r\n\x1a\n" + bytes(8), "PNG"),
     (pickle.dumps([1.5] * 9, 4), "pickle"), (gzip.compress(gzip.compress(b"1")), "twice"),
-    (pickle.dumps(0x1950A86A20F9469CFC6C, 2), "PyTorch")], ids=lambda value: str(value)[:12])
+    (pickle.dumps(0x1950A86A20F9469CFC6C, 2), "PyTorch")])
 def test_a_format_that_is_not_read_is_named(content, words):
     for options in [], ["--type", "f32"], ["--reader", "parboil/lbm"]:
         report = diff_contents(content, content, *options)
