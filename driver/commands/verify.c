@@ -87,10 +87,6 @@ static enum status check_options(const struct suite_task *own, struct error *err
 
     if (own->runner.no_verify && unused)
         return TROUBLE(error, "%s has no effect with --no-verify, which makes no report", unused);
-    if (!own->job.runner && own->job.verification.suite.time_limit.multiple > 0 &&
-        own->job.verification.suite.time_limit.seconds == 0)
-        return TROUBLE(error,
-                       "--time-limit as a multiple bounds only a run, and `verify` runs nothing");
     if (own->job.shard.count && own->history.limits_drift)
         return TROUBLE(error, "--max-drift judges a whole night; give it to `simverify merge`");
     return STATUS_OK;
@@ -150,7 +146,7 @@ static void conclude(struct task *task)
 
     /* Even after a bad option, the report that was moved aside must stay as the next baseline. */
     if (!own->has_history && own->last_report)
-        history_open(&own->history, own->results, own->last_report, NULL);
+        history_open(&own->history, own->results, own->last_report, report->manifest);
     own->has_history = true;
     if (shard_run_id(shard) && (shard->count || shard->run_id))
         report->run.id = shard_run_id(shard);
@@ -159,6 +155,7 @@ static void conclude(struct task *task)
     if (!own->is_compared && report->benchmarks.count)
         history_compare(&own->history, report);
     own->is_compared = true;
+    history_remember(&own->history, report);
     summarise(report);
 }
 
@@ -254,6 +251,7 @@ static int run_run(int argc, char **argv)
 
     own->job.runner = &own->runner;
     own->job.verification.follows_run = true;
+    own->job.verification.suite.is_to_run = true;
     return carry_out(own, &usage, argc, argv);
 }
 

@@ -114,6 +114,81 @@ static void refuse_conflicts(struct work *work)
     }
 }
 
+/* The paths that a benchmark's goldens have now, files and folders alike. */
+static struct strings goldens_of(const struct suite *suite, const struct benchmark *benchmark)
+{
+    struct strings paths = {0};
+
+    for (size_t i = 0; i < benchmark->request_count; i++) {
+        struct named_file named = benchmark->paths[i].golden;
+        struct strings found[] = {files_named(suite->golden, named), {0}};
+
+        if (named.pattern)
+            found[1] = folders_matching(suite->golden, named.pattern);
+        for (size_t kind = 0; kind < COUNT_OF(found); kind++)
+            EACH (path, found[kind]) {
+                strings_add(&paths, path_of_entry(*path));
+                strings_add(&paths, path_absolute(*path));
+            }
+    }
+    return paths;
+}
+
+/* The benchmark whose golden is the file or holds it, more closely than any of `own`; or NULL. */
+static const char *other_owner(struct map *owners, struct strings own, const char *file)
+{
+    for (const char *at = path_of_entry(file);
+         !strings_have(own, at) && strcmp(at, path_folder(at)) != 0; at = path_folder(at))
+        if (*map_named(owners, at))
+            return *map_named(owners, at);
+    return NULL;
+}
+
+static bool is_among_own_files(const char *goldens, const char *file)
+{
+    const char *inside = path_within(path_absolute(goldens), path_of_entry(file));
+
+    for (; text_or_null(inside) && strcmp(inside, ".") != 0; inside = path_folder(inside))
+        if (is_own_file(path_name(inside)))
+            return true;
+    return false;
+}
+
+/* Refuses every benchmark that would replace or remove a file that is not its own golden. */
+static void refuse_trespasses(struct work *work)
+{
+    const struct suite *suite = &work->options->suite;
+    struct map *owners = NEW(struct map, 0);
+
+    for (size_t i = 0; i < suite->unselected.count; i++) {
+        struct strings goldens = goldens_of(suite, &suite->unselected.benchmarks[i]);
+
+        EACH (golden, goldens)
+            *map_named(owners, *golden) = suite->unselected.benchmarks[i].name;
+    }
+    for (size_t i = 0; i < suite->manifest.count; i++) {
+        struct candidate *candidate = &work->candidates[i];
+        struct strings own = goldens_of(suite, &suite->manifest.benchmarks[i]);
+
+        EACH (file, candidate->files) {
+            const char *owner =
+                !file->output && file->golden_hash ? other_owner(owners, own, file->golden) : NULL;
+
+            if (same_file(file->golden, suite->manifest.path))
+                judge(&candidate->judgement, CAUSE_SETUP,
+                      "%s is the manifest; give the golden another path", file->golden);
+            else if (is_among_own_files(suite->golden, file->golden))
+                judge(&candidate->judgement, CAUSE_SETUP,
+                      "simverify keeps the name %s for itself; give the golden another path",
+                      file->golden);
+            else if (owner)
+                judge(&candidate->judgement, CAUSE_SETUP,
+                      "its folder holds %s, a golden of \"%s\"; give each a place of its own",
+                      file->golden, owner);
+        }
+    }
+}
+
 static bool is_locked_as_it_is(const struct work *work, const struct candidate_file *file)
 {
     struct counts entries = lock_find(&work->lock, file->golden);
@@ -158,7 +233,7 @@ static void plan_benchmark(struct work *work, const char *name, const struct can
     const struct provenance *provenance = provenance_of(work, candidate);
     EACH (file, candidate->files) {
         const void **word = map_named(work->planned, path_of_entry(file->golden));
-        const char *shown = path_within(work->lock.folder, file->golden);
+        const char *shown = path_within(work->options->suite.golden, file->golden);
 
         if (!*word)
             *word = plan_file(work, file, provenance);
@@ -185,10 +260,14 @@ enum status bless(struct bless_options *options, const char *manifest, struct bl
     if (suite->manifest.count == 0)
         return TROUBLE(error, "%s: none of the chosen benchmarks has an output to bless", manifest);
     TRY(engine_choose(suite->jobs, &work.engine, error));
-    if (!options->dry_run)
-        TRY(folder_claim(suite->golden, error));
     TRY(lock_open(&work.lock, suite->golden, error));
+    /* Another `bless` may have changed the lock before its folder was claimed. */
+    if (!options->dry_run) {
+        TRY(folder_claim(work.lock.folder, error));
+        TRY(lock_open(&work.lock, suite->golden, error));
+    }
     work.candidates = suite_check_each(suite, (struct pool){&candidate_schema, examine, &work});
+    refuse_trespasses(&work);
     refuse_conflicts(&work);
     for (size_t i = 0; i < suite->manifest.count; i++)
         plan_benchmark(&work, suite->manifest.benchmarks[i].name, &work.candidates[i]);

@@ -316,10 +316,11 @@ static enum status examine_output(const struct run_status *run, const struct req
 }
 
 /* A pattern's golden that the user has deleted, and the run no longer writes, leaves the lock. */
-static void forget_deleted(const struct lock *lock, const char *pattern,
+static void forget_deleted(const struct examination *examination, const char *pattern,
                            struct candidate *candidate)
 {
-    struct strings deleted = deleted_matching(lock->folder, pattern, lock->blessed);
+    struct strings deleted =
+        deleted_matching(examination->goldens, pattern, examination->lock->blessed);
 
     EACH (golden, deleted) {
         bool is_written = false;
@@ -353,7 +354,7 @@ void candidate_examine(struct run_status *run, const struct examination *examina
                          &error);
     }
     for (size_t i = 0; i < run->benchmark->request_count; i++)
-        forget_deleted(examination->lock, run->benchmark->paths[i].golden.pattern, candidate);
+        forget_deleted(examination, run->benchmark->paths[i].golden.pattern, candidate);
     if (judgement->verdict != VERDICT_PASS)
         candidate->files.count = 0;
     candidate->command = run->record.command;

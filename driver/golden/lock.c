@@ -56,8 +56,12 @@ static void index_entry(struct lock *lock, size_t position)
         *PUSH(*lists[i]) = position;
 }
 
-enum status lock_open(struct lock *lock, const char *folder, struct error *error)
+/* `goldens` is the folder itself, or one below it. */
+static enum status load(struct lock *lock, const char *folder, const char *goldens,
+                        struct error *error)
 {
+    const char *inside = path_within(path_absolute(folder), path_absolute(goldens));
+
     *lock = (struct lock){HASH_NAME, .folder = folder, .path = path_join(folder, LOCK_NAME),
                           .positions = NEW(struct map, 0)};
     if (lstat(lock->path, &(struct stat){0}) != 0 && (errno == ENOENT || errno == ENOTDIR))
@@ -67,11 +71,30 @@ enum status lock_open(struct lock *lock, const char *folder, struct error *error
         return TROUBLE(error, "%s: expected a lock file, with \"goldens\" hashed by " HASH_NAME,
                        lock->path);
     EACH (entry, lock->files) {
+        const char *name = text_or_null(inside) ? path_within(inside, entry->key) : entry->key;
+
         if (!text_or_null(entry->hash) && !entry->next)
             return TROUBLE(error, "%s: the entry for %s has no \"hash\"", lock->path, entry->key);
-        if (entry->hash)
-            strings_add(&lock->blessed, entry->key);
+        if (entry->hash && name)
+            strings_add(&lock->blessed, name);
         index_entry(lock, (size_t)(entry - lock->files.items));
+    }
+    return STATUS_OK;
+}
+
+enum status lock_open(struct lock *lock, const char *folder, struct error *error)
+{
+    TRY(load(lock, folder, folder, error));
+    for (const char *above = path_absolute(folder);
+         is_absent(lock->path) && strcmp(above, path_folder(above)) != 0;) {
+        struct lock outer;
+
+        above = path_folder(above);
+        if (modified_at(path_join(above, LOCK_NAME)) < 0)
+            continue;
+        TRY(load(&outer, above, folder, error));
+        if (outer.blessed.count)
+            *lock = outer;
     }
     return STATUS_OK;
 }

@@ -19,11 +19,11 @@ struct lock {
     const char *algorithm;
     LIST_OF(struct locked_file) files;
     const char *folder, *path;
-    struct strings blessed; /* The keys of the files that it held when it was opened. */
+    struct strings blessed; /* The files that it held when it was opened, under the goldens. */
     struct map *positions;  /* Entries are found by what their paths resolve to. */
 };
 
-/* A folder without a lock file gives an empty lock. */
+/* A folder without a lock file gets the nearest above that has files in it, or an empty lock. */
 enum status lock_open(struct lock *lock, const char *folder, struct error *error);
 enum status lock_save(const struct lock *lock, struct error *error);
 

@@ -284,6 +284,21 @@ static enum status read_layer(struct benchmark *benchmark, const struct node *ma
     return layers_apply(&(struct layers){{map}}, tag_settings, benchmark, error);
 }
 
+/* A limit that data sets or configurations inherit may serve those of them that have a command. */
+static enum status check_time_limit(const struct benchmark *benchmark, struct error *error)
+{
+    const struct node *const *maps = benchmark->layers.maps;
+    const struct node *own =
+        node_get(maps[strcmp(benchmark->name, benchmark->entry) == 0 ? LAYER_ENTRY : LAYER_DATASET],
+                 "time_limit");
+
+    if (own && !benchmark->config && !benchmark->command && benchmark->time_limit.seconds == 0)
+        return NODE_ERROR(own, error,
+                          "time_limit: a multiple bounds only a run, and \"%s\" has no \"command\"",
+                          benchmark->name);
+    return STATUS_OK;
+}
+
 enum status entry_read(struct benchmark *benchmark, struct error *error)
 {
     const struct layers *layers = &benchmark->layers;
@@ -314,6 +329,7 @@ enum status entry_read(struct benchmark *benchmark, struct error *error)
         return NODE_ERROR(layers->maps[LAYER_ENTRY], error,
                           "\"%s\" needs a \"log\", or a \"command\" that writes one",
                           benchmark->name);
+    TRY(check_time_limit(benchmark, error));
     TRY(captured_read(benchmark, error));
     if (benchmark->check != CHECK_VALUES)
         return check_no_outputs(benchmark, error);

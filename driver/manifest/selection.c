@@ -91,6 +91,8 @@ enum status suite_open(struct suite *suite, const char *manifest, struct error *
     TRY(narrow(&suite->manifest, "--tag", suite->tags, tag_matches, error));
     suite->jobs = (int)min_u64((size_t)(suite->jobs ? suite->jobs : engine_default().threads),
                                suite->manifest.count);
+    if (!suite->is_to_run && suite->time_limit.multiple > 0 && suite->time_limit.seconds == 0)
+        return TROUBLE(error, "--time-limit as a multiple bounds only a run, so it is for `run`");
     return STATUS_OK;
 }
 

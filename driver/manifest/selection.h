@@ -10,6 +10,7 @@ struct suite {
     struct strings only, tags;
     int jobs;
     struct time_limit time_limit;
+    bool is_to_run;
     struct manifest manifest;   /* After suite_open, its requests' paths include the folders. */
     struct manifest unselected; /* The same before any benchmark was left out. */
 };

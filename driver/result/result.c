@@ -248,6 +248,13 @@ static SCHEMA(stamp_schema,
     {VALUE("modified_ns", modified)});
 #undef OWNER
 
+#define OWNER struct pattern_stamp
+static SCHEMA(pattern_stamp_schema,
+    {VALUE("pattern", pattern), REQUIRED, IS_PATH},
+    {VALUE("files", files)},
+    {VALUE("folders", folders)});
+#undef OWNER
+
 #define OWNER struct milestone
 static SCHEMA(milestone_schema,
     {VALUE("id", id)},
@@ -284,7 +291,11 @@ SCHEMA(benchmark_schema,
     {POINTER("first_bad", first_bad, milestone_schema)},
     {POINTER("last_good", last_good, milestone_schema)},
     {LIST("files", files, stamp_schema), OPTIONAL},
+    {LIST("patterns", patterns, pattern_stamp_schema), OPTIONAL},
     {VALUE("seconds", seconds)});
+static SCHEMA(remembered_schema,
+    {VALUE("name", name), REQUIRED},
+    {LIST("files", files, stamp_schema)});
 #undef OWNER
 
 #define OWNER struct run_report
@@ -392,5 +403,6 @@ SCHEMA(suite_schema,
     {VALUE("wrong_kernels", wrong_kernels), OPTIONAL},
     {VALUE("right_kernels", right_kernels), OPTIONAL},
     {POINTER("baseline", baseline, baseline_schema)},
+    {LIST("remembered", remembered, remembered_schema), OPTIONAL},
     {LIST("benchmarks", benchmarks, benchmark_schema), REQUIRED});
 #undef OWNER

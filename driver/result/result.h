@@ -190,6 +190,13 @@ struct file_stamp {
     int64_t modified; /* As modified_at gives it. */
 };
 
+/* How much an output's pattern matched, so that a merge can tell whether more has come. */
+struct pattern_stamp {
+    const char *pattern; /* Absolute. */
+    uint64_t files;
+    uint64_t folders; /* 0 if none was judged. */
+};
+
 /* A run of the suite, as one benchmark saw it. */
 struct milestone {
     const char *id, *started, *simulator;
@@ -219,6 +226,7 @@ struct benchmark_report {
     const char *flaky; /* The evidence. */
     struct milestone *first_bad, *last_good;
     LIST_OF(struct file_stamp) files;
+    LIST_OF(struct pattern_stamp) patterns;
 };
 
 /* Whether it failed as the manifest expects, and so leaves the suite's verdict alone. */
@@ -316,6 +324,7 @@ struct suite_report {
     uint64_t wrong_kernels, right_kernels; /* Those that the suspects are drawn from. */
     struct baseline_report *baseline;
     LIST_OF(struct benchmark_report) benchmarks;
+    LIST_OF(struct benchmark_report) remembered; /* Only names and files, from earlier reports. */
 };
 
 /* Maps each name to its struct benchmark_report. */

@@ -1,8 +1,10 @@
 #include "driver/run/outputs.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #include "driver/system/files.h"
+#include "driver/system/moment.h"
 #include "driver/system/permanent.h"
 
 /* A pattern's matches. Their names are what follows `base`, the last folder without a wildcard. */
@@ -32,11 +34,7 @@ static const char *name_of(const struct matches *matches, const char *file)
     return name ? name : file;
 }
 
-/*
- * A pattern such as "result*" may match a folder by chance. One counts if the goldens have folders
- * there too, if the pattern takes everything, or if it finds nothing else.
- */
-static struct strings with_folders(const char *folder, struct named_file named, bool are_expected)
+struct strings outputs_named(const char *folder, struct named_file named, bool are_expected)
 {
     struct strings files = files_named(folder, named), folders = {0};
     bool has_files = !is_absent(files.items[0]);
@@ -59,12 +57,27 @@ static bool has_folder(const struct matches *matches)
     return false;
 }
 
+/* Each stands for an output that is missing, unless an earlier run left it. */
+static void add_dangling(const struct run_status *run, struct named_file named,
+                         struct strings *files)
+{
+    struct strings links = {0};
+    struct stat link;
+
+    if (named.pattern && is_absent(path_join(run->folder, named.path)))
+        links = dangling_matching(run->folder, named.pattern);
+    EACH (path, links)
+        if (lstat(*path, &link) == 0 && link.st_mtim.tv_sec >= run->start / NANOSECONDS &&
+            !strings_have(*files, *path))
+            strings_add(files, *path);
+}
+
 /* The stale matches are earlier runs' files, unless there are no others. */
 static struct matches find_outputs(const struct run_status *run, struct named_file named,
                                    bool expects_folders)
 {
     const struct benchmark *benchmark = run->benchmark;
-    struct strings all = with_folders(run->folder, named, expects_folders), fresh = {0};
+    struct strings all = outputs_named(run->folder, named, expects_folders), fresh = {0};
 
     /* Results in the log come from the very log that was read. */
     if (benchmark->log.path && run->log_path && strcmp(named.path, benchmark->log.path) == 0 &&
@@ -76,6 +89,7 @@ static struct matches find_outputs(const struct run_status *run, struct named_fi
                 strings_add(&fresh, *file);
     if (fresh.count == 0)
         strings_add(&fresh, file_newest(run->folder, named));
+    add_dangling(run, named, &fresh);
     return split(run->folder, named, fresh);
 }
 
@@ -95,7 +109,7 @@ static void pair_by_name(struct requests *requests, struct request request,
     EACH (file, goldens->files)
         strings_add(&names, name_of(goldens, *file));
     EACH (file, outputs->files)
-        if (!is_absent(*file))
+        if (lstat(*file, &(struct stat){0}) == 0)
             strings_add(&names, name_of(outputs, *file));
     sort_naturally(names);
     EACH (name, names)
@@ -113,9 +127,9 @@ static struct matches find_goldens(const char *folder, struct named_file named,
     if (!named.pattern)
         return split(folder, named, others);
 
-    const struct strings found[] = {files_matching(folder, named.pattern),
-                                    folders_matching(folder, named.pattern),
-                                    deleted_matching(folder, named.pattern, locked)};
+    const struct strings found[] = {
+        files_matching(folder, named.pattern), folders_matching(folder, named.pattern),
+        dangling_matching(folder, named.pattern), deleted_matching(folder, named.pattern, locked)};
     for (size_t i = 0; i < COUNT_OF(found); i++)
         EACH (file, found[i])
             strings_add(&all, *file);

@@ -10,6 +10,12 @@ struct requests {
 };
 
 /*
+ * As files_named, with folders. A pattern such as "result*" may match one by chance. It counts if
+ * folders `are_expected` by the goldens, if the pattern takes everything, or if it finds no file.
+ */
+struct strings outputs_named(const char *folder, struct named_file named, bool are_expected);
+
+/*
  * A pattern gives a request for each of its matches. Where the golden is the same pattern, files
  * pair by name, and one on either side only gets a request too, as does one that only `locked`
  * still names. `is_blessing` counts the goldens that do not exist yet.

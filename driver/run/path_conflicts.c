@@ -2,9 +2,11 @@
 
 #include <string.h>
 
+#include "driver/run/outputs.h"
 #include "driver/run/plan.h"
 #include "driver/system/files.h"
 #include "driver/system/permanent.h"
+#include "readers/folder/listing.h"
 
 struct claims {
     struct map owners;  /* From each path that is spoken for to its owner's description. */
@@ -134,11 +136,41 @@ static bool need_own_files(const struct benchmark *benchmark, const struct bench
             (benchmark->config && other->config && strcmp(benchmark->config, other->config) != 0));
 }
 
-static void note_readers(const struct suite *suite, const struct benchmark *benchmark,
-                         struct named_file named, struct map *readers, struct map *reasons)
+/* A folder that cannot be listed fails its own check. */
+static void add_contents(const char *folder, const struct policy *policy, struct strings *files)
 {
-    struct strings files = named.path ? files_named(suite->outputs, named) : (struct strings){0};
+    struct listing listing = {0};
+    struct arena arena = {0};
 
+    if (is_folder(folder) &&
+        listing_read(&listing, folder, &arena, &(struct error){0}) == STATUS_OK)
+        for (size_t i = 0; i < listing.count; i++)
+            if (policy_selects(policy, listing.files[i].name))
+                strings_add(files, permanent_text(listing.files[i].path));
+    free(listing.files);
+    arena_clear(&arena);
+}
+
+/* With the files in its folders, since any of those may be a link. */
+static struct strings output_files(const struct suite *suite, const struct benchmark *benchmark,
+                                   size_t output)
+{
+    const struct output_paths *paths = &benchmark->paths[output];
+    bool expects_folders =
+        paths->golden.pattern && folders_matching(suite->golden, paths->golden.pattern).count;
+    struct strings matches = outputs_named(suite->outputs, paths->output, expects_folders),
+                   files = {0};
+
+    EACH (match, matches) {
+        strings_add(&files, *match);
+        add_contents(*match, &benchmark->requests[output].policy, &files);
+    }
+    return files;
+}
+
+static void note_readers(const struct benchmark *benchmark, struct strings files,
+                         struct map *readers, struct map *reasons)
+{
     EACH (file, files) {
         const void **slot = map_named(readers, file_identity(*file));
         const struct benchmark *other = *slot;
@@ -161,9 +193,10 @@ struct map *find_shared_files(const struct suite *suite)
 
         if (!benchmark->config && benchmark->name == benchmark->entry)
             continue;
-        note_readers(suite, benchmark, benchmark->log, readers, reasons);
+        if (benchmark->log.path)
+            note_readers(benchmark, files_named(suite->outputs, benchmark->log), readers, reasons);
         for (size_t at = 0; at < benchmark->request_count; at++)
-            note_readers(suite, benchmark, benchmark->paths[at].output, readers, reasons);
+            note_readers(benchmark, output_files(suite, benchmark, at), readers, reasons);
     }
     return reasons;
 }

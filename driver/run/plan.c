@@ -1,10 +1,10 @@
 #include "driver/run/plan.h"
 
-#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "driver/run/pipelines.h"
 #include "driver/system/files.h"
 #include "driver/system/hash.h"
 #include "driver/system/permanent.h"
@@ -72,22 +72,6 @@ static enum status add_environment(struct plan *plan, const struct placeholders 
     return STATUS_OK;
 }
 
-/* `head` and its like end a pipeline early on purpose, which pipefail would take for a crash. */
-static bool needs_pipefail(const char *code)
-{
-    static const char *const cutters[] = {"*[!|]|*([[:space:]])head?([!-_.[:alnum:]]*)",
-                                          "*[!|]|*([[:space:]])grep -[qm]*",
-                                          "?(*[!-_.[:alnum:]])yes*( )|[!|]*"};
-    const char *bar = code;
-
-    while ((bar = strchr(bar, '|')) && bar[1] == '|')
-        bar += 2;
-    for (size_t i = 0; bar && i < COUNT_OF(cutters); i++)
-        if (fnmatch(cutters[i], code, FNM_EXTMATCH) == 0)
-            return false;
-    return bar;
-}
-
 /* `ending` follows the user's code. */
 static enum status add_shell(struct plan *plan, const struct placeholders *placeholders,
                              const struct node *code, const char *ending, struct error *error)
@@ -102,7 +86,7 @@ static enum status add_shell(struct plan *plan, const struct placeholders *place
     while (length > 0 && text[length - 1] == '\n')
         length--;
     /* "program | tee log" would end with tee's exit code. Not every sh has pipefail. */
-    if (needs_pipefail(text)) {
+    if (has_pipeline(text)) {
         strings_add(&plan->process.words, "bash");
         strings_add(&plan->process.words, "--posix");
         strings_add(&plan->process.words, "-o");
@@ -111,7 +95,8 @@ static enum status add_shell(struct plan *plan, const struct placeholders *place
         strings_add(&plan->process.words, "/bin/sh");
     }
     strings_add(&plan->process.words, "-c");
-    strings_add(&plan->process.words, permanent_printf("%.*s%s", length, text, ending));
+    strings_add(&plan->process.words,
+                pipelines_allow_cuts(permanent_printf("%.*s%s", length, text, ending)));
     strings_add(&plan->process.words, "sh");
     return STATUS_OK;
 }

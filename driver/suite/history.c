@@ -39,6 +39,9 @@ static enum status load(struct earlier_report *earlier, const char *path, struct
                            benchmark->name);
         *slot = benchmark;
     }
+    earlier->remembered = NEW(struct map, 0);
+    EACH (benchmark, earlier->report.remembered)
+        *map_named(earlier->remembered, benchmark->name) = benchmark;
     earlier->path = path;
     return STATUS_OK;
 }
@@ -154,14 +157,53 @@ static const struct earlier_report *newest_with(const struct history *history, c
                                             : &history->named;
 }
 
-const struct benchmark_report *history_last_seen(const struct history *history, const char *name)
+static const struct benchmark_report *last_seen(const struct history *history, const char *name)
 {
     return history ? find(newest_with(history, name), name) : NULL;
 }
 
+const struct benchmark_report *history_last_files(const struct history *history, const char *name)
+{
+    const struct benchmark_report *remembered =
+        history && history->last.path ? *map_named(history->last.remembered, name) : NULL;
+
+    return remembered ? remembered : last_seen(history, name);
+}
+
+/* Keeps what tells whether an output is stale: its own time, and that of its finished log. */
+static void remember(const struct benchmark_report *earlier, struct map *judged,
+                     struct suite_report *report)
+{
+    struct benchmark_report kept = {.name = earlier->name};
+
+    EACH (stamp, earlier->files) {
+        if (stamp->role <= FILE_STALE_OUTPUT || stamp->role == FILE_EARLIER_LOG)
+            *PUSH(kept.files) = *stamp;
+        else if (stamp->role == FILE_LOG && earlier->log && earlier->log->run == RUN_FINISHED)
+            *PUSH(kept.files) = (struct file_stamp){stamp->path, FILE_EARLIER_LOG, stamp->modified};
+    }
+    if (kept.files.count && !*map_named(judged, kept.name))
+        *PUSH(report->remembered) = kept;
+}
+
+void history_remember(const struct history *history, struct suite_report *report)
+{
+    const struct suite_report *last = &history->last.report;
+
+    report->remembered.count = 0;
+    if (!history->last.path || is_complete(last) || is_complete(report))
+        return;
+
+    struct map *judged = benchmarks_by_name(report);
+    EACH (benchmark, last->benchmarks)
+        remember(benchmark, judged, report);
+    EACH (benchmark, last->remembered)
+        remember(benchmark, judged, report);
+}
+
 double history_good_seconds(const struct history *history, const char *name)
 {
-    const struct benchmark_report *last = history_last_seen(history, name);
+    const struct benchmark_report *last = last_seen(history, name);
 
     if (last && last->judgement.verdict == VERDICT_PASS)
         return last->run_seconds;

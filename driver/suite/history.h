@@ -9,7 +9,7 @@
 struct earlier_report {
     const char *path;           /* As people know it. NULL if there is no such report. */
     struct suite_report report; /* Without the members that its schema marks as DETAIL. */
-    struct map *named;
+    struct map *named, *remembered;
 };
 
 /* Zero-initialise, then apply settings. */
@@ -36,8 +36,11 @@ void history_open(struct history *history, const char *results, const char *last
 enum status history_read_named(struct history *history, const char *path, struct error *error);
 
 /* These accept a NULL history, and give NULL or 0 if they do not know. */
-const struct benchmark_report *history_last_seen(const struct history *history, const char *name);
+const struct benchmark_report *history_last_files(const struct history *history, const char *name);
 double history_good_seconds(const struct history *history, const char *name);
+
+/* Hands on the files of the benchmarks that a partial report had, and the next one leaves out. */
+void history_remember(const struct history *history, struct suite_report *report);
 
 /* Adds the changes, and each failure's past. Only --max-drift can change the verdict. */
 void history_compare(const struct history *history, struct suite_report *report);

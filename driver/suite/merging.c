@@ -64,6 +64,11 @@ static enum status check_unchanged(const struct part *part, struct error *error)
                 return TROUBLE(error, "%s is from another run: %s has changed since it was judged",
                                part->path, file->path);
         }
+        EACH (seen, benchmark->patterns)
+            if (files_matching("", seen->pattern).count > seen->files ||
+                (seen->folders && folders_matching("", seen->pattern).count > seen->folders))
+                return TROUBLE(error, "%s is from another run: %s matches more than was judged",
+                               part->path, seen->pattern);
     }
     return STATUS_OK;
 }

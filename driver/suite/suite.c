@@ -6,8 +6,12 @@
 enum status suite_prepare(struct suite_job *job, const char *manifest, struct error *error)
 {
     struct suite *suite = &job->verification.suite;
+    bool names_goldens = suite->golden;
 
     TRY(suite_open(suite, manifest, error));
+    /* A run still keeps its commands' outputs away from the goldens. */
+    if (names_goldens && job->verification.against && !job->runner)
+        return TROUBLE(error, "--golden has no effect with --against; give one of them");
     TRY(freshness_check(&job->verification.freshness, error));
     job->whole = suite->manifest;
     if (job->whole.count < suite->unselected.count)

@@ -197,6 +197,28 @@ static void check_output(struct work *work, struct request *request, struct chec
                                      run->judgement.reason});
 }
 
+static void stamp_patterns(struct work *work, struct requests requests)
+{
+    const struct benchmark *benchmark = work->run.benchmark;
+    const char *folder = wildcards_escaped(path_absolute(work->run.folder));
+
+    for (size_t i = 0; i < benchmark->request_count; i++) {
+        const char *pattern = benchmark->paths[i].output.pattern;
+
+        if (!pattern)
+            continue;
+
+        struct strings folders = folders_matching(work->run.folder, pattern);
+        bool has_folder = false;
+
+        EACH (request, requests)
+            has_folder |= strings_have(folders, request->output);
+        *PUSH(work->report->patterns) = (struct pattern_stamp){
+            path_join(folder, pattern), files_matching(work->run.folder, pattern).count,
+            has_folder ? folders.count : 0};
+    }
+}
+
 static void check_outputs(struct work *work)
 {
     const struct verification *verification = work->verification;
@@ -231,6 +253,7 @@ static void check_outputs(struct work *work)
     }
     report->judgement = work->run.judgement;
     report->has_outputs = true;
+    stamp_patterns(work, requests);
     EACH (request, requests) {
         struct check_report *check = PUSH(report->outputs);
 
@@ -300,7 +323,7 @@ static void judge_benchmark(const struct pool *pool, size_t job, void *result)
     const struct benchmark *benchmark = &verification->suite.manifest.benchmarks[job];
     struct work work = {verification,
                         {benchmark, verification->suite.outputs, verification->freshness,
-                         history_last_seen(verification->history, benchmark->name)},
+                         history_last_files(verification->history, benchmark->name)},
                         .report = result,
                         .since = verification->freshness.since};
     struct benchmark_report *report = result;

@@ -47,7 +47,8 @@ static struct strings matching(const char *folder, const char *pattern, mode_t k
 
     glob(path_join(wildcards_escaped(folder), pattern), 0, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
-        if (stat(found.gl_pathv[i], &file) == 0 && (file.st_mode & S_IFMT) == kind)
+        if ((stat(found.gl_pathv[i], &file) == 0 || lstat(found.gl_pathv[i], &file) == 0) &&
+            (file.st_mode & S_IFMT) == kind)
             strings_add(&files, permanent_printf("%s", found.gl_pathv[i]));
     globfree(&found);
     sort_naturally(files);
@@ -67,6 +68,11 @@ struct strings folders_matching(const char *folder, const char *pattern)
         if (!is_own_file(path_name(*match)) && path_name(*match)[0] != '.')
             strings_add(&folders, *match);
     return folders;
+}
+
+struct strings dangling_matching(const char *folder, const char *pattern)
+{
+    return matching(folder, pattern, S_IFLNK);
 }
 
 struct strings deleted_matching(const char *folder, const char *pattern, struct strings names)

@@ -23,6 +23,9 @@ struct strings files_matching(const char *folder, const char *pattern);
 /* The same for folders, other than simverify's own. */
 struct strings folders_matching(const char *folder, const char *pattern);
 
+/* The same for links that lead nowhere. */
+struct strings dangling_matching(const char *folder, const char *pattern);
+
 /* The paths of those `names` under `folder` that are gone, but match a pattern, if there is one. */
 struct strings deleted_matching(const char *folder, const char *pattern, struct strings names);
 

@@ -255,10 +255,30 @@ def test_a_run_on_an_unnamed_build_does_not_pass_for_a_named_one():
 
 @pytest.mark.parametrize("command, code", [
     ("(exit 3) | tee l && ! grep -q FAIL l", 1), ("(exit 3) | headers=1 cat", 1),
-    ("seq 999999 | head -1", 0), ("seq 999999 |grep -q 1", 0), ("yes | true", 0)])
-def test_only_a_pipeline_that_is_cut_on_purpose_hides_an_exit_code(command, code):
+    ("yes | true", 0), ("yes | (exit 3) | cat", 1), ("yes n|cat|head -1", 0),
+    ("seq 999999 | head -1 && (exit 3) | cat", 1), ("! (echo FAIL; exit 3) | grep -q FAIL", 1),
+    ("if (echo FAIL; exit 3) | grep -q FAIL; then exit 1; fi", 1),
+    ("test 'a | head' = \"a |\"' head' # | head", 0), ("case y in yes|y) ;; *) false; esac", 0)])
+def test_a_pipeline_fails_as_its_stages_do(command, code):
     text = manifest(entry("x", command="echo 1 2 3 >result.txt; " + command))
     assert judge("run", text)[0].returncode == code
+
+
+def test_a_pipeline_that_is_cut_short_passes_unless_its_program_crashed():
+    shapes = ["P | head -1", "P |grep -q 1", "P 2>&1 | grep -E -iq 1", "P | cat | head -1 | cat",
+              "true && V=1 P | # why\n head -1", "P \\\n | \\\n head -1", "x=$(P | head -1)",
+              'x="`P | head -1`"', "(P) | head -1", "{ :; P; } | head -1", "yes | P | head -1",
+              "for i in 1; do P; done | head -1", "if true; then P | head -1; fi",
+              "f() { P | head -1; }; f", "case a in b|head) ;; a) P | head -1;; esac",
+              "P <<END | head -1\na | head\nEND", ": <<END\n{\nEND\nP ${V%;*} | head -1",
+              "function f { P | head -1; }; f", "# it's\nset -e\nP | head -1\ntrue"]
+    for code, program in (0, "seq 999999"), (139, "echo 1; kill -SEGV $$"), (3, "echo 1; exit 3"):
+        script = f"sh {Path(write('program', program)).resolve()}"
+        _, found = judge("run", manifest(*(
+            entry(f"x{i}", command="echo 1 2 3 >result.txt\n" + shape.replace("P", script))
+            for i, shape in enumerate(shapes))))
+        assert {shape: found[f"x{i}"]["exit_code"] for i, shape in enumerate(shapes)} == \
+            dict.fromkeys(shapes, code)
 
 
 @pytest.mark.parametrize("command, code", [
@@ -270,14 +290,115 @@ def test_a_known_failure_whose_program_is_absent_is_not_excused(command, code):
 
 def test_a_merge_notices_a_file_that_joined_a_folder_and_a_shard_with_other_goldens():
     write("out/d/x", "1"), write("gold/d/x", "1"), write("other/d/x", "1"), age("out/d", 5)
-    suite = write("suite.yaml", manifest(own_text("a", "d"), own_text("b", "d")))
+    suite = write("suite.yaml", manifest(own_text("a", "d"), own_text("b", "d"), golden="gold"))
+    shard = "verify", suite, "--outputs=out", "--run-id=x", "--results=shards"
     for extra, code in ([], 0), (["--against=other"], 2), ([], 0):
-        run("verify", suite, *FOLDERS, "--run-id=x", "--results=shards", "--shard=1/2")
-        run("verify", suite, *FOLDERS, "--run-id=x", "--results=shards", "--shard=2/2", *extra)
+        run(*shard, "--shard=1/2")
+        run(*shard, "--shard=2/2", *extra)
         assert run("merge", "shards").returncode == code
     write("out/d/y", "nan")
     assert run("merge", "shards").returncode == 2
 
 
-def test_verify_refuses_a_limit_that_only_a_run_has():
-    assert judge("verify", manifest(entry("x")), "--time-limit=3x")[0].returncode == 2
+@pytest.mark.parametrize("old, new", [("d/x", "d/y"), ("d/x/v", "d/y/v")])
+def test_a_merge_notices_a_new_match_of_a_pattern(old, new):
+    write(f"out/{old}", "1"), write(f"gold/{old}", "1")
+    judge("verify", manifest(own_text("a", "d/[xy]")), "--run-id=x", "--shard=1/1")
+    write("out/d/log", "no match")
+    assert run("merge", "results", "--results=merged").returncode == 0
+    write(f"out/{new}", "nan")
+    assert "matches more" in run("merge", "results", "--results=merged").stderr
+    os.rename("out", "gone")
+    assert run("merge", "results", "--results=merged").returncode == 0
+
+
+@pytest.mark.parametrize("command", ["verify", "bless", "audit"])
+def test_only_a_run_takes_a_limit_that_is_a_multiple(command):
+    done = run(command, write("suite.yaml", manifest(entry("x"))), *FOLDERS, "--time-limit=3x")
+    assert done.returncode == 2 and "multiple" in done.stderr
+
+
+def test_an_entry_needs_a_command_for_a_limit_of_its_own_that_is_a_multiple():
+    assert "multiple" in judge("verify", manifest(entry("x", time_limit="3x")))[0].stderr
+    for text in (manifest(entry("x"), defaults={"time_limit": "3x"}),
+                 manifest(entry("x", time_limit="3x,1h")),
+                 manifest(entry("x", time_limit="3x", command="true"))):
+        assert judge("verify", text)[0].returncode == 0
+
+
+def test_verify_takes_goldens_or_another_run():
+    done, _ = judge("verify", manifest(entry("x")), "--against=gold")
+    assert done.returncode == 2 and "no effect" in done.stderr
+
+
+@pytest.mark.parametrize("output, golden", [
+    ("d/x", "suite.yaml"), ("d", "."), ("d/x", "simverify.lock"), ("d/x", "e/simverify.lock"),
+    ("d/x", "simverify-earlier/x")])
+def test_bless_spares_the_manifest_and_its_own_files(output, golden):
+    write("out/d/x", "1")
+    text = manifest(own_text("x", output, golden=golden))
+    done = run("bless", write("gold/suite.yaml", text), *FOLDERS)
+    assert done.returncode == 2 and "another path" in done.stdout
+    assert os.listdir("gold") == ["suite.yaml"] and Path("gold/suite.yaml").read_text() == text
+
+
+@pytest.mark.parametrize("golden", ["d/e/y", "d/e", "d/*/y"])
+def test_blessing_a_folder_spares_another_entrys_golden_in_it(golden):
+    write("out/d/x", "1"), write("gold/d/x", "2"), write("gold/d/e/y", "3")
+    text = manifest(own_text("a", "d"), own_text("b", "y", golden=golden))
+    assert bless(text, "--only=a").returncode == 2 and Path("gold/d/e/y").exists()
+    text = manifest(own_text("a", "d"), own_text("b", "other", golden="d"))
+    assert bless(text, "--only=a").returncode == 0 and not Path("gold/d/e/y").exists()
+
+
+def test_the_lock_holds_for_a_subfolder_of_the_goldens():
+    write("out/d/x", "1"), write("out/d/y", "1")
+    whole, part = manifest(own_text("a", "d/*")), manifest(own_text("a", "*"))
+    inside = "--outputs=out/d", "--golden=gold/d"
+    assert bless(whole).returncode == 0 and judge("verify", part, *inside)[0].returncode == 0
+    write("out/d/x", "2"), write("gold/d/x", "2")
+    assert judge("verify", part, *inside)[1]["a"]["cause"] == "bad-golden"
+    assert bless(part, *inside).returncode == 0 and judge("verify", whole)[0].returncode == 0
+    os.remove("out/d/y"), os.remove("gold/d/y")
+    assert judge("verify", part, *inside)[1]["a"]["cause"] == "bad-golden"
+    assert bless(part, *inside).returncode == 0 and judge("verify", whole)[0].returncode == 0
+    assert bless(part, "--outputs=out/d", "--golden=gold/new").returncode == 0
+    assert Path("gold/new/simverify.lock").exists()
+
+
+@pytest.mark.parametrize("side, golden", [("out", "*.txt"), ("out", "x.txt"), ("gold", "*.txt")])
+def test_a_pattern_does_not_pass_over_a_dangling_link(side, golden):
+    write("out/x.txt", "1"), write("gold/x.txt", "1"), os.symlink("nowhere", f"{side}/y.txt")
+    text = manifest(own_text("x", "*.txt", golden=golden))
+    assert "y.txt" in judge("verify", text)[1]["x"]["reason"]
+    os.utime(f"{side}/y.txt", (1, 1), follow_symlinks=False)
+    assert (judge("verify", text, "--since=1h")[0].returncode == 0) == (side == "out")
+
+
+@pytest.mark.parametrize("between", [["b"], ["b", "c"], ["mistyped"]])
+def test_a_report_on_other_benchmarks_does_not_launder_a_stale_output(between):
+    text = manifest(entry("a", log="a/log"), entry("b"), entry("c"))
+    age("out/a/result.txt", 9000), age(write("out/a/log", FINISHED), 9000)
+
+    def cause():
+        for name in between:
+            judge("verify", text, "--only", name)
+        return judge("verify", text, "--only=a")[1]["a"].get("cause")
+
+    assert cause() is None and cause() is None
+    write("out/a/log", FINISHED)
+    assert cause() == "stale" and cause() == "stale"
+    write("out/a/result.txt", "1 2 3")
+    assert cause() is None
+
+
+@pytest.mark.parametrize("output", ["{config}/d", "{config}/*"])
+@pytest.mark.parametrize("link", [os.link, os.symlink])
+def test_the_folders_of_two_configurations_share_no_file(link, output):
+    for path in "out/A/d/x", "out/A/d/y", "out/B/d/y", "gold/d/x", "gold/d/y":
+        write(path, "1")
+    link(os.path.abspath("out/A/d/x"), "out/B/d/x")
+    item = own_text("x", output, golden="d")
+    assert "both" in judge("verify", manifest(item, configs=["A", "B"]), "--only=x/B")[0].stdout
+    text = manifest({**item, "exclude": "x"}, configs=["A", "B"])
+    assert judge("verify", text)[0].returncode == 0

@@ -126,6 +126,5 @@ def test_errors_just_within_and_just_past_a_limit_read_differently():
 
 
 def test_a_page_says_that_it_is_against_another_run():
-    entry("x")
-    judge("verify", manifest(entry("x")), "--against=gold")
+    run("verify", write("suite.yaml", manifest(entry("x"))), "--outputs=out", "--against=gold")
     assert re.search(r"against\s*.*gold", Page(saved()).text.split("All benchmarks")[0])

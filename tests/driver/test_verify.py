@@ -160,7 +160,8 @@ def test_two_run_trees_compare_directly():
     text = manifest({"name": "a", "reader": "text", "output": "a.o*", "log": "a.o*", "golden": "x"})
     for log, code in (("1 2\n", 0), ("1 3\n", 1), (KILLED, 2)):
         write("gpu/a.o7", log)
-        assert judge("verify", text, "--against", "gpu")[0].returncode == code
+        done = run("verify", write("suite.yaml", text), "--outputs=out", "--against=gpu")
+        assert done.returncode == code
 
 
 def test_a_hung_check_costs_one_verdict():
