@@ -214,6 +214,10 @@ static enum status run_program(const struct strings *program, int *code, struct 
             kill(child, sent.si_signo);
     }
     sigprocmask(SIG_SETMASK, &before, NULL);
+    /* The shell sees only our exit code, so the log would lack its notice of the crash. */
+    if (WIFSIGNALED(status))
+        complain("Command terminated by signal %d (%s)", WTERMSIG(status),
+                 strsignal(WTERMSIG(status)));
     *code = WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_EXIT_BASE + WTERMSIG(status);
     return STATUS_OK;
 }

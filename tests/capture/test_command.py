@@ -39,6 +39,11 @@ def test_a_run_that_stops_names_its_launch(ending, code, words):
     assert diff("output", "golden")["verdict"] == "error"
 
 
+def test_a_silent_crash_shows_in_the_log():
+    done = capture("output", PIPELINE + "os.abort()", code=134)
+    assert "crashed" in run("log", write("log", done.stdout + done.stderr)).stdout
+
+
 def test_a_full_disk_is_an_error():
     done = run("capture", "-o", "output", "--", *program(PIPELINE), env=RUNTIME,
                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1500, 1500)))
