@@ -6,10 +6,11 @@
  *   lexer.c           splits them into numbers and words
  *   walker.c          gives each token a slot, and leaves checkpoints from which to read it again
  *   indices.c         finds the row numbers in a table that no format describes
- *   text.c            makes a field of each slot
+ *   fields.c          makes a field of each slot
  *
- * The core then judges the values. Before it does, align.c checks that two texts have one
- * structure, and afterwards readings.c tries the other ways in which they could be read.
+ * load.c takes a file through them, and text.c serves the values for the core to judge. Before it
+ * does, align.c checks that two texts have one structure, and afterwards readings.c tries the other
+ * ways in which they could be read.
  */
 #ifndef READERS_TEXT_TEXT_H
 #define READERS_TEXT_TEXT_H
@@ -88,6 +89,12 @@ struct text_source {
 enum status text_reopen(const struct text_source *text, struct spelling spelling,
                         struct source **copy, struct error *error);
 
+/* Makes the fields anew, from the lines that are now chosen. */
+enum status text_load(struct text_source *text, struct error *error);
+
+/* Adds a field for each slot that has values. */
+enum status text_add_fields(struct text_source *text, struct error *error);
+
 /* TROUBLE if one of the expressions to keep has kept no line. */
 enum status text_check_kept(const struct text_source *text, struct error *error);
 
@@ -97,6 +104,10 @@ enum status text_find_indices(struct text_source *text, struct error *error);
 /* BAD_DATA if two texts of one structure number their rows differently. */
 enum status text_check_indices(const struct text_source *golden, const struct text_source *actual,
                                struct error *error);
+
+/* The `narrow` operation. */
+enum status text_narrow(struct source *source, const struct source *other_source,
+                        struct error *error);
 
 /* The `align` operation: explains the first place where two texts differ in structure. */
 enum status text_align(struct source *golden, struct source *actual, struct error *error);
