@@ -137,8 +137,8 @@ static struct strings goldens_of(const struct suite *suite, const struct benchma
 /* The benchmark whose golden is the file or holds it, more closely than any of `own`; or NULL. */
 static const char *other_owner(struct map *owners, struct strings own, const char *file)
 {
-    for (const char *at = path_of_entry(file);
-         !strings_have(own, at) && strcmp(at, path_folder(at)) != 0; at = path_folder(at))
+    for (const char *at = path_of_entry(file); !strings_have(own, at) && !path_is_top(at);
+         at = path_folder(at))
         if (*map_named(owners, at))
             return *map_named(owners, at);
     return NULL;

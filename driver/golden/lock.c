@@ -85,8 +85,7 @@ static enum status load(struct lock *lock, const char *folder, const char *golde
 enum status lock_open(struct lock *lock, const char *folder, struct error *error)
 {
     TRY(load(lock, folder, folder, error));
-    for (const char *above = path_absolute(folder);
-         is_absent(lock->path) && strcmp(above, path_folder(above)) != 0;) {
+    for (const char *above = path_absolute(folder); is_absent(lock->path) && !path_is_top(above);) {
         struct lock outer;
 
         above = path_folder(above);

@@ -33,8 +33,7 @@ static bool is_unchanged(const struct file_stamp *stamp, const char *path)
     return same_text(stamp->path, path_absolute(path)) && stamp->modified == modified_at(path);
 }
 
-/* The finished log that the last report held the outputs against, or NULL. */
-static const struct file_stamp *earlier_log(const struct benchmark_report *earlier)
+const struct file_stamp *earlier_log(const struct benchmark_report *earlier)
 {
     EACH (stamp, earlier->files)
         if (stamp->role == FILE_EARLIER_LOG ||

@@ -122,7 +122,7 @@ static void pair_by_name(struct requests *requests, struct request request,
 static struct matches find_goldens(const char *folder, struct named_file named,
                                    struct strings locked)
 {
-    struct strings all = {0}, others = {0};
+    struct strings others = {0};
 
     if (!named.pattern)
         return split(folder, named, others);
@@ -132,10 +132,8 @@ static struct matches find_goldens(const char *folder, struct named_file named,
         dangling_matching(folder, named.pattern), deleted_matching(folder, named.pattern, locked)};
     for (size_t i = 0; i < COUNT_OF(found); i++)
         EACH (file, found[i])
-            strings_add(&all, *file);
-    EACH (file, all)
-        if (strcmp(*file, path_join(folder, named.path)) != 0)
-            strings_add(&others, *file);
+            if (strcmp(*file, path_join(folder, named.path)) != 0)
+                strings_add(&others, *file);
     return split(folder, named, others);
 }
 

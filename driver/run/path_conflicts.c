@@ -17,7 +17,7 @@ struct claims {
 static void mark(struct claims *claims, const char *path, const char *owner)
 {
     *map_named(&claims->owners, path) = owner;
-    while (strcmp(path, "/") != 0 && strcmp(path, ".") != 0) {
+    while (!path_is_top(path)) {
         path = path_folder(path);
 
         const void **holder = map_named(&claims->holders, path);
@@ -58,8 +58,7 @@ static enum status claim(struct claims *claims, const char *name, const char *fi
                        "\"%s\" would move %s aside with a file that is %s; give it a folder of "
                        "its own",
                        name, file, held);
-    for (const char *at = path; strcmp(at, "/") != 0 && strcmp(at, ".") != 0;
-         at = path_folder(at)) {
+    for (const char *at = path; !path_is_top(at); at = path_folder(at)) {
         const char *owner = *map_named(&claims->owners, at);
 
         if (owner && strcmp(owner, own) != 0)

@@ -85,8 +85,11 @@ static enum status add_shell(struct plan *plan, const struct placeholders *place
     int length = (int)strlen(text);
     while (length > 0 && text[length - 1] == '\n')
         length--;
+
+    const char *script = permanent_printf("%.*s%s", length, text, ending);
     /* "program | tee log" would end with tee's exit code. Not every sh has pipefail. */
     if (has_pipeline(text)) {
+        script = pipelines_allow_cuts(script);
         strings_add(&plan->process.words, "bash");
         strings_add(&plan->process.words, "--posix");
         strings_add(&plan->process.words, "-o");
@@ -95,8 +98,7 @@ static enum status add_shell(struct plan *plan, const struct placeholders *place
         strings_add(&plan->process.words, "/bin/sh");
     }
     strings_add(&plan->process.words, "-c");
-    strings_add(&plan->process.words,
-                pipelines_allow_cuts(permanent_printf("%.*s%s", length, text, ending)));
+    strings_add(&plan->process.words, script);
     strings_add(&plan->process.words, "sh");
     return STATUS_OK;
 }

@@ -49,6 +49,9 @@ const char *run_staleness(const struct run_status *run, const char *path);
 /* Whether the last report shows that: it has not been written since, though the log has. */
 bool run_left_unwritten(const struct run_status *run, const char *path);
 
+/* The finished log that an earlier report held the outputs against, or NULL. */
+const struct file_stamp *earlier_log(const struct benchmark_report *earlier);
+
 /* While the log is absent and the outputs are as they were, the log that they came with. */
 const struct file_stamp *run_awaited_log(const struct run_status *run);
 

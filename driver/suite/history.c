@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "driver/run/run_status.h"
 #include "driver/system/files.h"
 #include "driver/system/permanent.h"
 
@@ -174,12 +175,13 @@ const struct benchmark_report *history_last_files(const struct history *history,
 static void remember(const struct benchmark_report *earlier, struct map *judged,
                      struct suite_report *report)
 {
+    const struct file_stamp *log = earlier_log(earlier);
     struct benchmark_report kept = {.name = earlier->name};
 
     EACH (stamp, earlier->files) {
-        if (stamp->role <= FILE_STALE_OUTPUT || stamp->role == FILE_EARLIER_LOG)
+        if (stamp->role == FILE_OUTPUT || stamp->role == FILE_STALE_OUTPUT)
             *PUSH(kept.files) = *stamp;
-        else if (stamp->role == FILE_LOG && earlier->log && earlier->log->run == RUN_FINISHED)
+        else if (stamp == log)
             *PUSH(kept.files) = (struct file_stamp){stamp->path, FILE_EARLIER_LOG, stamp->modified};
     }
     if (kept.files.count && !*map_named(judged, kept.name))

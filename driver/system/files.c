@@ -31,6 +31,11 @@ const char *path_folder(const char *path)
     return dirname(permanent_printf("%s", path));
 }
 
+bool path_is_top(const char *path)
+{
+    return strcmp(path, "/") == 0 || strcmp(path, ".") == 0;
+}
+
 const char *path_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

@@ -10,6 +10,7 @@
 
 const char *path_join(const char *folder, const char *path); /* An absolute `path` stands alone. */
 const char *path_folder(const char *path);
+bool path_is_top(const char *path);      /* Where a walk up by path_folder ends. */
 const char *path_name(const char *path); /* Its last part. */
 
 /* Three ways to make a path absolute. */

@@ -208,11 +208,11 @@ static bool join(struct word *before, const struct word *word)
     if (word->meaning == WORD_NUMBER)
         return false;
 
-    bool is_count = strcmp(word->text, "count") == 0 || strcmp(word->text, "cnt") == 0;
+    bool is_count = is(word, "count") || is(word, "cnt");
 
-    if (strcmp(word->text, "tolerance") == 0 && !word->mark &&
-        (strncmp(before->text, "exceed", 6) == 0 || strcmp(before->text, "outside") == 0 ||
-         (strcmp(before->text, "of") == 0 && strcmp(before[-1].text, "out") == 0))) {
+    if (is(word, "tolerance") && !word->mark &&
+        (strncmp(before->text, "exceed", 6) == 0 || is(before, "outside") ||
+         (is(before, "of") && is(before - 1, "out")))) {
         before->meaning = WORD_WRONG;
         return true;
     }
@@ -221,15 +221,15 @@ static bool join(struct word *before, const struct word *word)
         before->meaning = WORD_ERRORS;
         return true;
     }
-    if (strcmp(before->text, "should") == 0 && strcmp(word->text, "be") == 0)
+    if (is(before, "should") && is(word, "be"))
         before->meaning = WORD_EXPECTED;
-    if ((strcmp(before->text, "non") == 0 && strcmp(word->text, "zero") == 0) ||
+    if ((is(before, "non") && is(word, "zero")) ||
         (before->meaning == WORD_EXPECTED && is_among(word, " to be get value ")) ||
         (before->meaning == WORD_RUNTIME && is_among(word, " runtime driver api ")) ||
         (is_among(before, " exceed exceeds exceeded ") && is_among(word, " the ")))
         return true;
     if ((is_count && !word->mark && (before->meaning & (WORD_ERROR | WORD_FAILURE | WORD_WRONG))) ||
-        (strcmp(before->text, "non") == 0 && strcmp(word->text, "matching") == 0)) {
+        (is(before, "non") && is(word, "matching"))) {
         before->meaning = WORD_ERRORS;
         return true;
     }
